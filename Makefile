@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/core
+	$(BIN)/python examples/make_shop.py shop.duckdb
+	$(BIN)/sqlrules mine shop.duckdb sales --basket order_id --item product
+
+test: .venv/test
+	$(BIN)/pytest -n auto
+
+lint: .venv/test .venv/lint .venv/spark
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict sqlrules
+
+benchmark: .venv/benchmark
+	$(BIN)/python -m benchmarks $(SUITES)
+
+.venv/core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/test .venv/lint .venv/spark .venv/benchmark: .venv/core
+	$(BIN)/pip install --quiet --editable ".[$(@F)]"
+	touch $@

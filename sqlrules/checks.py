@@ -1,0 +1,117 @@
+"""Checks of single arguments. Each takes a name and a value, and returns the value in its plain form."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from sqlrules.errors import SqlRulesError, listing
+
+Check = Callable[[str, Any], Any]
+
+LARGEST_WHOLE = 10**15
+
+
+def number(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise SqlRulesError(f"{name} must be a number, not {value!r}.")
+    try:
+        if math.isfinite(value):
+            return float(value)
+    except (OverflowError, ValueError):
+        pass
+    raise SqlRulesError(f"{name} must be a finite number, not {value!r}.")
+
+
+def whole(name: str, value: Any) -> int:
+    checked = number(name, value)
+    if not (checked.is_integer() and 1 <= checked <= LARGEST_WHOLE):
+        raise SqlRulesError(f"{name} must be a whole number from 1 to {LARGEST_WHOLE:,}, not {value!r}.")
+    return int(checked)
+
+
+def not_negative(name: str, value: Any) -> float:
+    if (checked := number(name, value)) < 0:
+        raise SqlRulesError(f"{name} must be 0 or more, not {value!r}.")
+    return checked
+
+
+def fraction(name: str, value: Any) -> float:
+    if not 0 <= (checked := number(name, value)) <= 1:
+        raise SqlRulesError(f"{name} must be a fraction from 0 to 1 (5% is 0.05), not {value!r}.")
+    return checked
+
+
+def support(name: str, value: Any) -> float | str:
+    if isinstance(value, str) and value == "auto":
+        return value
+    if not 0 < (checked := number(name, value)) <= 1:
+        raise SqlRulesError(
+            f"{name} must be a fraction above 0 and at most 1 (5% is 0.05), not {value!r}. "
+            "For a number of baskets, use min_count."
+        )
+    return checked
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise SqlRulesError(f"{name} must be True or False, not {value!r}.")
+    return value
+
+
+def text(name: str, value: Any) -> str:
+    if not isinstance(value, str) or not value:
+        raise SqlRulesError(f"{name} must be text that is not empty, not {value!r}.")
+    return value
+
+
+def one_of(*choices: str) -> Check:
+    def check(name: str, value: Any) -> str:
+        if not isinstance(value, str) or value not in choices:
+            raise SqlRulesError(f"{name} must be one of {listing(choices)}, not {value!r}.")
+        return value
+
+    return check
+
+
+def several(value: Any) -> tuple[Any, ...]:
+    """A lone value stands for a list of one."""
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else (value,)
+
+
+def names(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text(name, each) for each in several(value)))
+
+
+def items(name: str, value: Any) -> tuple[str, ...]:
+    """Items as text, which is later read in the item column's type."""
+    values = several(value)
+    if any(each is None for each in values):
+        raise SqlRulesError(f"{name} holds None, which is no item.")
+    return tuple(dict.fromkeys(str(each) for each in values))
+
+
+def some_items(name: str, value: Any) -> tuple[str, ...]:
+    if not (values := items(name, value)):
+        raise SqlRulesError(f"{name} is an empty list, which nothing could meet. Name an item or leave it out.")
+    return values
+
+
+def sheet(name: str, value: Any) -> str | int:
+    return value if isinstance(value, int) and not isinstance(value, bool) else text(name, value)
+
+
+def bins(name: str, value: Any) -> dict[str, int | tuple[float, ...]]:
+    if not isinstance(value, Mapping):
+        raise SqlRulesError(f"{name} must map columns to a number of bins or to edges: {{'age': 4}}.")
+    return {text(name, column): _bin(f"{name}[{column!r}]", each) for column, each in value.items()}
+
+
+def _bin(name: str, value: Any) -> int | tuple[float, ...]:
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return whole(name, value)
+    edges = tuple(number(name, edge) for edge in value)
+    if list(edges) != sorted(set(edges)):
+        raise SqlRulesError(f"The edges of {name} must rise, not be {list(edges)}.")
+    return edges

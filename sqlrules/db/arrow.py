@@ -1,0 +1,28 @@
+"""Moving integer columns between Arrow and NumPy without a copy.
+
+PyArrow's own converters import pandas where it is installed, which takes longer than a small job.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+
+def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    """A read-only view of a column of numbers that has no NULL."""
+    kind = np.dtype(column.type.to_pandas_dtype())
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    views = [np.frombuffer(c.buffers()[1], kind, len(c), c.offset * kind.itemsize) for c in chunks if len(c)]
+    return views[0] if len(views) == 1 else np.concatenate([np.empty(0, kind), *views])
+
+
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def table_from_numpy(columns: Mapping[str, NDArray[Any]]) -> pa.Table:
+    return pa.Table.from_arrays([from_numpy(values) for values in columns.values()], names=list(columns))

@@ -1,0 +1,78 @@
+"""Finding tables and schemas by name, as DuckDB would, without a statement that can fail."""
+
+import string
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlrules.db.render import Table, sql
+from sqlrules.db.session import SCRATCH_PREFIX, Session
+from sqlrules.db.user_sql import name_parts
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+Schema = tuple[str, str]  # catalog and schema
+
+TEMP: Schema = ("temp", "main")
+
+
+@dataclass(frozen=True)
+class Entry:
+    table: Table
+    is_view: bool
+    comment: str | None
+
+
+def fold(name: str) -> str:
+    """DuckDB matches names without regard to the case of ASCII letters."""
+    return name.translate(_ASCII_LOWER)
+
+
+def match_name(name: str, names: Iterable[str]) -> str | None:
+    return next((each for each in names if fold(each) == fold(name)), None)
+
+
+class Catalog:
+    """The tables, views and schemas that the connection sees at one moment."""
+
+    def __init__(self, session: Session) -> None:
+        self.entries = [
+            Entry(Table(catalog, schema, name), is_view, comment)
+            for catalog, schema, name, is_view, comment in session.run(sql("db/objects", scratch=SCRATCH_PREFIX))
+        ]
+        schemas = session.run(sql("db/schemas"))
+        self.schemas: list[Schema] = [(catalog, schema) for catalog, schema, *_ in schemas]
+        self.searched: list[Schema] = [(catalog, schema) for catalog, schema, place, _ in schemas if place]
+        self.read_only = {catalog for catalog, *_, read_only in schemas if read_only}
+
+    def schemas_named(self, qualifiers: list[str]) -> list[Schema]:
+        """The schemas that a name's leading parts could mean, likeliest first."""
+        wanted = [fold(part) for part in qualifiers]
+        if not wanted:
+            return self.searched
+        if len(wanted) == 2:
+            return [schema for schema in self.schemas if [fold(part) for part in schema] == wanted]
+        catalogs = [catalog for catalog, _ in self.searched]
+        nearby = [(c, s) for each in catalogs for c, s in self.schemas if c == each and [fold(s)] == wanted]
+        defaults = [*self.searched, *(schema for schema in [*self.schemas, TEMP] if schema[1] == "main")]
+        return nearby + [schema for schema in defaults if [fold(schema[0])] == wanted]
+
+    def at(self, schema: Schema, name: str) -> Entry | None:
+        here = (entry for entry in self.entries if (entry.table.catalog, entry.table.schema) == schema)
+        return next((entry for entry in here if fold(entry.table.name) == fold(name)), None)
+
+    def candidates(self, name: str) -> list[Entry]:
+        """Everything that a name could mean, in the order in which DuckDB looks."""
+        *qualifiers, last = name_parts(name)
+        places = [(schema, last) for schema in self.schemas_named(qualifiers)] if qualifiers else []
+        # A name such as "sales 2026.q1" may also be one name, typed without quotes.
+        places += [(schema, name if qualifiers else last) for schema in [TEMP, *self.searched]]
+        return [entry for schema, each in places if (entry := self.at(schema, each))]
+
+    def shortest_name(self, table: Table) -> str:
+        """The name by which a user would refer to a table here."""
+        parts = [table.catalog, table.schema, table.name]
+        if (table.catalog, table.schema) == TEMP:
+            parts = ["temp", table.name]
+        elif table.catalog == self.searched[0][0]:
+            parts = parts[2:] if table.schema == self.searched[0][1] else parts[1:]
+        return ".".join('"' + part.replace('"', '""') + '"' if {".", '"'} & set(part) else part for part in parts)

@@ -1,0 +1,108 @@
+"""Turning a `database` argument into a connection, for the length of one call."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import duckdb
+
+from sqlrules.errors import SqlRulesError
+
+Database: TypeAlias = str | os.PathLike[str] | duckdb.DuckDBPyConnection
+Access: TypeAlias = Literal["read", "write", "create"]
+
+MEMORY = ":memory:"
+
+# DuckDB refuses a file that another thread is just opening or closing.
+_opening = threading.Lock()
+
+
+def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
+    """A handle that reaches the same database later: an absolute path, or a live connection."""
+    if isinstance(database, duckdb.DuckDBPyConnection):
+        return database
+    if not isinstance(database, str | os.PathLike) or not (path := os.fsdecode(database)) or "\0" in path:
+        raise SqlRulesError(f"database must be a path, ':memory:' or a DuckDB connection, not {database!r}.")
+    if path == MEMORY:
+        return _quiet(duckdb.connect(MEMORY))
+    return Path(os.path.expanduser(path)).absolute()
+
+
+def is_missing(database: Database) -> bool:
+    return database != MEMORY and isinstance(path := pin(database), Path) and not os.path.exists(path)
+
+
+@contextmanager
+def connect(database: Database, access: Access) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a path and close it afterwards, or pass a connection through."""
+    pinned = pin(database)
+    if isinstance(pinned, duckdb.DuckDBPyConnection):
+        yield pinned
+        return
+    existed = not is_missing(pinned)
+    if not existed and access != "create":
+        raise SqlRulesError(f"The database file {pinned} does not exist. Check the path.")
+    with _opening:
+        connection = _open(pinned, read_only=access == "read")
+    unused = False
+    try:
+        yield connection
+    except BaseException:
+        unused = not existed and _is_empty(connection)
+        raise
+    finally:
+        with _opening:
+            connection.close()
+            if unused:
+                pinned.unlink(missing_ok=True)
+
+
+def _open(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+    try:
+        try:
+            connection = duckdb.connect(path, read_only=read_only)
+        except duckdb.ConnectionException:
+            # This process has the file open in the other mode, which is then the only one to be had.
+            connection = duckdb.connect(path, read_only=not read_only)
+    except (duckdb.Error, UnicodeError) as error:
+        raise SqlRulesError(_why_not_open(path, error)) from error
+    # DuckDB opens a CSV or Parquet file as a view in memory, where a result would be lost.
+    native = "SELECT 1 FROM duckdb_databases() WHERE database_name = current_database() AND type = 'duckdb'"
+    if not connection.execute(f"{native} AND path IS NOT NULL").fetchall():
+        connection.close()
+        raise SqlRulesError(_not_a_database(path))
+    return _quiet(connection)
+
+
+def _quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """DuckDB's own progress bar would write into standard output."""
+    connection.execute("SET enable_progress_bar = false").fetchall()
+    return connection
+
+
+def _is_empty(connection: duckdb.DuckDBPyConnection) -> bool:
+    try:
+        return not connection.execute("SELECT 1 FROM duckdb_tables() WHERE NOT temporary").fetchall()
+    except duckdb.Error:
+        return False
+
+
+def _why_not_open(path: Path, error: Exception) -> str:
+    message = str(error)
+    if "Could not set lock" in message or "being used by another process" in message:
+        return f"{path} is locked by another process. Close it there and try again. {message}"
+    if isinstance(error, duckdb.ConnectionException) or "already attached" in message:
+        return f"This process already has {path} open with other settings. Pass that connection as database."
+    if "not a valid DuckDB database" in message or "sqlite" in message.replace(str(path), ""):
+        return _not_a_database(path)
+    return f"Cannot open {path}: {message}"
+
+
+def _not_a_database(path: Path) -> str:
+    return (
+        f"{path} is not a DuckDB database. To mine a data file, give it as the source, "
+        "with ':memory:' or a .duckdb file as the database."
+    )

@@ -1,0 +1,108 @@
+"""Running one call: in a worker thread, so that Ctrl-C is prompt and progress can be drawn."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import duckdb
+
+from sqlrules.db.connect import Access, Database, connect
+from sqlrules.db.session import Session, log
+from sqlrules.errors import SqlRulesError
+from sqlrules.progress import Display
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.05
+
+# A connection has one transaction and one open result, so calls that share one take turns.
+_turns: WeakValueDictionary[int, threading.Semaphore] = WeakValueDictionary()
+_turns_guard = threading.Lock()
+
+
+def run_job(database: Database, access: Access, job: Callable[[Session], T], progress: bool | None = None) -> T:
+    """Do `job` on a session, tidy up, and give any failure as a SqlRulesError."""
+    with explained_errors(), connect(database, access) as connection, _turn(connection):
+        session = Session(connection)
+        try:
+            outcome = _supervise(session, job, Display(progress))
+        finally:
+            session.close()
+    for note in session.notes:
+        log.warning("Note: %s", note)
+    return outcome
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Start work on a thread that does not keep the process alive."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="sqlrules", daemon=True).start()
+    return future
+
+
+def await_outcome(session: Session, future: Future[T]) -> T:
+    """Wait for work that cannot itself be stopped, and walk away from it on Ctrl-C."""
+    while not wait([future], _POLL_SECONDS).done:
+        session.check_cancelled()
+    return future.result()
+
+
+def _supervise(session: Session, job: Callable[[Session], T], display: Display) -> T:
+    future = in_background(lambda: job(session))
+    try:
+        with display:
+            while not wait([future], _POLL_SECONDS).done:
+                display.show(session.stage, session.done)
+    except BaseException:
+        _stop(session, future)
+        raise
+    return future.result()
+
+
+def _stop(session: Session, future: Future[T]) -> None:
+    session.cancelled.set()
+    if session.in_callers_transaction:
+        # An interrupt would abort the caller's work, so let the statement end, unless Ctrl-C comes again.
+        with suppress(KeyboardInterrupt):
+            wait([future])
+    while not future.done():
+        with suppress(KeyboardInterrupt):
+            session.connection.interrupt()
+            wait([future], _POLL_SECONDS)
+
+
+def _turn(connection: duckdb.DuckDBPyConnection) -> threading.Semaphore:
+    with _turns_guard:
+        return _turns.setdefault(id(connection), threading.Semaphore())
+
+
+@contextmanager
+def explained_errors() -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, OSError, MemoryError) as error:
+        raise SqlRulesError(_explain(error)) from error
+
+
+def _explain(error: Exception) -> str:
+    # The rest of DuckDB's message points into generated SQL, which the user did not write.
+    message = str(error).split("\n\nLINE ")[0].split("\n\nPossible solutions")[0].strip()
+    if any(sign in message for sign in ("No space left", "max_temp_directory_size", "File too large", "quota")):
+        return f"The disk or the spill folder is full. Free some space, or set temp_directory. {message}"
+    if isinstance(error, MemoryError) or "Out of Memory" in message:
+        return f"Out of memory. Raise memory_limit, lower threads, or ask for fewer results. {message}"
+    if "transaction is aborted" in message:
+        return f"The connection's open transaction has failed. Roll it back and try again. {message}"
+    if isinstance(error, duckdb.TransactionException) and "onflict" in message:
+        return f"Another connection is changing the same result. Try again when it is done. {message}"
+    return message

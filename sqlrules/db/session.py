@@ -1,0 +1,184 @@
+"""The one place that runs SQL. A session also owns one call's scratch tables and transaction."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+from duckdb.sqltypes import DuckDBPyType
+
+from sqlrules.db.render import Sql, Table, joined, snippet, sql, text
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+log = logging.getLogger("sqlrules")
+
+Row = tuple[Any, ...]
+
+SCRATCH_PREFIX = "sqlrules_scratch_"
+
+
+class Cancelled(BaseException):
+    """Unwinds the working thread after Ctrl-C."""
+
+
+@dataclass(frozen=True)
+class Scratch(Table):
+    """A TEMP table that lasts for one call, with the number of rows that it was made with."""
+
+    rows: int
+
+
+@dataclass(frozen=True)
+class Resources:
+    """The connection's own `threads` and `memory_limit`, which the work outside DuckDB follows too."""
+
+    threads: int
+    memory: int
+
+
+class Session:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        self.cancelled = threading.Event()
+        self.cleanups = ExitStack()  # for what else a call must leave tidy, such as scratch files
+        self.notes: list[str] = []
+        self.stage = "Reading the source"
+        self.done: float | None = None
+        self._names = (f"{SCRATCH_PREFIX}{os.urandom(3).hex()}{number}_" for number in count())
+        self._drops: dict[str, Sql] = {}
+        self._registered: list[str] = []
+        self._began = self._shielded = False
+        # Outside a transaction, every statement has an id of its own. A probing BEGIN would abort one.
+        self.in_callers_transaction = self._transaction_id() == self._transaction_id()
+
+    def run(self, statement: Sql) -> list[Row]:
+        return self.connection.execute(self._announce(statement)).fetchall()
+
+    def row(self, query: Sql) -> Row:
+        return self.run(query)[0]
+
+    def value(self, query: Sql) -> Any:
+        return self.row(query)[0]
+
+    def columns(self, query: Sql) -> dict[str, DuckDBPyType]:
+        """Bind a query without running it. A failure here does not abort an open transaction."""
+        relation = self.connection.sql(text(query))
+        return dict(zip(relation.columns, relation.types, strict=True))
+
+    def arrow(self, query: Sql) -> "pa.Table":
+        return self.connection.sql(self._announce(query)).to_arrow_table()
+
+    @contextmanager
+    def stream(self, query: Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
+        """A query's rows in Arrow batches. No other statement may run until the block ends."""
+        with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
+            yield reader
+
+    def table(self, purpose: str, query: Sql) -> Scratch:
+        name = self._new_table(purpose)
+        rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=query))
+        self._drops[name.name] = snippet("DROP TABLE IF EXISTS $name", name=name)
+        return Scratch(name.catalog, name.schema, name.name, rows)
+
+    def append(self, table: Scratch | None, purpose: str, query: Sql) -> Scratch:
+        """Add a query's rows to a scratch table, or start one with them."""
+        if table is None:
+            return self.table(purpose, query)
+        added = self.value(snippet("INSERT INTO $table\n$query", table=table, query=query))
+        return Scratch(table.catalog, table.schema, table.name, table.rows + added)
+
+    def view(self, purpose: str, query: Sql) -> Table:
+        name = self._new_table(purpose)
+        self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=query))
+        self._drops[name.name] = snippet("DROP VIEW IF EXISTS $name", name=name)
+        return name
+
+    def register(self, purpose: str, data: object) -> Table:
+        """Make an Arrow table, a frame or a relation readable from SQL, without copying it."""
+        name = self._new_table(purpose)
+        self.connection.register(name.name, data)
+        self._registered.append(name.name)
+        return name
+
+    def drop(self, *tables: Table) -> None:
+        """Free scratch objects early. Those that remain go when the session closes."""
+        for table in tables:
+            if table.name in self._registered:
+                self._registered.remove(table.name)
+                self.connection.unregister(table.name)
+            else:
+                self.run(self._drops[table.name])
+                del self._drops[table.name]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One snapshot, and all writes or none. A transaction that is already open is joined."""
+        if self.in_callers_transaction or self._began:
+            yield
+            return
+        self._began = True  # after a failure, `close` rolls back, where no interrupt can reach it
+        self.run(snippet("BEGIN"))
+        yield
+        self.run(snippet("COMMIT"))
+        self._began = False
+
+    @contextmanager
+    def indivisible(self) -> Iterator[None]:
+        """Statements that Ctrl-C must not come between, where no rollback of ours could undo the first ones."""
+        self._shielded = self.in_callers_transaction
+        try:
+            yield
+        finally:
+            self._shielded = False
+
+    @cached_property
+    def resources(self) -> Resources:
+        return Resources(*self.row(sql("db/resources")))
+
+    def report(self, stage: str, done: float | None = None) -> None:
+        """Tell the progress display what is going on, and what fraction of it is done."""
+        self.check_cancelled()
+        self.stage, self.done = stage, done
+
+    def note(self, message: str) -> None:
+        """Something the user should know that is no error."""
+        if message not in self.notes:
+            self.notes.append(message)
+
+    def check_cancelled(self) -> None:
+        if self.cancelled.is_set() and not self._shielded:
+            raise Cancelled
+
+    def close(self) -> None:
+        """Leave the connection as it was found."""
+        self.cancelled.clear()
+        # Nothing runs in an aborted transaction; the caller's rollback then takes the scratch with it.
+        with self.cleanups:
+            if self._began:
+                with suppress(duckdb.Error):
+                    self.run(snippet("ROLLBACK"))
+            with suppress(duckdb.Error):
+                for name in self._registered:
+                    self.connection.unregister(name)
+                if self._drops:
+                    self.run(joined(";", reversed(self._drops.values())))
+
+    def _new_table(self, purpose: str) -> Table:
+        return Table("temp", "main", next(self._names) + purpose)
+
+    def _announce(self, statement: Sql) -> str:
+        self.check_cancelled()
+        code = text(statement)
+        log.debug("%s;", code)
+        return code
+
+    def _transaction_id(self) -> object:
+        return self.connection.execute("SELECT current_transaction_id()").fetchall()

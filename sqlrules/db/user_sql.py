@@ -1,0 +1,98 @@
+"""SQL that users write themselves: conditions, expressions, queries and qualified names.
+
+DuckDB's own parser must accept each as exactly one thing of its kind before it enters a statement,
+so that no such text can reach outside its place.
+"""
+
+import re
+
+import duckdb
+import sqlglot
+from duckdb.sqltypes import DuckDBPyType
+from sqlglot import exp
+
+from sqlrules.db.render import Sql, Table, snippet, verbatim
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError, listing
+
+_QUERY_START = re.compile(r"\s*(\(|--|/\*|(select|from|with|values|pivot|unpivot)(?![\w.$-]))", re.IGNORECASE)
+_NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
+# Nodes whose value depends on the row alone. Any other function could be random().
+_PLAIN_NODES = (
+    *(exp.Column, exp.Identifier, exp.Literal, exp.Null, exp.Boolean, exp.Paren, exp.Cast, exp.DataType),
+    *(exp.And, exp.Or, exp.Not, exp.Neg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Predicate),
+)
+
+
+def expression(session: Session, option: str, code: str, relation: Table | Sql) -> tuple[Sql, DuckDBPyType]:
+    """A user's expression on one row of `relation`, and its type."""
+    try:
+        parsed = snippet("($code\n)", code=verbatim(str(duckdb.SQLExpression(code))))
+        # A WHERE clause admits no aggregate, window or unnest, each of which would change the rows.
+        probe = snippet("SELECT $code FROM $relation WHERE $code IS NULL", code=parsed, relation=relation)
+        (kind,) = session.columns(probe).values()
+    except (duckdb.Error, TypeError, ValueError) as error:
+        columns = session.columns(snippet("FROM $relation", relation=relation))
+        raise SqlRulesError(
+            f"{option} is not a valid SQL expression: {code}\n{_cause(error)}\n"
+            f"The columns are {listing(columns)}. Put names in \"double\" and text in 'single' quotes."
+        ) from error
+    return parsed, kind
+
+
+def condition(session: Session, option: str, code: str, relation: Table | Sql) -> Sql:
+    parsed, kind = expression(session, option, code, relation)
+    if kind.id not in ("boolean", "null", "integer", "bigint", "tinyint", "smallint"):
+        raise SqlRulesError(f"{option} must be true or false for each row, but {code} gives {kind}.")
+    return parsed
+
+
+def is_repeatable(code: str) -> bool:
+    """Whether an expression is sure to give the same value each time that it meets a row."""
+    try:
+        return all(isinstance(node, _PLAIN_NODES) for node in sqlglot.parse_one(code, read="duckdb").walk())
+    except sqlglot.errors.SqlglotError:
+        return False
+
+
+def is_query(source: str) -> bool:
+    return bool(_QUERY_START.match(source)) and not source.strip().isidentifier()
+
+
+def query(session: Session, code: str) -> Sql:
+    """A user's single SELECT."""
+    try:
+        # On a cursor, as a syntax error would abort the connection's own transaction.
+        with session.connection.cursor() as cursor:
+            statements = cursor.extract_statements(code)
+        if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            raise SqlRulesError(f"The source must be a single SELECT, not: {code}")
+        parsed = snippet("SELECT * FROM (\n$query\n)", query=verbatim(_without_semicolons(code)))
+        session.columns(parsed)
+    except (duckdb.Error, TypeError, ValueError) as error:
+        raise SqlRulesError(f"The source query is not valid: {_cause(error)}") from error
+    return parsed
+
+
+def name_parts(name: str) -> list[str]:
+    """Split `analytics."my rules"` into its parts. Text that is no such name is one part.
+
+    >>> name_parts('shop."a.b"'), name_parts("my sales")
+    (['shop', 'a.b'], ['my sales'])
+    """
+    if not re.fullmatch(rf"(?:{_NAME_PART})(?:\.(?:{_NAME_PART})){{0,2}}", name):
+        return [name]
+    parts = re.findall(_NAME_PART, name)
+    return [part[1:-1].replace('""', '"') if part.startswith('"') else part for part in parts]
+
+
+def _without_semicolons(code: str) -> str:
+    encoded = bytearray(code.encode())
+    for start, _ in duckdb.tokenize(code):
+        if encoded[start : start + 1] == b";":
+            encoded[start] = ord(" ")
+    return encoded.decode()
+
+
+def _cause(error: Exception) -> str:
+    return str(error).split("\n\nLINE ")[0]

@@ -1,0 +1,34 @@
+"""The errors that users can cause, and the wording that they share."""
+
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+_MOST_LISTED = 40
+
+
+class SqlRulesError(Exception):
+    """Something about the input or the database stops the work. The message names the cause."""
+
+
+class TooManyResults(SqlRulesError):
+    """The result would pass `max_results`. The message suggests settings that fit."""
+
+
+def listing(values: Iterable[object], most: int = _MOST_LISTED) -> str:
+    """Quote values for a message, and count those that do not fit.
+
+    >>> listing("abc", most=2)
+    "'a', 'b' and 1 more"
+    """
+    quoted = [repr(value) if isinstance(value, str) else str(value) for value in values]
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more if quoted else "none"
+
+
+def require(module: str, purpose: str, package: str) -> ModuleType:
+    """Import an optional dependency, or say what to install."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise SqlRulesError(f"{purpose} needs {module}. Install it with: pip install {package}") from error

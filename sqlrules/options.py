@@ -1,0 +1,111 @@
+"""Every option of a mining run, once: its default, its check and its line of help."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal, Self
+
+from sqlrules import checks
+from sqlrules.errors import SqlRulesError
+
+Kind = Literal["rules", "itemsets"]
+
+DEFAULT_SUPPORT = 0.01
+DEFAULT_MIN_COUNT = 2
+MAX_RESULTS = 20_000_000
+RANKINGS = ("lift", "confidence", "leverage", "support")
+
+
+def _option(check: checks.Check, help: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"check": check, "help": help})
+
+
+def _choice(help: str, default: str | None, *choices: str) -> Any:
+    return field(default=default, metadata={"check": checks.one_of(*choices), "help": help, "choices": choices})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceOptions:
+    """How a source becomes baskets. Applying rules to other baskets inherits these."""
+
+    basket: tuple[str, ...] = _option(checks.names, "Column that names the basket; repeat for several.", ())
+    item: str | None = _option(checks.text, "Column that names the item.")
+    where: str | None = _option(checks.text, "SQL condition on the source's rows.")
+    shape: str | None = _choice("What one row is. [default: lines]", None, "lines", "baskets", "onehot", "wide")
+    columns: tuple[str, ...] = _option(checks.names, "Item column of a onehot or wide source; repeats.", ())
+    bins: dict[str, int | tuple[float, ...]] | None = _option(
+        checks.bins, "Cut a wide source's numbers into ranges: age=4 or age=18,40,65; repeats."
+    )
+    ignore_case: bool = _option(checks.flag, "Merge items that differ only in letter case.", False)
+    delimiter: str | None = _option(checks.text, "Separator of a text file, if not the one found.")
+    encoding: str | None = _option(checks.text, "Encoding of a text file, if not the one found.")
+    sheet: str | int | None = _option(checks.sheet, "Worksheet of a workbook.")
+    max_basket_size: int | None = _option(checks.whole, "Leave out baskets with more distinct items.")
+    segment: str | None = _option(checks.text, "Column whose values are each mined apart.")
+    levels: tuple[str, ...] = _option(checks.names, "Column of the item's ancestors; repeats.", ())
+    weight: str | None = _option(checks.text, "Column that says how many times the basket occurred.")
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> Self:
+        """Check and take the arguments that are options. None stands for the default."""
+        return cls(
+            **{
+                option.name: option.metadata["check"](option.name, arguments[option.name])
+                for option in fields(cls)
+                if arguments.get(option.name) is not None
+            }
+        )
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(SourceOptions):
+    """What to look for in the baskets."""
+
+    min_support: float | Literal["auto"] | None = _option(
+        checks.support, "Least fraction of baskets, or 'auto' with --top. [default: 0.01, and 2 baskets]"
+    )
+    min_count: int | None = _option(checks.whole, "Least number of baskets.")
+    min_confidence: float = _option(checks.fraction, "Least confidence.", 0.5)
+    min_lift: float | None = _option(checks.not_negative, "Least lift.")
+    max_length: int | None = _option(checks.whole, "Most items in all.")
+    max_antecedent: int | None = _option(checks.whole, "Most items on the left side.")
+    max_consequent: int | None = _option(checks.whole, "Most items on the right side.")
+    antecedent: tuple[str, ...] = _option(checks.some_items, "Item allowed on the left side; repeats.", ())
+    consequent: tuple[str, ...] = _option(checks.some_items, "Item allowed on the right side; repeats.", ())
+    containing: tuple[str, ...] = _option(checks.some_items, "Hold at least one such item; repeats.", ())
+    exclude: tuple[str, ...] = _option(checks.items, "Hold no such item; repeats.", ())
+    across: str | None = _option(checks.text, "Column of which the two sides may share no value.")
+    non_redundant: bool = _option(checks.flag, "Drop rules that a shorter antecedent matches.", False)
+    max_p: float | None = _option(checks.fraction, "Keep rules that pass Fisher's exact test at this level.")
+    adjust: bool = _option(checks.flag, "Make --max-p allow for the size of the search.", True)
+    top: int | None = _option(checks.whole, "Keep only the best rules, per segment.")
+    rank_by: str = _choice("What --top ranks by.", "lift", *RANKINGS)
+    keep: str = _choice("Which itemsets to keep.", "all", "all", "closed", "maximal", "generators")
+    labels: str | None = _option(checks.text, "Column with the item's readable name.")
+    engine: str = _choice("Who counts; the result is the same.", "auto", "auto", "apriori", "fpgrowth")
+    max_results: int = _option(checks.whole, "Refuse more itemsets or rules than this.", MAX_RESULTS)
+
+    def __post_init__(self) -> None:
+        if self.min_support == "auto" and not (self.top and self.rank_by in ("leverage", "support")):
+            raise SqlRulesError(
+                "min_support='auto' needs top, and rank_by='leverage' or 'support': only those measures "
+                "are bounded by support, so only they make the answer certain."
+            )
+
+    def check_fit_for_rules(self) -> None:
+        if self.max_length == 1:
+            raise SqlRulesError("max_length=1 allows no rule, as a rule has an item on each side. Use 2 or more.")
+
+    @property
+    def longest_rule(self) -> int | None:
+        """The most items in a rule that the lengths and item lists allow."""
+        left = _tightest(self.max_antecedent, len(self.antecedent))
+        right = _tightest(self.max_consequent, len(self.consequent))
+        return _tightest(self.max_length, left and right and left + right)
+
+
+def _tightest(*limits: int | None) -> int | None:
+    return min(filter(None, limits), default=None)
