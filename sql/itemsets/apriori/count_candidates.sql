@@ -1,0 +1,17 @@
+-- Count the candidates on bitmaps. If a subset counts the same as one of its own subsets, the candidate
+-- counts the same as its rarest subset, and needs no counting (Bastide et al., "Pascal", 2000).
+WITH candidate AS MATERIALIZED ($candidates)
+SELECT a, b, least_subset_count AS count, false AS free
+FROM candidate
+WHERE NOT subsets_free
+UNION ALL
+SELECT
+    a,
+    b,
+    CAST(sum(parent.weight * bit_count(parent.bits & item.bits)) AS BIGINT) AS total,
+    total < any_value(least_subset_count)
+FROM candidate
+JOIN $parents AS parent ON parent.no = candidate.a
+JOIN $items AS item ON item.no = candidate.last AND item.block = parent.block AND item.weight = parent.weight
+WHERE subsets_free
+GROUP BY a, b

@@ -1,0 +1,20 @@
+-- The holdings for the next level. Pairs that proved infrequent are pruned, and the rest take their
+-- new numbers: a parent's children are numbered in a run, in the order of their siblings.
+SELECT held, weight
+FROM (
+    SELECT
+        list_transform(
+            list_filter(list_transform(earlier, lambda b: list_position(siblings, b)), lambda place: place > 0),
+            lambda place: first_child + place - 1
+        ) AS held,
+        weight
+    FROM ($held) AS holding
+    JOIN (
+        SELECT parent, min(no) AS first_child, list_sort(list(sibling), 'ASC') AS siblings
+        FROM $level
+        GROUP BY parent
+        HAVING count(*) > 1
+    ) AS family ON family.parent = holding.a
+    WHERE len(earlier) > 1
+)
+WHERE len(held) > 1

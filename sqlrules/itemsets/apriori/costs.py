@@ -1,0 +1,46 @@
+"""Estimates of the seconds that Apriori's steps take. They choose methods, and never change a result."""
+
+from math import comb
+
+from sqlrules.itemsets.apriori.outlook import Outlook
+from sqlrules.itemsets.limits import Limits
+
+# Measured as in docs/performance.md. Only the ratios matter.
+_PER_LEVEL = 0.008
+_PER_LINE = 60e-9
+_PER_PAIR = 15e-9
+_PER_SUBSET = 40e-9
+_PER_BITMAP_BYTE = 1e-9
+
+
+def sparse_level(pairs: float) -> float:
+    # Each pair is met twice: to count it, and to narrow the baskets for the next level.
+    return 2 * pairs * _PER_PAIR
+
+
+def dense_level(outlook: Outlook, baskets: int) -> float:
+    per_candidate = outlook.size * _PER_SUBSET + outlook.free * baskets / 8 * _PER_BITMAP_BYTE
+    return outlook.candidates * per_candidate
+
+
+def dense_start(lines: int, itemsets: int, baskets: int) -> float:
+    return lines * _PER_LINE / 3 + itemsets * baskets / 8 * _PER_BITMAP_BYTE
+
+
+def first_levels(lines: float, pairs: float, items: int, baskets: int, limits: Limits) -> float:
+    bitmaps = comb(items, 2) * (2 * _PER_SUBSET + baskets / 8 * _PER_BITMAP_BYTE)
+    return _PER_LEVEL + lines * _PER_LINE + (min(sparse_level(pairs), bitmaps) if limits.length > 1 else 0)
+
+
+def remaining_levels(next_level: float, outlook: Outlook, limits: Limits) -> float:
+    """The next level, and those after it if siblings go on combining as readily as in the last one."""
+    seconds = _PER_LEVEL + next_level
+    if outlook.size == 2:
+        return seconds
+    for added in range(3, limits.length - outlook.size + 3):
+        chance = outlook.survival ** (comb(added, 2) - 1)
+        candidates = chance * sum(parents * float(comb(n, added)) for n, parents in outlook.families.items())
+        if candidates < 1:
+            break
+        seconds += _PER_LEVEL + next_level * candidates / outlook.candidates
+    return seconds

@@ -1,0 +1,64 @@
+"""Counting for sparse data: pair up the siblings that each basket holds, so that only pairs which occur cost."""
+
+from dataclasses import dataclass
+
+from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.session import Scratch, Session
+from sqlrules.itemsets.census import total
+from sqlrules.itemsets.encode import Encoded
+
+_GIANT_ITEMS = 500
+_MOST_GIANTS = 62  # each is a bit of a BIGINT
+
+
+@dataclass(frozen=True)
+class Giants:
+    """A few very long baskets, whose pairs would outnumber those of all the others.
+
+    Together they weigh less than any `min_count`, so every frequent itemset also occurs elsewhere.
+    They are left out of the pairing, and each itemset carries a bit for each giant that holds it.
+    """
+
+    table: Scratch  # basket, bit, ranks, weight
+    weight: int  # of each one
+
+
+def find_giants(session: Session, encoded: Encoded, baskets: Table) -> Giants | None:
+    if min(encoded.items.rows, encoded.census.sizes[0].lines) < _GIANT_ITEMS:
+        return None
+    query = sql("itemsets/apriori/giants", baskets=baskets, items=encoded.items, long=_GIANT_ITEMS, most=_MOST_GIANTS)
+    table = session.table("giants", query)
+    return Giants(table, session.value(snippet("SELECT min(weight) FROM $t", t=table))) if table.rows else None
+
+
+class SparseCounter:
+    numbering = "CAST(row_number() OVER (ORDER BY a.no ASC, b.no ASC) AS INTEGER)"
+
+    def __init__(self, session: Session, encoded: Encoded, baskets: Table, giants: Giants | None) -> None:
+        self._session, self._weighted, self._giants = session, encoded.weighted, giants
+        others = snippet("ANTI JOIN $giants USING (basket)", giants=giants.table) if giants else snippet("")
+        self._holdings = snippet("(SELECT ranks AS held, weight FROM $all $others)", all=baskets, others=others)
+        self._stored: Table | None = None
+
+    def count(self, levels: list[Scratch]) -> Sql:
+        """A query of (a, b, count, free) for the pairs of the last level that may be frequent."""
+        level = levels[-1]
+        if len(levels) > 1:
+            narrowed = self._session.table("holdings", sql("itemsets/apriori/narrow", held=self._held(), level=level))
+            self.close()
+            self._holdings, self._stored = snippet("$narrowed", narrowed=narrowed), narrowed
+        return sql(
+            "itemsets/apriori/count_pairs",
+            held=self._held(),
+            level=level,
+            total=total(self._weighted),
+            giants_weight=self._giants.weight * self._giants.table.rows if self._giants else 0,
+        )
+
+    def close(self) -> None:
+        if self._stored:
+            self._session.drop(self._stored)
+            self._stored = None
+
+    def _held(self) -> Sql:
+        return sql("itemsets/apriori/held", holdings=self._holdings)

@@ -1,0 +1,42 @@
+"""`keep`, `containing` and `max_length`: which of the frequent itemsets `mine_itemsets` returns."""
+
+from sqlrules.db.render import Sql, snippet, sql
+from sqlrules.db.session import Scratch, Session
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.named_items import NamedItems
+from sqlrules.options import Options
+
+# Each itemset is compared with its subsets of one item fewer: who goes, and when.
+_DROPPED = {
+    "closed": ("subset.key", "subset.count = superset.count"),
+    "maximal": ("subset.key", "true"),
+    "generators": ("superset.key", "coalesce(subset.count, $baskets) = superset.count"),
+}
+
+
+def spare_length(options: Options) -> int:
+    """Whether an itemset is closed or maximal shows in its supersets, so the search goes one item further."""
+    return int(options.keep in ("closed", "maximal"))
+
+
+def wanted_itemsets(
+    session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options
+) -> Scratch:
+    if options.keep == "all" and not options.containing:
+        return itemsets
+    query = snippet("FROM $itemsets", itemsets=itemsets)
+    if options.keep != "all":
+        baskets = encoded.plain_count(snippet("item.baskets"))
+        dropped, condition = (snippet(each, baskets=baskets) for each in _DROPPED[options.keep])
+        query = sql("itemsets/condense", itemsets=itemsets, items=encoded.items, dropped=dropped, when=condition)
+    if options.max_length:
+        query = snippet("FROM ($query) WHERE len(ids) <= $length", query=query, length=options.max_length)
+    if options.containing:
+        holds = holds_any(encoded, named.holds("containing"), snippet("ids"))
+        query = snippet("FROM ($query) WHERE $holds", query=query, holds=holds)
+    return session.table("wanted_itemsets", query)
+
+
+def holds_any(encoded: Encoded, condition: Sql, ids: Sql) -> Sql:
+    """Whether a list of ids has an item that meets a condition."""
+    return sql("itemsets/holds_any", items=encoded.items, condition=condition, ids=ids)

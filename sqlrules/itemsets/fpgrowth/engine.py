@@ -1,0 +1,101 @@
+"""FP-growth on DuckDB's baskets: stream them into a tree, or shard by shard if one tree would not fit."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from sqlrules.db.job import await_outcome, in_background
+from sqlrules.db.render import Table, snippet, sql
+from sqlrules.db.session import Scratch, Session, log
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.fpgrowth import feed, mining
+from sqlrules.itemsets.fpgrowth.shards import Shard, split
+from sqlrules.itemsets.fpgrowth.tree import BYTES_PER_NODE, Tree
+from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
+from sqlrules.itemsets.limits import Limits
+
+BATCH_LINES = 1 << 17
+_BATCH_BASKETS = 1 << 14
+# A tree lies outside DuckDB's memory_limit, and takes at most this share of it on top.
+_TREE_SHARE = 0.2
+_MOST_NODES = 2**30
+
+
+def fpgrowth(session: Session, encoded: Encoded, limits: Limits) -> Scratch:
+    _load_kernels(session)
+    vocabulary = read_vocabulary(session, encoded, limits)
+    threads, itemsets = session.resources.threads, None
+    for tree in _trees(session, encoded, vocabulary):
+        stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {encoded.items.rows:,}"
+        room = limits.results - (itemsets.rows if itemsets else 0)
+        found = mining.search_tree(tree, vocabulary.search, room, threads, partial(session.report, stage))
+        del tree.nodes
+        for batches in mining.spell_out(found, vocabulary.alphabet, threads):
+            itemsets = store_itemsets(session, encoded, itemsets, batches)
+    assert itemsets
+    return itemsets
+
+
+def store_itemsets(session: Session, encoded: Encoded, itemsets: Scratch | None, batches: object) -> Scratch:
+    spelled = session.register("spelled", batches)
+    query = snippet(
+        "SELECT segment_no, key, ids, $count AS count FROM $spelled",
+        count=encoded.plain_count(snippet("count")),
+        spelled=spelled,
+    )
+    itemsets = session.append(itemsets, "itemsets", query)
+    session.drop(spelled)
+    return itemsets
+
+
+def _load_kernels(session: Session) -> None:
+    session.report("Loading FP-growth (the first time, it is compiled, which takes a few seconds)")
+    await_outcome(session, in_background(_warm_up_once))
+
+
+_warm_up_once = cache(mining.warm_up)
+
+
+def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterator[Tree]:
+    most_nodes = min(_MOST_NODES, int(session.resources.memory * _TREE_SHARE) // BYTES_PER_NODE)
+    if vocabulary.lines <= most_nodes:
+        yield _whole_tree(session, encoded, vocabulary)
+        return
+    session.report("FP-growth: grouping baskets")
+    baskets = session.table("baskets", sql("itemsets/baskets", lines=encoded.lines))
+    # Shared prefixes make a tree far smaller than its lines. One that still grows too large is split.
+    shards = split(vocabulary.everything, vocabulary.loads, -(-vocabulary.lines // most_nodes))
+    while shards:
+        shard = shards.pop()
+        log.info("FP-growth: a shard of items %d to %d, to stay within memory_limit.", shard.first, shard.last)
+        if tree := _shard_tree(session, baskets, shard, most_nodes):
+            yield tree
+        else:
+            shards += split(shard, vocabulary.loads, 2)
+    session.drop(baskets)
+
+
+def _whole_tree(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Tree:
+    tree, seen = Tree(1, encoded.items.rows, vocabulary.lines + BATCH_LINES), 0
+    columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
+    session.report("FP-growth: building the tree")
+    with session.stream(
+        sql("itemsets/fpgrowth/sorted_lines", lines=encoded.lines, columns=columns), BATCH_LINES
+    ) as rows:
+        for offsets, ranks, weights in feed.from_lines(rows):
+            tree.add(offsets, ranks, weights)
+            seen += len(ranks)
+            session.report(session.stage, seen / max(seen, vocabulary.lines))
+    return tree
+
+
+def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int) -> Tree | None:
+    """None if the tree outgrows `most_nodes` and the shard can be split."""
+    tree = Tree(shard.first, shard.last, most_nodes + BATCH_LINES)
+    session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
+    with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as rows:
+        for offsets, ranks, weights in feed.from_lists(rows):
+            tree.add(offsets, ranks, weights)
+            session.check_cancelled()
+            if tree.size > most_nodes and shard.first < shard.last:
+                return None
+    return tree

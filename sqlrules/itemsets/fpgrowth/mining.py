@@ -1,0 +1,79 @@
+"""Mining one tree on several threads. Nothing here knows where the baskets came from."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+
+import numpy as np
+import pyarrow as pa
+
+from sqlrules.itemsets.fpgrowth.compiled import Ints, Records
+from sqlrules.itemsets.fpgrowth.growth import Grower, Search
+from sqlrules.itemsets.fpgrowth.spelling import Alphabet, batch_starts
+from sqlrules.itemsets.fpgrowth.tree import Tree
+from sqlrules.itemsets.limits import Limits, Overflow
+
+_TASKS_PER_THREAD = 32
+_POLL_SECONDS = 0.05
+_MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
+
+
+def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Callable[[float], None]) -> Records:
+    """All itemsets of a tree's items, or Overflow if they pass `room`. `report` may raise to stop the work."""
+    header, stop, room = tree.finish(), np.zeros(1, np.int32), min(room, _MOST_PER_TREE)
+    tasks: queue.SimpleQueue[Ints] = queue.SimpleQueue()
+    # Rare items first, as on dense data they have the most below them; dealt out in turn, to even the load.
+    items = np.arange(tree.last, tree.first - 1, -1, dtype=np.int32)
+    task_count = min(len(items), threads * _TASKS_PER_THREAD)
+    for task in range(task_count):
+        tasks.put(items[task::task_count].copy())
+    parts: list[Records] = []
+    lock = threading.Lock()
+
+    def work() -> None:
+        nonlocal room
+        grower = Grower(tree, header, search, stop)
+        while True:
+            try:
+                task = tasks.get_nowait()
+            except queue.Empty:
+                return
+            found = grower.grow(task, room)
+            with lock:
+                if len(found) > room:
+                    raise Overflow(int(found[len(found) // 2]["item"]))
+                parts.append(found)
+                room -= len(found)
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            running = {pool.submit(work) for _ in range(min(threads, task_count))}
+            while running:
+                done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
+                for future in done:
+                    future.result()
+                report(len(parts) / task_count)
+        finally:
+            stop[0] = 1
+    # Joined as bytes: NumPy copies records of mixed fields one field at a time.
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+
+
+def spell_out(found: Records, alphabet: Alphabet, threads: int, batches: int = 8) -> Iterator[pa.Table]:
+    """The found itemsets as tables of a few batches each."""
+    starts = batch_starts(found)
+    with ThreadPoolExecutor(threads) as pool:
+        for first in range(0, len(starts), batches):
+            spelled = pool.map(lambda start: alphabet.spell(found, start), starts[first : first + batches])
+            yield pa.Table.from_batches(list(spelled))
+
+
+def warm_up() -> None:
+    """Load the kernels from Numba's cache, or compile them, by mining one basket."""
+    ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
+    tree = Tree(1, 1)
+    tree.add(ints[:2], ints[1:], longs[:1])
+    search = Search(longs, longs, ints[:0], Limits(1, 1))
+    found = Grower(tree, tree.finish(), search, ints[:1]).grow(ints[1:2], 1)
+    Alphabet(ints, longs, ints).spell(found, 0)

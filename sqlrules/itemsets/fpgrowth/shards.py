@@ -1,0 +1,35 @@
+"""Splitting the search by item, for trees that would not fit in memory (Li et al., "PFP", 2008).
+
+A shard finds the itemsets whose rarest item lies in a range of ranks. It needs only the baskets
+that hold such an item, and of those only the items up to the end of the range.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Shard:
+    first: int
+    last: int
+
+
+def item_loads(
+    supports: NDArray[np.float64], counts: NDArray[np.float64], segments: NDArray[np.int32]
+) -> NDArray[np.float64]:
+    """By rank, the size of an item's pattern base: its baskets, times the commoner items that each holds."""
+    commoner = np.cumsum(supports) - supports
+    segment_starts = np.searchsorted(segments, segments)
+    return counts * (1 + commoner - commoner[segment_starts])
+
+
+def split(shard: Shard, loads: NDArray[np.float64], parts: int) -> list[Shard]:
+    """Up to `parts` shards of about equal load, and at least two if there are two items."""
+    total = np.cumsum(loads[shard.first : shard.last + 1])
+    cuts = np.searchsorted(total, total[-1] * np.arange(1, parts) / parts)
+    lasts = sorted({*(min(shard.first + int(cut), max(shard.first, shard.last - 1)) for cut in cuts), shard.last})
+    return [
+        Shard(first, last) for first, last in zip([shard.first, *(last + 1 for last in lasts)], lasts, strict=False)
+    ]

@@ -1,0 +1,32 @@
+"""`levels`: each line also stands for its item's ancestors."""
+
+from duckdb.sqltypes import VARCHAR
+
+from sqlrules.db import types
+from sqlrules.db.render import Sql, Table, array, identifier, snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.sources.source import Column
+
+
+def as_node(item: Column) -> Sql:
+    return types.exact(types.as_text(item.sql, item.type), VARCHAR)
+
+
+def ancestor_columns(levels: list[Column]) -> dict[str, Sql]:
+    """Each ancestor as an item that reads `category=dairy`."""
+    return {
+        _name(place): types.exact(snippet("$prefix || $value", prefix=f"{level.name}=", value=as_node(level)), VARCHAR)
+        for place, level in enumerate(levels)
+    }
+
+
+def widen(session: Session, lines: Table, depth: int) -> tuple[Table, Sql]:
+    """The lines with a row for each ancestor, and a query of the pairs of nodes that share a row."""
+    ancestors = [identifier(_name(place)) for place in range(depth)]
+    nodes = array([identifier("item"), *ancestors])
+    widened = session.view("lines", sql("sources/widen", lines=lines, nodes=nodes, ancestors=ancestors, depth=depth))
+    return widened, sql("sources/kin", lines=lines, nodes=nodes, ancestors=ancestors)
+
+
+def _name(place: int) -> str:
+    return f"ancestor_{place}"

@@ -1,0 +1,35 @@
+"""Sources that live in the database: tables, views and queries."""
+
+import duckdb
+
+from sqlrules.db import user_sql
+from sqlrules.db.catalog import Catalog
+from sqlrules.db.render import snippet
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError, listing
+from sqlrules.sources.source import Source
+
+
+def open_query(session: Session, code: str) -> Source:
+    query = user_sql.query(session, code)
+    return Source(session.view("query", query), session.columns(query), code, repeatable=False)
+
+
+def open_table(session: Session, name: str) -> Source:
+    catalog = Catalog(session)
+    entry = next(iter(catalog.candidates(name)), None)
+    if entry is None:
+        known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
+        raise SqlRulesError(f"There is no table or view {name!r}. The database has: {listing(known)}.")
+    columns = session.columns(snippet("FROM $table", table=entry.table))
+    return Source(entry.table, columns, name, repeatable=not entry.is_view)
+
+
+def query_needs_tables(code: str) -> bool:
+    """Whether a query names a table, rather than only files or values."""
+    with duckdb.connect() as empty:
+        try:
+            user_sql.query(Session(empty), code)
+        except SqlRulesError as error:
+            return isinstance(error.__cause__, duckdb.CatalogException)
+    return False
