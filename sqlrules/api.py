@@ -1,0 +1,121 @@
+"""The public functions. They import the stages when called, so that importing sqlrules costs nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from sqlrules.options import MAX_RESULTS, Kind, Options
+
+if TYPE_CHECKING:
+    from sqlrules.db.connect import Database
+    from sqlrules.result import Result
+
+Names: TypeAlias = str | Sequence[str]
+Items: TypeAlias = Iterable[Any]
+Bins: TypeAlias = Mapping[str, int | Sequence[float]]
+Shape: TypeAlias = Literal["lines", "baskets", "onehot", "wide"]
+Engine: TypeAlias = Literal["auto", "apriori", "fpgrowth"]
+
+
+def mine(
+    database: "Database",
+    source: object,
+    *,
+    basket: Names | None = None,
+    item: str | None = None,
+    where: str | None = None,
+    min_support: float | Literal["auto"] | None = None,
+    min_count: int | None = None,
+    min_confidence: float = 0.5,
+    min_lift: float | None = None,
+    max_length: int | None = None,
+    max_antecedent: int | None = None,
+    max_consequent: int | None = None,
+    antecedent: Items | None = None,
+    consequent: Items | None = None,
+    containing: Items | None = None,
+    exclude: Items | None = None,
+    across: str | None = None,
+    max_basket_size: int | None = None,
+    non_redundant: bool = False,
+    max_p: float | None = None,
+    adjust: bool = True,
+    top: int | None = None,
+    rank_by: Literal["lift", "confidence", "leverage", "support"] = "lift",
+    segment: str | None = None,
+    levels: Names | None = None,
+    weight: str | None = None,
+    labels: str | None = None,
+    shape: Shape | None = None,
+    columns: Names | None = None,
+    bins: Bins | None = None,
+    ignore_case: bool = False,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    engine: Engine = "auto",
+    into: str = "rules",
+    max_results: int = MAX_RESULTS,
+    progress: bool | None = None,
+) -> "Result":
+    """Mine association rules, and store them as tables.
+
+    `database` is a path, ":memory:" or a DuckDB connection. `source` is a table, a view, a SELECT, a file,
+    a frame or an iterable of baskets; `basket` and `item` name its columns. An itemset is frequent if it
+    meets `min_support` (a fraction) and `min_count`; given neither, 0.01 and 2 baskets. The result replaces
+    an earlier one named `into`, whole or not at all. docs/reference.md explains every option.
+    """
+    return _mine("rules", locals())
+
+
+def mine_itemsets(
+    database: "Database",
+    source: object,
+    *,
+    basket: Names | None = None,
+    item: str | None = None,
+    where: str | None = None,
+    min_support: float | None = None,
+    min_count: int | None = None,
+    max_length: int | None = None,
+    containing: Items | None = None,
+    exclude: Items | None = None,
+    keep: Literal["all", "closed", "maximal", "generators"] = "all",
+    max_basket_size: int | None = None,
+    segment: str | None = None,
+    levels: Names | None = None,
+    weight: str | None = None,
+    labels: str | None = None,
+    shape: Shape | None = None,
+    columns: Names | None = None,
+    bins: Bins | None = None,
+    ignore_case: bool = False,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    engine: Engine = "auto",
+    into: str = "itemsets",
+    max_results: int = MAX_RESULTS,
+    progress: bool | None = None,
+) -> "Result":
+    """Mine frequent itemsets, and store them as a table.
+
+    The arguments are those of `mine`. `keep` chooses all itemsets, or only the closed ones, the maximal ones
+    or the generators.
+    """
+    return _mine("itemsets", locals())
+
+
+def load(database: "Database", name: str = "rules") -> "Result":
+    """Open a stored result."""
+    from sqlrules import calls
+
+    return calls.load(database, name)
+
+
+def _mine(kind: Kind, arguments: dict[str, Any]) -> "Result":
+    options = Options.of(arguments)
+    from sqlrules import calls
+
+    return calls.mine(
+        kind, arguments["database"], arguments["source"], arguments["into"], options, arguments["progress"]
+    )

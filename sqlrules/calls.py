@@ -1,0 +1,70 @@
+"""What each public function and command does, as a job on a session."""
+
+from pathlib import Path
+
+from sqlrules import checks, mining
+from sqlrules.db.catalog import Catalog
+from sqlrules.db.connect import Access, Database, is_missing, pin
+from sqlrules.db.job import run_job
+from sqlrules.db.session import Session
+from sqlrules.db.user_sql import name_parts
+from sqlrules.errors import SqlRulesError
+from sqlrules.options import Kind, Options
+from sqlrules.result import Result
+from sqlrules.sources.opening import lives_in_database
+from sqlrules.store import places, publish
+from sqlrules.store.stored import Stored, read_stored
+
+
+def mine(kind: Kind, database: Database, source: object, into: str, options: Options, progress: bool | None) -> Result:
+    if kind == "rules":
+        options.check_fit_for_rules()
+    pinned = pin(database)
+    if isinstance(pinned, Path) and is_temporary(into):
+        raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Pass an open connection instead.")
+
+    def job(session: Session) -> Result:
+        stored = mining.run(session, kind, source, into, options)
+        return Result(pinned, stored, tuple(session.notes))
+
+    return run_job(pinned, access_for_mining(pinned, source), job, progress)
+
+
+def access_for_mining(database: Database, source: object) -> Access:
+    """A missing file is created only if the source does not live in it."""
+    return "create" if is_missing(database) and not lives_in_database(source) else "write"
+
+
+def is_temporary(into: str) -> bool:
+    *qualifiers, _ = name_parts(checks.text("into", into))
+    return bool(qualifiers) and qualifiers[0].lower() == "temp"
+
+
+def load(database: Database, name: str) -> Result:
+    pinned = pin(database)
+
+    def job(session: Session) -> Result:
+        with session.transaction():
+            catalog = Catalog(session)
+            return Result(pinned, read_stored(session, places.find(catalog, name), catalog))
+
+    return run_job(pinned, "read", job)
+
+
+def stored_results(database: Database) -> list[Stored]:
+    def job(session: Session) -> list[Stored]:
+        found = []
+        with session.transaction():
+            catalog = Catalog(session)
+            for place in places.results(catalog):
+                try:
+                    found.append(read_stored(session, place, catalog))
+                except SqlRulesError as error:
+                    session.note(str(error))
+        return sorted(found, key=lambda stored: stored.name)
+
+    return run_job(database, "read", job)
+
+
+def drop(database: Database, name: str) -> None:
+    run_job(database, "write", lambda session: publish.drop(session, name))

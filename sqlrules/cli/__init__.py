@@ -1,0 +1,44 @@
+"""The command line. It mirrors the Python functions, option for option."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from sqlrules.cli import mining, results
+from sqlrules.errors import SqlRulesError
+from sqlrules.version import __version__
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SqlRulesError as error:
+            raise click.ClickException(str(error)) from error
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.stdout.flush()
+            # The database is closed by now. A normal exit could wait for, or crash in, a compiler thread.
+            os._exit(_INTERRUPTED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="sqlrules")
+def main() -> None:
+    """Mine association rules inside DuckDB.
+
+    \b
+    sqlrules mine shop.duckdb sales --basket order_id --item product
+    sqlrules mine :memory: orders.csv --basket "Order ID" --item Product
+    """
+
+
+for _command in (*mining.COMMANDS, *results.COMMANDS):
+    main.add_command(_command)

@@ -1,0 +1,81 @@
+"""Command-line options, made from the Python ones so that the two cannot drift apart."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import Field, fields
+from typing import Any, TypeVar
+
+import click
+
+from sqlrules import checks
+from sqlrules.options import Options
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FIELDS = {field.name: field for field in fields(Options)}
+
+
+def _support(text: str) -> float | str:
+    return text if text == "auto" else float(text)
+
+
+def _bins(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any] | None:
+    """`age=4` is four bins, and `age=18,65` or `age=18,` are edges."""
+    bins: dict[str, Any] = {}
+    for text in texts:
+        column, _equals, cuts = text.rpartition("=")
+        try:
+            bins[column] = [float(edge) for edge in cuts.split(",") if edge] if "," in cuts else int(cuts)
+        except ValueError:
+            column = ""
+        if not column:
+            raise click.BadParameter(f"{text!r} is neither like age=4 nor like age=18,40,65.")
+    return bins or None
+
+
+def _none_if_absent(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...] | None:
+    return values or None
+
+
+_NUMBER = {"type": float, "metavar": "X"}
+_ITEMS = {"multiple": True, "metavar": "ITEM", "callback": _none_if_absent}
+_BY_CHECK: dict[checks.Check, dict[str, Any]] = {
+    checks.whole: {"type": int, "metavar": "N"},
+    checks.fraction: _NUMBER,
+    checks.not_negative: _NUMBER,
+    checks.support: {"type": _support, "metavar": "X"},
+    checks.flag: {"is_flag": True},
+    checks.names: {"multiple": True, "metavar": "COLUMN", "callback": _none_if_absent},
+    checks.items: _ITEMS,
+    checks.some_items: _ITEMS,
+    checks.bins: {"multiple": True, "metavar": "COLUMN=BINS", "callback": _bins},
+}
+
+
+def _option(field: Field[Any]) -> Callable[[F], F]:
+    """An option that is None unless it is given."""
+    flag, help = field.name.replace("_", "-"), field.metadata["help"]
+    settings = dict(_BY_CHECK.get(field.metadata["check"], {}))
+    if "choices" in field.metadata:
+        settings["type"] = click.Choice(field.metadata["choices"])
+    if field.default:
+        help += f" [default: {'on' if field.default is True else field.default}]"
+    spelling = f"--{flag}/--no-{flag}" if field.default is True else f"--{flag}"
+    return click.option(spelling, field.name, default=None, help=help, **settings)
+
+
+def options_named(names: Iterable[str]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for name in reversed([name for name in names if name in _FIELDS]):
+            command = _option(_FIELDS[name])(command)
+        return command
+
+    return decorate
+
+
+def options_of(function: Callable[..., Any]) -> Callable[[F], F]:
+    return options_named(inspect.signature(function).parameters)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,59 @@
+"""The commands that look after stored results."""
+
+import click
+
+from sqlrules.cli.running import DatabaseArgument, filter_option, on_database
+
+
+@click.command()
+@click.argument("database")
+@click.argument("name", default="rules")
+@click.option("-n", "--n", "shown", type=click.IntRange(1), default=10, show_default=True, help="Rows to show.")
+@filter_option
+@on_database
+def show(database: DatabaseArgument, name: str, shown: int, filters: tuple[str, ...]) -> None:
+    """Show a stored result's counts and best rules."""
+    with database.result(name, filters) as result:
+        click.echo(result.summary(shown))
+
+
+@click.command("list")
+@click.argument("database")
+@on_database
+def list_results(database: DatabaseArgument) -> None:
+    """List the stored results."""
+    from sqlrules import calls
+    from sqlrules.output.grid import Grid
+
+    with database.open("read") as connection:
+        found = calls.stored_results(connection)
+    header = ["name", "rules", "itemsets", "baskets", "engine", "finished (UTC)", "source"]
+    rows = [
+        (
+            each.name,
+            each.rules,
+            each.itemsets,
+            each.baskets,
+            each.engine,
+            f"{each.finished_at:%Y-%m-%d %H:%M}",
+            each.source,
+        )
+        for each in found
+    ]
+    click.echo(Grid(header, rows).to_text() if rows else "There are no stored results.", err=not rows)
+
+
+@click.command()
+@click.argument("database")
+@click.argument("name")
+@on_database
+def drop(database: DatabaseArgument, name: str) -> None:
+    """Drop a stored result, and nothing else."""
+    from sqlrules import calls
+
+    with database.open("write") as connection:
+        calls.drop(connection, name)
+    click.echo(f"Dropped {name}.", err=True)
+
+
+COMMANDS = (show, list_results, drop)

@@ -1,0 +1,79 @@
+"""What all commands share: the database argument, the connection's settings, and messages on standard error."""
+
+import functools
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sqlrules import api
+from sqlrules.errors import SqlRulesError
+
+if TYPE_CHECKING:
+    import duckdb
+
+    from sqlrules.db.connect import Access
+    from sqlrules.result import Result
+
+Command = Callable[..., None]
+
+progress_option = click.option("--progress/--no-progress", default=None, help="Show progress. [default: at a terminal]")
+filter_option = click.option("--filter", "filters", multiple=True, metavar="SQL", help="Use only rules that meet this.")
+
+
+@dataclass(frozen=True)
+class DatabaseArgument:
+    path: str
+    threads: int | None
+    memory_limit: str | None
+
+    @contextmanager
+    def open(self, access: "Access") -> Iterator["duckdb.DuckDBPyConnection"]:
+        from sqlrules.db.connect import connect
+        from sqlrules.db.job import explained_errors
+        from sqlrules.db.render import identifier, snippet, text
+
+        with explained_errors(), connect(self.path, access) as connection:
+            for name, value in (("threads", self.threads), ("memory_limit", self.memory_limit)):
+                try:
+                    with explained_errors():
+                        if value is not None:
+                            connection.execute(text(snippet("SET $name = $value", name=identifier(name), value=value)))
+                except SqlRulesError as error:
+                    raise SqlRulesError(f"Cannot set {name} to {value!r}: {error}") from error
+            yield connection
+
+    @contextmanager
+    def result(self, name: str, filters: tuple[str, ...], access: "Access" = "read") -> Iterator["Result"]:
+        with self.open(access) as connection:
+            yield functools.reduce(lambda result, each: result.filter(each), filters, api.load(connection, name))
+
+
+def on_database(command: Command) -> Command:
+    """Give a command the DATABASE argument, with the options that go with it. Apply it right above the function."""
+
+    @click.option("--threads", type=click.IntRange(1, 4096), metavar="N", help="Threads to use. [default: all cores]")
+    @click.option("--memory-limit", metavar="SIZE", help="DuckDB's memory limit, such as 4GB.")
+    @click.option("--show-sql", is_flag=True, help="Show every statement as it runs.")
+    @functools.wraps(command)
+    def run(database: str, threads: int | None, memory_limit: str | None, show_sql: bool, **options: Any) -> None:
+        with _messages(logging.DEBUG if show_sql else logging.WARNING):
+            command(DatabaseArgument(database, threads, memory_limit), **options)
+
+    return run
+
+
+@contextmanager
+def _messages(level: int) -> Iterator[None]:
+    log, handler = logging.getLogger("sqlrules"), logging.StreamHandler()
+    before = log.level
+    log.setLevel(level)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(before)

@@ -1,0 +1,89 @@
+"""One mining run, stage by stage: lines, counts, itemsets, rules, and the stored result."""
+
+import time
+from dataclasses import dataclass
+
+from sqlrules import notes
+from sqlrules.db.render import snippet
+from sqlrules.db.session import Scratch, Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.itemsets import condense
+from sqlrules.itemsets.census import Census, all_distinct, take_census
+from sqlrules.itemsets.encode import Encoded, encode
+from sqlrules.itemsets.limits import ENDLESS, Limits, Overflow, explain_overflow
+from sqlrules.itemsets.named_items import NamedItems, find_named_items
+from sqlrules.itemsets.planner import Found, find_itemsets
+from sqlrules.itemsets.thresholds import thresholds
+from sqlrules.options import Kind, Options
+from sqlrules.rules import top
+from sqlrules.rules.select import Rules, select_rules
+from sqlrules.sources.lines import read_lines
+from sqlrules.store import contents, places, publish
+from sqlrules.store.stored import Stored, read_stored
+
+
+@dataclass(frozen=True)
+class _Search:
+    encoded: Encoded
+    found: Found
+    rules: Rules | None
+
+
+def run(session: Session, kind: Kind, source: object, into: str, options: Options) -> Stored:
+    started = time.perf_counter()
+    place = places.claim(session, into, contents.suffixes(kind, options))
+    with session.transaction():  # every count comes from one snapshot of the source
+        lines = read_lines(session, source, options, columns={"across": options.across, "labels": options.labels})
+        census = take_census(session, lines)
+        named = find_named_items(session, census, options)
+        if options.min_support == "auto":
+            search = _search_until_certain(session, census, named, options)
+        else:
+            search = _search(session, kind, census, thresholds(session, census, options), named, options)
+        itemsets = search.found.itemsets
+        if kind == "itemsets":
+            itemsets = condense.wanted_itemsets(session, search.encoded, itemsets, named, options)
+        notes.add_notes(session, search.encoded, itemsets, search.rules, options)
+        mined = contents.gather(session, search.encoded, itemsets, search.rules, search.found.engine, options)
+    publish.publish(session, place, mined, started)
+    return read_stored(session, place)
+
+
+def _search(
+    session: Session, kind: Kind, census: Census, segments: Scratch, named: NamedItems, options: Options
+) -> _Search:
+    encoded = encode(session, census, segments, named)
+    spare = condense.spare_length(options)
+    limits = Limits(min(ENDLESS, (options.longest_rule or ENDLESS) + spare), options.max_results)
+    try:
+        found = find_itemsets(session, encoded, limits, options.engine)
+    except Overflow as overflow:
+        raise explain_overflow(session, encoded, limits, kind, overflow, spare) from None
+    # Subsets are looked up by key, which is exact as long as no two frequent itemsets share one.
+    if kind == "rules" or options.keep != "all" or found.engine == "apriori":
+        _check_distinct(session, found.itemsets, "key", "itemsets")
+    if kind == "itemsets":
+        return _Search(encoded, found, None)
+    rules = select_rules(session, encoded, found.itemsets, named, options)
+    _check_distinct(session, rules.table, "xor(rule_id, segment_no)", "rules")
+    return _Search(encoded, found, rules)
+
+
+def _search_until_certain(session: Session, census: Census, named: NamedItems, options: Options) -> _Search:
+    segments = top.first_thresholds(session, census, options)
+    while True:
+        search = _search(session, "rules", census, segments, named, options)
+        assert search.rules
+        lowered = top.lower_thresholds(session, segments, search.rules.table, options)
+        if lowered is None:
+            return search
+        session.drop(search.found.itemsets, search.rules.table)
+        segments = lowered
+
+
+def _check_distinct(session: Session, table: Scratch, key: str, what: str) -> None:
+    if not all_distinct(session, table, snippet(key)):
+        raise SqlRulesError(
+            f"Two different {what} have the same 63-bit id, so nothing was stored. Either two items read "
+            "the same as text, or this is a very rare coincidence that a higher threshold or `exclude` avoids."
+        )

@@ -1,0 +1,100 @@
+"""What a user should know about a run that succeeded."""
+
+from decimal import ROUND_DOWN, Context
+
+from sqlrules.db.render import Table, sql
+from sqlrules.db.session import Scratch, Session
+from sqlrules.errors import listing
+from sqlrules.itemsets.census import Census
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.options import Options
+from sqlrules.rules.explosion import filters_in_use
+from sqlrules.rules.select import Rules
+
+_FEW_BASKETS = 0.05
+_GIANT_LINES = 50
+_MOST_NAMED = 8
+
+
+def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules | None, options: Options) -> None:
+    census = encoded.census
+    _note_giant_baskets(session, census)
+    _note_letter_case(session, census)
+    _note_small_segments(session, encoded)
+    if not census.item_counts.rows:
+        culprit = " that meets `where`" if options.where else ""
+        session.note(f"Nothing was found: the source has no row{culprit} with both a basket and an item.")
+    elif rules and not rules.table.rows:
+        session.note(f"No rule was found. {_way_to_rules(session, encoded, itemsets, rules, options)}")
+    elif not itemsets.rows:
+        session.note(f"No itemset was found. {_way_to_itemsets(session, encoded, options)}")
+
+
+def _note_giant_baskets(session: Session, census: Census) -> None:
+    pairs = [size.weight * size.lines * (size.lines - 1) for size in census.sizes]
+    all_pairs, baskets, supplied = sum(pairs), 0, 0
+    for size, more in zip(census.sizes, pairs, strict=True):
+        baskets, supplied = baskets + size.weight, supplied + more
+        if size.lines < _GIANT_LINES or baskets > max(1, _FEW_BASKETS * census.baskets) or baskets == census.baskets:
+            return
+        if 2 * supplied > all_pairs and not census.lines.options.max_basket_size:
+            session.note(
+                f"{baskets:,} giant baskets of {census.baskets:,}, with {size.lines:,} lines or more, supply "
+                f"{supplied / all_pairs:.0%} of all pairs of items. max_basket_size leaves such baskets out."
+            )
+            return
+
+
+def _note_letter_case(session: Session, census: Census) -> None:
+    if census.lines.types["item"].id != "varchar":
+        return
+    if groups := [names for (names,) in session.run(sql("notes/letter_case", item_counts=census.item_counts))]:
+        session.note(
+            f"Items that differ only in letter case stay apart: {listing(groups, _MOST_NAMED // 2)}. "
+            "ignore_case=True merges them."
+        )
+
+
+def _note_small_segments(session: Session, encoded: Encoded) -> None:
+    if not encoded.census.lines.segmented or not encoded.census.baskets:
+        return
+    if small := session.run(sql("notes/small_segments", segments=encoded.segments, items=encoded.items)):
+        names = listing(("NULL" if name is None else name for (name,) in small), _MOST_NAMED)
+        session.note(f"These segments are too small for the thresholds, and yield nothing: {names}.")
+
+
+def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> str:
+    if options.containing or options.exclude:
+        return "Lower min_support or min_count, or loosen containing and exclude."
+    count, baskets = session.row(sql("notes/commonest_item", **_tables(encoded)))
+    if options.keep == "generators" and count == baskets:
+        return "Every frequent item is in every basket, and so is no generator. Lower min_support or min_count."
+    return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets)}."
+
+
+def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules, options: Options) -> str:
+    filters = [name for name in filters_in_use(options) if name != "top"]
+    if rules.confident:
+        culprits = ", ".join(filters or ["max_antecedent"])
+        return f"{rules.confident:,} rules meet min_support and min_confidence, but none also meets {culprits}."
+    also = f" Loosen {', '.join(filters)} too." if filters else ""
+    if best := session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items)):
+        return f"The highest confidence is {best:.3g}: try min_confidence={_floor(best)}.{also}"
+    for count, rarer, baskets in session.run(sql("notes/commonest_pair", **_tables(encoded))):
+        confidence = f" and min_confidence={_floor(count / rarer)}" if count / rarer < options.min_confidence else ""
+        return f"No pair of items is frequent: try {_support(count, baskets)}{confidence}.{also}"
+    return "No basket holds two different items; check that basket names the right column."
+
+
+def _tables(encoded: Encoded) -> dict[str, Table]:
+    census = encoded.census
+    return {"lines": census.lines.table, "item_counts": census.item_counts, "segments": encoded.segments}
+
+
+def _support(count: int, baskets: int) -> str:
+    return f"min_support={_floor(count / baskets)} (min_count={count})"
+
+
+def _floor(value: float) -> str:
+    """Two digits, rounded down, so that the advice passes."""
+    return f"{Context(prec=2, rounding=ROUND_DOWN).create_decimal(repr(value)).normalize():f}"

@@ -1,0 +1,56 @@
+"""A small table as aligned text or as HTML. Users' text stays text in both."""
+
+import html
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+    def to_text(self) -> str:
+        lines = [list(self.header), *([cell_text(cell) for cell in row] for row in self.rows)]
+        widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+        layout = list(zip(widths, self._numeric(), strict=True))
+        return "\n".join(
+            "  ".join(_pad(cell, *column) for cell, column in zip(line, layout, strict=True)).rstrip() for line in lines
+        )
+
+    def to_html(self) -> str:
+        sides = ["right" if numeric else "left" for numeric in self._numeric()]
+
+        def line(tag: str, cells: Sequence[object]) -> str:
+            pairs = zip(cells, sides, strict=True)
+            inner = (f'<{tag} style="text-align:{side}">{html.escape(cell_text(cell))}</{tag}>' for cell, side in pairs)
+            return f"<tr>{''.join(inner)}</tr>"
+
+        body = "".join(line("td", row) for row in self.rows)
+        # The class keeps a notebook from reading "$5 or $6" as mathematics.
+        opening = '<table class="tex2jax_ignore mathjax_ignore">'
+        return f"{opening}<thead>{line('th', self.header)}</thead><tbody>{body}</tbody></table>"
+
+    def _numeric(self) -> list[bool]:
+        return [any(isinstance(row[place], int | float) for row in self.rows) for place in range(len(self.header))]
+
+
+def cell_text(cell: object) -> str:
+    """A value for the eye. Control characters, which could steer a terminal, are spelled out."""
+    if cell is None:
+        return "NULL"
+    if isinstance(cell, float):
+        return f"{cell:,.2f}" if abs(cell) >= 1 else f"{cell:#.3g}"
+    if isinstance(cell, list):
+        return ", ".join(map(cell_text, cell))
+    return "".join(repr(char)[1:-1] if unicodedata.category(char) == "Cc" else char for char in str(cell))
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else not unicodedata.combining(char) for char in text)
+
+
+def _pad(text: str, width: int, right: bool) -> str:
+    gap = " " * (width - _width(text))
+    return gap + text if right else text + gap

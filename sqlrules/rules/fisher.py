@@ -1,0 +1,75 @@
+"""The hypergeometric upper tail, accurate to about 1e-13 for any N.
+
+A difference of log-factorials would lose digits as N grows, so the first term comes from Loader's
+saddle-point form ("Fast and accurate computation of binomial probabilities", 2000).
+"""
+
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+_SMALL = 256
+_SMALL_CORRECTIONS = np.array([0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, _SMALL)])
+
+
+def log_tail(both: Floats, left: Floats, right: Floats, total: Floats, check: Callable[[], None]) -> Floats:
+    """ln P(X >= both), where X of `left` baskets drawn from `total` hold the right side. `check` may raise."""
+    # Sum away from the mean, where the terms shrink. Below the mean that gives the complement,
+    # which is the upper tail of the baskets that lack the right side.
+    below = both * total < left * right
+    certain = both <= np.maximum(0, left + right - total)
+    flip = below & ~certain
+    both, right = np.where(flip, left - both + 1, both), np.where(flip, total - right, right)
+    cells = [both, left - both, right - both, total - left - right + both]
+    logs = np.minimum(0, _log_mass(cells, left, right, total) + np.log(_relative_sum(cells, ~certain, check)))
+    logs[flip] = np.log1p(-np.exp(logs[flip]))
+    logs[certain] = 0
+    return logs
+
+
+def _log_mass(cells: list[Floats], left: Floats, right: Floats, total: Floats) -> Floats:
+    rows, columns = (left, total - left), (right, total - right)
+    expected = [row * column / total for row in rows for column in columns]
+    logs = sum(map(_correction, (*rows, *columns)), -_correction(total))
+    for cell, mean in zip(cells, expected, strict=True):
+        logs -= _correction(cell) + _deviance(cell, mean)
+    return logs
+
+
+def _correction(n: Floats) -> Floats:
+    """ln n! - (n ln n - n)."""
+    large = np.maximum(n, _SMALL)
+    series = np.log(2 * np.pi * large) / 2 + (1 / 12 - 1 / (360 * large * large)) / large
+    return np.where(n < _SMALL, _SMALL_CORRECTIONS[np.minimum(n, _SMALL - 1).astype(np.intp)], series)
+
+
+def _deviance(cell: Floats, mean: Floats) -> Floats:
+    """cell ln(cell / mean) + mean - cell, by a series where the terms would cancel."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        gap = cell - mean
+        v = gap / (cell + mean)
+        square = v * v
+        series = gap * v + 2 * cell * v * square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square / 9)))
+        return np.where(cell == 0, mean, np.where(square < 1e-4, series, cell * np.log(cell / mean) - gap))
+
+
+def _relative_sum(cells: list[Floats], wanted: NDArray[np.bool_], check: Callable[[], None]) -> Floats:
+    """The tail in units of its first term. The fewer sums are still open, the more terms each round adds."""
+    sums = np.ones(len(wanted))
+    open_ = np.flatnonzero(wanted & (cells[1] > 0) & (cells[2] > 0))
+    terms, taken = np.ones(len(open_)), 0
+    while len(open_):
+        check()
+        steps = taken + np.arange(max(2, min(2 * taken, 2**19 // len(open_))))[:, None]
+        both, left_only, right_only, neither = (cell[open_] for cell in cells)
+        ratios = np.maximum(left_only - steps, 0) * (right_only - steps) / ((both + 1 + steps) * (neither + 1 + steps))
+        block = terms * np.cumprod(ratios, axis=0)
+        sums[open_] += block.sum(axis=0)
+        going = block[-1] > 1e-17 * sums[open_]
+        open_, terms, taken = open_[going], block[-1][going], taken + len(steps)
+    return sums

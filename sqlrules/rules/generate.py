@@ -1,0 +1,47 @@
+"""Confident rules, level by level on the consequent.
+
+Confidence can only fall as the consequent grows, so consequents of m + 1 items are joined from
+confident ones of m items. Rules can outnumber itemsets by far, so they come in chunks, depth first.
+"""
+
+from collections.abc import Iterator
+
+from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.session import Scratch, Session, log
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.named_items import NamedItems
+from sqlrules.options import Options
+
+CHUNK_CANDIDATES = 4_000_000
+
+
+def confident_rules(
+    session: Session, encoded: Encoded, itemsets: Table, named: NamedItems, options: Options
+) -> Iterator[Scratch]:
+    """Tables of confident rules, by keys only. Each is dropped once its larger consequents are done."""
+
+    def confident(size: int, count: int, candidates: str, **values: Sql | Table) -> Iterator[Scratch]:
+        log.debug("-- Consequents of %d: %d candidates", size, count)
+        chunks = count // CHUNK_CANDIDATES + 1
+        for chunk in range(chunks if count or size == 1 else 0):
+            if size == 1:
+                session.report("Making rules", chunk / chunks)
+            in_chunk = snippet("hash(itemset_key, $size) % $of = $chunk", size=size, of=chunks, chunk=chunk)
+            query = sql(
+                "rules/confident",
+                candidates=sql(candidates, in_chunk=in_chunk if chunks > 1 else True, **values),
+                itemsets=itemsets,
+                min_confidence=options.min_confidence,
+            )
+            level = session.table(f"consequents_{size}", query)
+            yield level
+            if level.rows > 1 and size != options.max_consequent:
+                pairs = session.value(sql("rules/count_larger_consequents", level=level))
+                yield from confident(size + 1, pairs, "rules/larger_consequents", level=level)
+            session.drop(level)
+
+    worthwhile = sql("rules/worthwhile", itemsets=itemsets, segments=encoded.segments, lift=options.min_lift or 0.0)
+    sources = worthwhile if options.min_lift else snippet("FROM $itemsets", itemsets=itemsets)
+    singles = session.value(snippet("SELECT coalesce(sum(len(ids)), 0) FROM ($q) WHERE len(ids) > 1", q=sources))
+    allowed = named.holds("consequent")
+    return confident(1, singles, "rules/single_consequents", sources=sources, items=encoded.items, allowed=allowed)

@@ -1,0 +1,73 @@
+"""Which confident rules are kept: each chunk passes the filters, and what is left is collected."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from sqlrules.db.render import Sql, all_of, snippet, sql
+from sqlrules.db.session import Scratch, Session
+from sqlrules.itemsets.condense import holds_any
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.named_items import NamedItems
+from sqlrules.options import Options
+from sqlrules.rules import explosion, redundancy, top
+from sqlrules.rules.generate import CHUNK_CANDIDATES, confident_rules
+
+# Above this N, a product of two counts no longer fits a DOUBLE exactly.
+_MOST_BASKETS_FOR_DOUBLES = 94_906_265
+
+
+@dataclass(frozen=True)
+class Rules:
+    table: Scratch  # the columns of sql/rules/measured.sql, and p_value with max_p
+    confident: int  # before the filters
+
+
+def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options) -> Rules:
+    explosion.refuse_if_sure(session, encoded, itemsets, options)
+    conditions = all_of(_conditions(session, encoded, named, options))
+    kept, confident = None, 0
+    for level in confident_rules(session, encoded, itemsets, named, options):
+        confident += level.rows
+        query = sql("rules/measured", level=level, itemsets=itemsets, segments=encoded.segments, lift=_lift(encoded))
+        query = snippet("FROM ($query) WHERE $conditions", query=query, conditions=conditions)
+        with ExitStack() as staged:
+            if options.non_redundant:
+                query = staged.enter_context(redundancy.without_redundant(session, encoded, itemsets, query))
+            if options.max_p is not None:
+                from sqlrules.rules.significance import significant  # NumPy is slow to import
+
+                query = staged.enter_context(significant(session, encoded, query, options))
+            kept = session.append(kept, "rules", query)
+        if options.top and kept.rows > min(options.max_results, CHUNK_CANDIDATES):
+            kept = top.trim(session, kept, options)
+        if kept.rows > options.max_results:
+            raise explosion.refusal_of_rules(session, encoded, itemsets, options)
+    assert kept
+    return Rules(top.trim(session, kept, options) if options.top else kept, confident)
+
+
+def _lift(encoded: Encoded) -> Sql:
+    if encoded.census.baskets <= _MOST_BASKETS_FOR_DOUBLES:
+        return snippet("(count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE")
+    return sql(
+        "rules/exact_ratio",
+        numerator=snippet("count::HUGEINT * baskets"),
+        denominator=snippet("antecedent_count::HUGEINT * consequent_count"),
+    )
+
+
+def _conditions(session: Session, encoded: Encoded, named: NamedItems, options: Options) -> Iterator[Sql]:
+    """The filters that cannot prune: a larger consequent may pass where a smaller one fails."""
+    if options.min_lift:
+        yield snippet("lift >= $least", least=options.min_lift)
+    if options.max_antecedent:
+        yield snippet("len(antecedent) <= $most", most=options.max_antecedent)
+    if options.antecedent:
+        unlisted = snippet("NOT ($listed)", listed=named.holds("antecedent"))
+        yield snippet("NOT $any", any=holds_any(encoded, unlisted, snippet("antecedent")))
+    if options.containing:
+        yield holds_any(encoded, named.holds("containing"), snippet("antecedent || consequent"))
+    if options.across:
+        query = sql("rules/families", lines=encoded.census.lines.table, items=encoded.items)
+        yield sql("rules/across", families=session.table("families", query))

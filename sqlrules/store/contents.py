@@ -1,0 +1,65 @@
+"""What a run stores: a query for each object, with the items back in the user's own type."""
+
+from dataclasses import dataclass, fields, replace
+
+from sqlrules.db import types
+from sqlrules.db.render import Sql, Table, Value, snippet, sql
+from sqlrules.db.session import Scratch, Session
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.options import Kind, Options, SourceOptions
+from sqlrules.rules.select import Rules
+from sqlrules.store import layout
+from sqlrules.version import __version__
+
+
+@dataclass(frozen=True)
+class Contents:
+    kind: Kind
+    tables: dict[str, Sql]  # by suffix; they read scratch tables only, never the source
+    run: Table  # all of the run table but its times
+    segmented: bool
+
+
+def suffixes(kind: Kind, options: Options) -> list[str]:
+    of_rules = [layout.ITEMSETS, *layout.VIEWS] if kind == "rules" else []
+    return [layout.MAIN, *of_rules, *([layout.LABELS] if options.labels else []), layout.RUN]
+
+
+def gather(
+    session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules | None, engine: str, options: Options
+) -> Contents:
+    lines = encoded.census.lines
+    # The cast takes off the collation, which would otherwise stick to the stored column.
+    segment = snippet(
+        "CAST(segment AS $type) AS segment," if lines.segmented else "", type=types.plain(lines.types["segment"])
+    )
+    item_type = types.plain(lines.types["item"])
+    shared: dict[str, Value] = {"segment": segment, "segments": encoded.segments, "dictionary": encoded.dictionary}
+    tables = {layout.ITEMSETS if rules else layout.MAIN: sql("store/itemsets", itemsets=itemsets, **shared)}
+    if rules:
+        p_value = snippet("" if options.max_p is None else ", p_value")
+        tables[layout.MAIN] = sql("store/rules", rules=rules.table, p_value=p_value, **shared)
+    if options.labels:
+        own_lines = snippet("NOT is_ancestor" if options.levels else "true")
+        query = sql("store/labels", lines=lines.table, segment=segment, type=item_type, own_lines=own_lines)
+        tables[layout.LABELS] = snippet("FROM $labels", labels=session.table("labels", query))
+    as_read = {option.name: getattr(lines.options, option.name) for option in fields(SourceOptions)}
+    run = sql(
+        "store/run",
+        segment=segment,
+        segments=encoded.segments,
+        rows=lines.rows,
+        format=layout.FORMAT,
+        version=__version__,
+        source=lines.description,
+        options=replace(options, **as_read).to_json(),
+        engine=engine,
+        itemsets=_per_segment(itemsets, lines.segmented),
+        rules=_per_segment(rules.table, lines.segmented) if rules else None,
+    )
+    return Contents("rules" if rules else "itemsets", tables, session.table("run", run), lines.segmented)
+
+
+def _per_segment(table: Scratch, segmented: bool) -> Sql | int:
+    count = "(SELECT count(*) FROM $table AS found WHERE found.segment_no = segments.segment_no)"
+    return snippet(count, table=table) if segmented else table.rows
