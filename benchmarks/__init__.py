@@ -1,0 +1,1 @@
+"""Timings of sqlrules, alone and beside its peers. docs/performance.md has the method and the figures."""

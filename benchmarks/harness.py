@@ -1,0 +1,59 @@
+"""What every suite shares: timing, whole processes, and printing tables."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+
+def best_of(work: Callable[[], object], repeats: int = 5, budget: float = 6.0) -> float:
+    """The fastest of some runs, in seconds. Slow work is repeated less, but a first, cold run never stands alone."""
+    times: list[float] = []
+    while len(times) < repeats and (len(times) < 2 or sum(times) < budget):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+@dataclass(frozen=True)
+class Process:
+    seconds: float
+    peak_mb: int
+    status: int
+    output: str
+
+
+def run_python(*arguments: object) -> Process:
+    """Run Python in a process of its own, and measure the whole of it."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        started = time.perf_counter()
+        child = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=subprocess.STDOUT)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds, child.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        return Process(seconds, usage.ru_maxrss // 1024, child.returncode, output.read())
+
+
+def run_command(*arguments: object, status: int = 0) -> Process:
+    """Run `sqlrules ...`, which must end with the given status."""
+    process = run_python("-m", "sqlrules", *arguments)
+    if process.status != status:
+        raise RuntimeError(f"sqlrules {arguments} ended with status {process.status}:\n{process.output}")
+    return process
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A Markdown table, row by row as the rows are measured. A float is shown to three digits."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n| --- |{' --: |' * (len(header) - 1)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(_cell, row))} |", flush=True)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)

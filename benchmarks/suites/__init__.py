@@ -1,0 +1,1 @@
+"""One module for each question. Each has a `run()` that prints its tables."""
