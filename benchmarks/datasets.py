@@ -53,11 +53,11 @@ QUERIES = {
             WHEN {_uniform("basket", "a")} < 0.75 THEN hash(floor(5 * {_uniform("basket", "-1")} ^ 2), a) % 2
             ELSE floor((2 + a % 6) * {_uniform("basket", "a", "1")} ^ 2) END::INTEGER AS item
         FROM range(50000) AS people(basket), range(16) AS attributes(a) ORDER BY basket""",
-    # 70,000 products: six single picks to a basket, and most of one of 6,000 kits of nine.
+    # 70,000 products: six single picks to a basket, and most of one of 6,000 kits of eleven.
     "catalogue": f"""
         SELECT basket, CAST(CASE WHEN draw < 6 THEN floor(70000 * {_uniform("basket", "draw")} ^ 3)
             ELSE hash(floor(6000 * {_uniform("basket", "-1")} ^ 2), draw) % 70000 END AS INTEGER) AS item
-        FROM range(300000) AS baskets(basket), range(15) AS draws(draw)
+        FROM range(300000) AS baskets(basket), range(17) AS draws(draw)
         WHERE {_uniform("basket", "draw", "1")} < 0.75 ORDER BY basket""",
     "giant_basket": """
         SELECT basket, item FROM 'retail.parquet' UNION ALL SELECT -1, range::INTEGER FROM range(16000)""",

@@ -1,18 +1,17 @@
 """What every suite shares: timing, whole processes, and printing tables."""
 
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 
 def best_of(work: Callable[[], object], repeats: int = 5, budget: float = 6.0) -> float:
-    """The fastest of some runs, in seconds. Slow work is repeated less, but a first, cold run never stands alone."""
+    """The fastest of some runs, in seconds. Slow work is repeated less, and only very slow work is run just once."""
     times: list[float] = []
-    while len(times) < repeats and (len(times) < 2 or sum(times) < budget):
+    while len(times) < repeats and sum(times) < (budget if len(times) > 1 else 3 * budget):
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
@@ -25,17 +24,15 @@ class Process:
     peak_mb: int
     status: int
     output: str
+    busy_cores: float
 
 
 def run_python(*arguments: object) -> Process:
     """Run Python in a process of its own, and measure the whole of it."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
-        started = time.perf_counter()
-        child = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=subprocess.STDOUT)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        return Process(seconds, usage.ru_maxrss // 1024, child.returncode, output.read())
+    command = [sys.executable, "-m", "benchmarks.meter", sys.executable, *map(str, arguments)]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, cwd=Path(__file__).parent.parent)
+    seconds, cpu_seconds, peak_kb, status = map(float, run.stdout.split())
+    return Process(seconds, int(peak_kb) // 1024, int(status), run.stderr, cpu_seconds / seconds)
 
 
 def run_command(*arguments: object, status: int = 0) -> Process:

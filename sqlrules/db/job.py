@@ -30,24 +30,25 @@ def run_job(database: Database, access: Access, job: Callable[[Session], T], pro
         try:
             outcome = _supervise(session, job, Display(progress))
         finally:
-            session.close()
+            _despite_ctrl_c(session.close)
     for note in session.notes:
         log.warning("Note: %s", note)
     return outcome
 
 
-def in_background(work: Callable[[], T]) -> Future[T]:
+def in_background(work: Callable[[], T], future: Future[T] | None = None) -> Future[T]:
     """Start work on a thread that does not keep the process alive."""
-    future: Future[T] = Future()
+    outcome: Future[T] = future or Future()
 
     def run() -> None:
         try:
-            future.set_result(work())
+            if outcome.set_running_or_notify_cancel():
+                outcome.set_result(work())
         except BaseException as error:
-            future.set_exception(error)
+            outcome.set_exception(error)
 
     threading.Thread(target=run, name="sqlrules", daemon=True).start()
-    return future
+    return outcome
 
 
 def await_outcome(session: Session, future: Future[T]) -> T:
@@ -58,8 +59,9 @@ def await_outcome(session: Session, future: Future[T]) -> T:
 
 
 def _supervise(session: Session, job: Callable[[Session], T], display: Display) -> T:
-    future = in_background(lambda: job(session))
+    future: Future[T] = Future()
     try:
+        in_background(lambda: job(session), future)
         with display:
             while not wait([future], _POLL_SECONDS).done:
                 display.show(session.stage, session.done)
@@ -71,7 +73,7 @@ def _supervise(session: Session, job: Callable[[Session], T], display: Display) 
 
 def _stop(session: Session, future: Future[T]) -> None:
     session.cancelled.set()
-    if session.in_callers_transaction:
+    if not future.cancel() and session.in_callers_transaction:
         # An interrupt would abort the caller's work, so let the statement end, unless Ctrl-C comes again.
         with suppress(KeyboardInterrupt):
             wait([future])
@@ -79,6 +81,19 @@ def _stop(session: Session, future: Future[T]) -> None:
         with suppress(KeyboardInterrupt):
             session.connection.interrupt()
             wait([future], _POLL_SECONDS)
+
+
+def _despite_ctrl_c(work: Callable[[], None]) -> None:
+    """Only the main thread hears Ctrl-C, so work on another one is never cut short."""
+    future: Future[None] = Future()
+    try:
+        in_background(work, future).result()
+    except KeyboardInterrupt:
+        if future.cancel():
+            work()
+        else:
+            wait([future])
+        raise
 
 
 def _turn(connection: duckdb.DuckDBPyConnection) -> threading.Semaphore:

@@ -84,8 +84,8 @@ class Session:
 
     def table(self, purpose: str, query: Sql) -> Scratch:
         name = self._new_table(purpose)
-        rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=query))
         self._drops[name.name] = snippet("DROP TABLE IF EXISTS $name", name=name)
+        rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=query))
         return Scratch(name.catalog, name.schema, name.name, rows)
 
     def append(self, table: Scratch | None, purpose: str, query: Sql) -> Scratch:
@@ -97,8 +97,8 @@ class Session:
 
     def view(self, purpose: str, query: Sql) -> Table:
         name = self._new_table(purpose)
-        self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=query))
         self._drops[name.name] = snippet("DROP VIEW IF EXISTS $name", name=name)
+        self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=query))
         return name
 
     def register(self, purpose: str, data: object) -> Table:

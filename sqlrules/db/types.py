@@ -22,6 +22,11 @@ def exact(value: Sql, kind: DuckDBPyType) -> Sql:
     return snippet('CAST($value AS VARCHAR) COLLATE "binary"', value=value) if plain(kind) == VARCHAR else value
 
 
+def uncollated(value: Sql, kind: DuckDBPyType) -> Sql:
+    """An `exact` value to store. A collation would stick to the column, and clash with the user's in a join."""
+    return snippet("decode(encode($value))", value=value) if plain(kind) == VARCHAR else value
+
+
 def as_text(value: Sql, kind: DuckDBPyType) -> Sql:
     """A value as text that does not depend on the caller's time zone."""
     if kind.id == "timestamp with time zone":

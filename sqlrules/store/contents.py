@@ -29,7 +29,6 @@ def gather(
     session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules | None, engine: str, options: Options
 ) -> Contents:
     lines = encoded.census.lines
-    # The cast takes off the collation, which would otherwise stick to the stored column.
     segment = snippet(
         "CAST(segment AS $type) AS segment," if lines.segmented else "", type=types.plain(lines.types["segment"])
     )

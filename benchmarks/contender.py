@@ -1,0 +1,83 @@
+"""Times one miner on one workload, warm, in a process of its own so that its peak memory is its own."""
+
+import json
+import logging
+import signal
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import duckdb
+
+from benchmarks.harness import best_of, run_python
+from benchmarks.workloads import WORKLOADS
+
+ENGINES = ("auto", "apriori", "fpgrowth")
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_mb: int
+
+
+def measure(contender: str, workload: str, database: Path, patience: int) -> Timing | None:
+    """None if one run takes more than `patience` seconds, or all memory."""
+    process = run_python("-m", "benchmarks.contender", contender, workload, database, patience)
+    if process.status in (-signal.SIGALRM, -signal.SIGKILL) or "MemoryError" in process.output:
+        return None
+    if process.status:
+        raise RuntimeError(f"{contender} failed on {workload}:\n{process.output}")
+    return Timing(json.loads(process.output.splitlines()[-1]), process.peak_mb)
+
+
+def _floor(con: duckdb.DuckDBPyConnection):
+    """What no miner can avoid: reading the two columns, and writing our finished tables from Arrow."""
+    names = con.execute(
+        "SELECT table_name FROM duckdb_tables() WHERE table_name IN ('ours', 'ours_itemsets')"
+    ).fetchall()
+    for (name,) in names:
+        con.register(f"arrow_{name}", con.table(name).to_arrow_table())
+    writes = "".join(f"CREATE OR REPLACE TABLE floor_{name} AS FROM arrow_{name};" for (name,) in names)
+
+    def work() -> None:
+        for _ in con.sql("SELECT basket, item FROM sales").to_arrow_reader(1 << 17):
+            pass
+        con.execute(f"BEGIN; {writes} COMMIT")
+
+    return work
+
+
+def _main(contender: str, name: str, database: str, patience: str) -> None:
+    logging.disable(logging.WARNING)
+    workload, con = WORKLOADS[name], duckdb.connect(database)
+    con.execute("SET enable_progress_bar = false")
+    if contender in ENGINES:
+        work = partial(workload.mine, con, engine=contender)
+        if contender != "apriori":
+            WORKLOADS["groceries"].mine(_tiny(), engine="fpgrowth")
+    elif contender == "floor":
+        work = _floor(con)
+    else:
+        from benchmarks.peers import ROUTES
+
+        work = partial(ROUTES[contender], con, workload)
+
+    def patiently() -> None:
+        signal.alarm(int(patience))
+        work()
+
+    seconds = best_of(patiently, repeats=7, budget=3.0)
+    signal.alarm(0)
+    con.close()
+    print(json.dumps(seconds))
+
+
+def _tiny() -> duckdb.DuckDBPyConnection:
+    """Mining this makes the process warm: Numba is loaded."""
+    return duckdb.connect().execute("CREATE TABLE sales AS FROM range(2) x(basket), range(2) y(item)")
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

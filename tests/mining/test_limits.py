@@ -1,0 +1,67 @@
+"""`max_results`: nothing is cut short in silence, and the advice works."""
+
+import re
+
+import pytest
+from helpers import mine, mine_itemsets, objects, store, store_rows
+from hypothesis import given
+from strategies import random_sales, seeds
+
+from sqlrules import TooManyResults
+
+
+def advice(error):
+    return [{name: int(value)} for name, value in re.findall(r"(max_length|min_count)=(\d+)", str(error.value))]
+
+
+@pytest.mark.parametrize(("miner", "size"), [(mine_itemsets, 31), (mine, 180)])
+def test_the_limit_is_exact(con, engine, miner, size):
+    store(con, "abcde×2")
+    with pytest.raises(TooManyResults):
+        miner(con, max_results=size - 1, engine=engine)
+    assert objects(con) == ["sales"]
+    assert len(miner(con, max_results=size, engine=engine)) == size
+
+
+@pytest.mark.parametrize("miner", [mine_itemsets, mine])
+@given(rng=seeds)
+def test_each_piece_of_advice_fits(shared_con, engine, miner, rng):
+    store_rows(shared_con, random_sales(rng))
+    options = {"min_count": 1, "engine": engine, **rng.choice([{}, {"segment": "store"}, {"weight": "times"}])}
+    if (size := len(miner(shared_con, **options))) < 2:
+        return
+    options["max_results"] = rng.randint(1, size - 1)
+    with pytest.raises(TooManyResults) as error:
+        miner(shared_con, **options)
+    assert advice(error)
+    for setting in advice(error):
+        assert len(miner(shared_con, **options | setting)) <= options["max_results"]
+
+
+def test_only_the_rules_kept_count(con, engine):
+    assert len(mine(con, "abcdef×2", top=5, max_results=63, engine=engine)) == 5
+
+
+def test_the_segment_that_explodes_is_named(con, engine):
+    rows = [{"basket": b, "item": i, "land": "Malta"} for b in range(2) for i in range(40)]
+    store_rows(con, rows + [{"basket": b, "item": i, "land": "France"} for b in range(50) for i in (1, b % 3 + 2)])
+    with pytest.raises(TooManyResults, match="segment 'Malta'") as error:
+        mine(con, segment="land", engine=engine)
+    assert advice(error)[-1] == {"min_count": 3}
+    result = mine(con, segment="land", min_count=3, engine=engine)
+    assert set(result.to_arrow()["segment"].to_pylist()) == {"France"}
+    assert "too small for the thresholds, and yield nothing: 'Malta'" in str(result)
+
+
+def test_a_target_narrows_the_search(con, engine):
+    store(con, [list(range(40))] * 2 + [[100, 1]] * 2)
+    assert len(mine(con, consequent=[100], engine=engine)) == 1
+
+
+def test_one_giant_basket_is_refused_at_once_or_counted_cheaply(con, engine):
+    store(con, [range(16_000)] + [[item, item + 1] for item in range(0, 16_000, 2)])
+    with pytest.raises(TooManyResults):
+        mine_itemsets(con, min_count=1, engine=engine)
+    result = mine_itemsets(con, min_count=2, engine=engine)
+    assert len(result) == 24_000
+    assert "giant" in result.notes[0]
