@@ -8,7 +8,7 @@ demo: .venv/core
 	$(BIN)/sqlrules mine shop.duckdb sales --basket order_id --item product
 
 test: .venv/test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: .venv/test .venv/lint .venv/spark
 	$(BIN)/ruff check .

@@ -40,7 +40,7 @@ def test_settings_change_no_answer_and_are_kept(con, engine, setting):
         "basket": "xXyYzZ",
         "item": "aAbBeé",
         "store": ["n", "N", None],
-        "family": "fFgGhHiIjJkKlLmMnN",
+        "family": [*"fFgG", *[None] * 20],
         "times": [2],
     }
     store_rows(con, [{name: rng.choice(values) for name, values in choices.items()} for _ in range(45)])
