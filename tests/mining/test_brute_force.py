@@ -9,7 +9,7 @@ from strategies import random_options, random_sales, random_thresholds, seeds
 from sqlrules.itemsets import census
 from sqlrules.itemsets.apriori import costs, dense, sparse
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
-from sqlrules.itemsets.fpgrowth import spelling
+from sqlrules.itemsets.fpgrowth import growth, spelling
 from sqlrules.rules import generate, select
 
 NEVER = 1e9
@@ -30,6 +30,7 @@ METHODS = {
         [
             (fpgrowth, "BATCH_LINES", 3),
             (spelling, "BATCH_ITEMSETS", 7),
+            (growth, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 90),
             (select, "CHUNK_CANDIDATES", 5),
             (census, "all_distinct", lambda *_: False),

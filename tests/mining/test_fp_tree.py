@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -21,26 +22,39 @@ def textbook_tree(batch_lines):
     return tree
 
 
-def children(tree, parent):
-    nodes = enumerate(tree.nodes[: tree.size].tolist())
-    return {item: (node, count) for node, (item, above, count) in nodes if above == parent}
+def nodes(tree):
+    """Each node as (its path from the root, its count)."""
+    path = ()
+    for item, count in zip(tree.items[: tree.size].tolist(), tree.counts[: tree.size].tolist(), strict=True):
+        path = (*path, item) if item else ()
+        if count:
+            yield path, count
+
+
+def test_the_textbook_tree():
+    tree = Tree(1, 5)
+    ranks = np.array([" ABCDE".index(item) for basket in TEXTBOOK for item in basket], np.int32)
+    tree.add(np.cumsum([0, *map(len, TEXTBOOK)], dtype=np.int32), ranks, np.ones(10, np.int64))
+    found = list(nodes(tree))
+    assert [node for node in found if len(node[0]) == 1] == [((A,), 7), ((B,), 3)]
+    assert ((A, B), 5) in found
+    assert len(found) == 14
 
 
 @pytest.mark.parametrize("batch_lines", [1, 2, 3, 7, 100])
-def test_the_textbook_tree_whatever_baskets_straddle_batches(batch_lines):
-    tree = textbook_tree(batch_lines)
-    top = children(tree, 0)
-    assert {item: count for item, (_, count) in top.items()} == {A: 7, B: 3}
-    assert children(tree, top[A][0])[B][1] == 5
-    assert tree.size == 15
+def test_a_basket_may_straddle_batches(batch_lines):
+    totals = Counter()
+    for path, count in nodes(textbook_tree(batch_lines)):
+        totals[path] += count
+    prefixes = (basket[:length] for basket in TEXTBOOK for length in range(1, len(basket) + 1))
+    assert totals == Counter(tuple(map(" ABCDE".index, prefix)) for prefix in prefixes)
 
 
 def test_the_header_table_links_each_items_nodes():
     tree = textbook_tree(100)
     header = tree.finish()
-    nodes = tree.nodes[header.links[header.starts[D] : header.starts[D + 1]]]
-    assert nodes["item"].tolist() == [D] * 5
-    assert header.totals[1:].tolist() == [7, 8, 7, 5, 3]
+    assert tree.items[header.links[header.starts[D] : header.starts[D + 1]]].tolist() == [D] * 5
+    assert header.totals[1:6].tolist() == [7, 8, 7, 5, 3]
 
 
 @pytest.mark.parametrize("parts", [2, 3, 50])

@@ -5,12 +5,15 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 Ints: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
+Ranks: TypeAlias = NDArray[np.uint32]  # unsigned, so that using one as an index needs no check for a negative
 Records: TypeAlias = NDArray[Any]
 
 
@@ -23,5 +26,25 @@ def kernel(function: F) -> F:
 
 
 def step(function: F) -> F:
-    """A part of a kernel. Numba checks only the kernel's own file for changes, so clear __pycache__ after one."""
+    """A part of a kernel."""
     return cast(F, numba.njit(function, nogil=True, error_model="numpy", no_cpython_wrapper=True, forceinline=True))
+
+
+def _bit_count(_: object, word: Any) -> Any:
+    return word(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+def _prefetch(_: object, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: object, values: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(function, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])  # to read, soon, data
+
+    return numba.void(array, index), build
+
+
+# Two instructions of the processor that Numba has no name for.
+bit_count: Callable[[int], int] = intrinsic(_bit_count)
+prefetch: Callable[[NDArray[Any], int], None] = intrinsic(_prefetch)

@@ -28,7 +28,7 @@ def fpgrowth(session: Session, encoded: Encoded, limits: Limits) -> Scratch:
         stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {encoded.items.rows:,}"
         room = limits.results - (itemsets.rows if itemsets else 0)
         found = mining.search_tree(tree, vocabulary.search, room, threads, partial(session.report, stage))
-        del tree.nodes
+        tree.release()
         for batches in mining.spell_out(found, vocabulary.alphabet, threads):
             itemsets = store_itemsets(session, encoded, itemsets, batches)
     assert itemsets

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Records
-from sqlrules.itemsets.fpgrowth.growth import Grower, Search
+from sqlrules.itemsets.fpgrowth.growth import Grower, Search, join_found
 from sqlrules.itemsets.fpgrowth.spelling import Alphabet, batch_starts
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Limits, Overflow
@@ -56,8 +56,7 @@ def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Cal
                 report(len(parts) / task_count)
         finally:
             stop[0] = 1
-    # Joined as bytes: NumPy copies records of mixed fields one field at a time.
-    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+    return join_found(parts)
 
 
 def spell_out(found: Records, alphabet: Alphabet, threads: int, batches: int = 8) -> Iterator[pa.Table]:

@@ -1,152 +1,159 @@
-"""The FP-tree: a prefix tree of baskets in one flat array, and its header table.
+"""The FP-tree: a prefix tree of baskets with a count in each node, and its header table.
 
-A node's first child is the next node in the array whenever the two were added together, which is
-nearly always. Only the other children, the branches, need a slot in the hash table.
+The tree has no pointers. Each branch is written out in full, from the root down, with a 0 between
+branches; the part that it shares with an earlier branch has counts of 0. So a node is a place with a
+count, its ancestors stand just before it, and its first child just after it. Only the other children
+need a slot in a hash table, and only while the tree is being built:
+
+    items   0 A B 0 B C D 0 A C D E 0     the baskets AB, BCD and ACDE
+    counts  0 2 1 0 1 1 1 0 0 1 1 1 0
 """
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Records, kernel, step
+from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, kernel, step
 
-NODE = np.dtype([("item", np.int32), ("parent", np.int32), ("count", np.int64)])
-BYTES_PER_NODE = 24  # the node, its link in the header table, and its share of the slots
-
-_SHORT_BASKET = 48
+BYTES_PER_NODE = 16  # its item, its count and its link in the header table
 
 
 @dataclass(frozen=True)
 class Header:
     """Item i has the nodes links[starts[i]:starts[i + 1]], whose counts add up to totals[i]."""
 
-    links: Ints
+    links: Ranks
     starts: Longs
     totals: Longs
 
 
 class Tree:
-    """Takes the part of each basket that matters to the items from `first` to `last`."""
+    """Takes the part of each basket that matters to the items from `first` to `last`.
+
+    Each batch of baskets is merged on its own, where it fits the processor's cache, and hung under the
+    common root. Several threads may add at once. Conditional trees merge what the batches share.
+    """
 
     def __init__(self, first: int, last: int, expected_nodes: int = 0) -> None:
         self.first, self.last = first, last
-        self.size = 1
-        self.nodes = np.empty(expected_nodes + 2, NODE)
-        self.nodes[0] = (0, -1, 0)
-        self._slots = np.zeros(2, np.int32)
-        self._branches = 0
+        self.size = 0
+        self.items, self.counts = np.empty(expected_nodes, np.uint32), np.empty(expected_nodes, np.int64)
+        self._growing = threading.Lock()
 
     def add(self, offsets: Ints, ranks: Ints, weights: Longs) -> None:
         """Add baskets: ranks[offsets[i]:offsets[i + 1]], in any order and with repeats, weighs weights[i]."""
-        needed = self.size + int(offsets[-1] - offsets[0]) + 1
-        if needed > len(self.nodes):
-            self.nodes.resize(needed * 3 // 2, refcheck=False)
-        if (needed := 2 * (self._branches + len(weights))) > len(self._slots):
-            self._slots = np.zeros(1 << (needed * 3 // 2).bit_length(), np.int32)
-            _rehash(self.nodes, self.size, self._slots)
-        self.size, branches = _add_baskets(
-            self.nodes, self.size, self._slots, offsets, ranks, weights, self.first, self.last
-        )
-        self._branches += branches
+        lines = int(offsets[-1])
+        paths, ends = np.empty(lines, np.uint32), offsets[:-1].copy()
+        _sort_baskets(offsets, ranks, np.zeros(self.last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
+        items, counts = (np.empty(lines + len(weights) + 2, kind) for kind in (np.uint32, np.int64))
+        slots = np.zeros(2 << len(weights).bit_length(), np.int64)
+        added = _add_baskets(items, counts, slots, paths, offsets, ends, weights, self.first)
+        with self._growing:
+            start, self.size = self.size, self.size + added
+            if self.size > len(self.items):
+                self._resize(self.size * 5 // 4)
+            self.items[start : self.size], self.counts[start : self.size] = items[:added], counts[:added]
 
     def finish(self) -> Header:
-        """Build the header table. No basket may be added afterwards."""
-        del self._slots
-        header = Header(
-            np.empty(self.size, np.int32), np.zeros(self.last + 3, np.int64), np.zeros(self.last + 1, np.int64)
-        )
-        _link(self.nodes, self.size, self.first, header.links, header.starts, header.totals)
+        header = Header(np.empty(self.size, np.uint32), *np.zeros((2, self.last + 3), np.int64))
+        _link(self.items, self.counts, self.size, self.first, header.links, header.starts, header.totals)
         return header
 
+    def release(self) -> None:
+        """Give back the memory now, rather than when the last reference goes."""
+        self._resize(0)
+
+    def _resize(self, nodes: int) -> None:
+        self.items.resize(nodes, refcheck=False)
+        self.counts.resize(nodes, refcheck=False)
+
 
 @step
-def _slot(parent: int, item: int, mask: int) -> int:
-    return ((parent * 0x9E3779B1 + item) * 0x2545F4914F6CDD1D >> 32) & mask
+def plant(items: Ranks, counts: Longs, root: int) -> None:
+    """Start an empty tree."""
+    items[root] = items[root + 1] = counts[root] = 0
 
 
 @step
-def add_path(nodes: Records, size: int, root: int, slots: Ints, mask: int, path: Ints, length: int, weight: int) -> int:
-    """Add path[:length] below `root`, and return the number of nodes in use."""
-    node, done = root, 0
-    while done < length and node + 1 < size:
-        item, child = path[done], node + 1
-        if nodes[child]["parent"] != node or nodes[child]["item"] != item:
-            slot = _slot(node, item, mask)
-            child = slots[slot]
-            while child and (nodes[child]["parent"] != node or nodes[child]["item"] != item):
+def add_path(
+    items: Ranks, counts: Longs, root: int, end: int, slots: Longs, mask: int,
+    path: Ranks, start: int, stop: int, weight: int,
+) -> int:  # fmt: skip
+    """Add path[start:stop] to the tree whose last 0 stands at `end`, and return where that now stands."""
+    node, shared = root, start
+    while shared < stop:
+        item, child = path[shared], node + 1
+        if items[child] != item:
+            slot = ((node * 0x9E3779B1 + item) * 0x2545F4914F6CDD1D >> 32) & mask
+            while slots[slot] and (slots[slot] >> 32 != node or items[slots[slot] & 0xFFFFFFFF] != item):
                 slot = (slot + 1) & mask
-                child = slots[slot]
-            if not child:
-                slots[slot] = size
+            if not slots[slot]:
+                slots[slot] = node << 32 | (end + 1 + shared - start)
                 break
-        nodes[child]["count"] += weight
-        node, done = child, done + 1
-    for place in range(done, length):
-        nodes[size]["item"], nodes[size]["parent"], nodes[size]["count"] = path[place], node, weight
-        node, size = size, size + 1
-    return size
-
-
-@step
-def _sort_distinct(ranks: Ints, start: int, stop: int, last: int, path: Ints, seen: Ints) -> int:
-    """Put a basket's distinct ranks up to `last` into `path`, ascending, and return how many there are."""
-    length = 0
+            child = slots[slot] & 0xFFFFFFFF
+        counts[child] += weight
+        node, shared = child, shared + 1
+    if shared == stop:
+        return end
     for place in range(start, stop):
-        rank = ranks[place]
-        if rank <= last and seen[rank] != start + 1:
-            seen[rank] = start + 1
-            path[length] = rank
-            length += 1
-    if length * length > 4 * last and length > _SHORT_BASKET:
-        length = 0
-        for rank in range(1, last + 1):
-            path[length] = rank
-            length += seen[rank] == start + 1
-        return length
-    for place in range(1, length):
-        rank = path[place]
-        while place and path[place - 1] > rank:
-            path[place] = path[place - 1]
-            place -= 1
-        path[place] = rank
-    return length
+        end += 1
+        items[end], counts[end] = path[place], weight * (place >= shared)
+    items[end + 1] = counts[end + 1] = 0
+    return end + 1
+
+
+@kernel
+def _sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, holders: Ranks, paths: Ranks, ends: Ints) -> None:
+    """Put each basket's distinct ranks, ascending, at paths[offsets[i]:ends[i]].
+
+    The lines are dealt out by rank and then dealt back, which costs the same for baskets of any length.
+    """
+    beyond = len(cursors) - 2  # all ranks after the tree's last
+    for line in range(offsets[0], offsets[-1]):
+        cursors[min(ranks[line], beyond) + 1] += 1
+    for rank in range(1, len(cursors)):
+        cursors[rank] += cursors[rank - 1]
+    for basket in range(len(ends)):
+        for line in range(offsets[basket], offsets[basket + 1]):
+            rank = min(ranks[line], beyond)
+            holders[cursors[rank]] = basket
+            cursors[rank] += 1
+    for rank in range(1, beyond):
+        previous = -1
+        for place in range(cursors[rank - 1], cursors[rank]):
+            basket = holders[place]
+            if basket != previous:
+                paths[ends[basket]] = rank
+                ends[basket] += 1
+            previous = basket
 
 
 @kernel
 def _add_baskets(
-    nodes: Records, size: int, slots: Ints, offsets: Ints, ranks: Ints, weights: Longs, first: int, last: int
-) -> tuple[int, int]:
-    path, seen = np.zeros(last + 1, np.int32), np.zeros(last + 1, np.int32)
-    branches = 0
+    items: Ranks, counts: Longs, slots: Longs, paths: Ranks, starts: Ints, ends: Ints, weights: Longs, first: int
+) -> int:
+    root = end = np.int64(0)
+    plant(items, counts, root)
     for basket in range(len(weights)):
-        length = _sort_distinct(ranks, offsets[basket], offsets[basket + 1], last, path, seen)
-        if length and path[length - 1] >= first:
-            before, size = (size, add_path(nodes, size, 0, slots, len(slots) - 1, path, length, weights[basket]))
-            branches += size > before
-    return size, branches
+        start, stop = np.int64(starts[basket]), np.int64(ends[basket])
+        if start < stop and paths[stop - 1] >= first:
+            end = add_path(items, counts, root, end, slots, len(slots) - 1, paths, start, stop, weights[basket])
+    return int(end)
 
 
 @kernel
-def _rehash(nodes: Records, size: int, slots: Ints) -> None:
-    mask = len(slots) - 1
-    for node in range(1, size):
-        if nodes[node]["parent"] != node - 1:
-            slot = _slot(nodes[node]["parent"], nodes[node]["item"], mask)
-            while slots[slot]:
-                slot = (slot + 1) & mask
-            slots[slot] = node
-
-
-@kernel
-def _link(nodes: Records, size: int, first: int, links: Ints, starts: Longs, totals: Longs) -> None:
-    for node in range(1, size):
-        item = nodes[node]["item"]
-        starts[item + 2] += item >= first
-        totals[item] += nodes[node]["count"]
+def _link(items: Ranks, counts: Longs, size: int, first: int, links: Ranks, starts: Longs, totals: Longs) -> None:
+    # Places that are no node, or not one of this tree's items, are all linked to the first slot, unread.
+    for node in range(size):
+        item = items[node]
+        starts[item + 2] += (counts[node] > 0) & (item >= first)
+        totals[item] += counts[node]
+    starts[0] = 1
     for item in range(1, len(starts)):
         starts[item] += starts[item - 1]
-    for node in range(1, size):
-        item = nodes[node]["item"]
-        if item >= first:
-            links[starts[item + 1]] = node
-            starts[item + 1] += 1
+    for node in range(size):
+        item = items[node]
+        linked = (counts[node] > 0) & (item >= first)
+        links[starts[item + 1] * linked] = node
+        starts[item + 1] += linked
