@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from sqlrules.api import load, mine, mine_itemsets
+from sqlrules.api import load, mine, mine_itemsets, profile
 from sqlrules.errors import SqlRulesError, TooManyResults
 from sqlrules.version import __version__
 
 if TYPE_CHECKING:
     from sqlrules.result import Result
 
-__all__ = ["Result", "SqlRulesError", "TooManyResults", "__version__", "load", "mine", "mine_itemsets"]
+__all__ = ["Result", "SqlRulesError", "TooManyResults", "__version__", "load", "mine", "mine_itemsets", "profile"]
 
 
 def __getattr__(name: str) -> Any:

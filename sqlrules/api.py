@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from sqlrules.options import MAX_RESULTS, Kind, Options
+from sqlrules.options import MAX_RESULTS, Kind, Options, SourceOptions
 
 if TYPE_CHECKING:
     from sqlrules.db.connect import Database
+    from sqlrules.profiling.report import Profile
     from sqlrules.result import Result
 
 Names: TypeAlias = str | Sequence[str]
 Items: TypeAlias = Iterable[Any]
 Bins: TypeAlias = Mapping[str, int | Sequence[float]]
 Shape: TypeAlias = Literal["lines", "baskets", "onehot", "wide"]
+DecimalMark: TypeAlias = Literal[".", ","]
+DateOrder: TypeAlias = Literal["dmy", "mdy"]
 Engine: TypeAlias = Literal["auto", "apriori", "fpgrowth"]
 
 
@@ -52,6 +55,8 @@ def mine(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
     engine: Engine = "auto",
     into: str = "rules",
     max_results: int = MAX_RESULTS,
@@ -92,6 +97,8 @@ def mine_itemsets(
     delimiter: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
     engine: Engine = "auto",
     into: str = "itemsets",
     max_results: int = MAX_RESULTS,
@@ -103,6 +110,33 @@ def mine_itemsets(
     or the generators.
     """
     return _mine("itemsets", locals())
+
+
+def profile(
+    database: "Database",
+    source: object,
+    *,
+    basket: Names | None = None,
+    item: str | None = None,
+    where: str | None = None,
+    max_basket_size: int | None = None,
+    weight: str | None = None,
+    shape: Shape | None = None,
+    columns: Names | None = None,
+    bins: Bins | None = None,
+    ignore_case: bool = False,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
+    progress: bool | None = None,
+) -> "Profile":
+    """Describe the baskets and suggest thresholds, without writing anything. The arguments are those of `mine`."""
+    options = SourceOptions.of(locals())
+    from sqlrules import calls
+
+    return calls.profile(database, source, options, progress)
 
 
 def load(database: "Database", name: str = "rules") -> "Result":

@@ -4,14 +4,16 @@ from pathlib import Path
 
 from sqlrules import checks, mining
 from sqlrules.db.catalog import Catalog
-from sqlrules.db.connect import Access, Database, is_missing, pin
+from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
 from sqlrules.db.user_sql import name_parts
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import Kind, Options
+from sqlrules.options import Kind, Options, SourceOptions
+from sqlrules.profiling.report import Profile
+from sqlrules.profiling.survey import survey
 from sqlrules.result import Result
-from sqlrules.sources.opening import lives_in_database
+from sqlrules.sources.opening import lives_in_database, prepare
 from sqlrules.store import places, publish
 from sqlrules.store.stored import Stored, read_stored
 
@@ -22,6 +24,7 @@ def mine(kind: Kind, database: Database, source: object, into: str, options: Opt
     pinned = pin(database)
     if isinstance(pinned, Path) and is_temporary(into):
         raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Pass an open connection instead.")
+    source = prepare(source, options)
 
     def job(session: Session) -> Result:
         stored = mining.run(session, kind, source, into, options)
@@ -33,6 +36,18 @@ def mine(kind: Kind, database: Database, source: object, into: str, options: Opt
 def access_for_mining(database: Database, source: object) -> Access:
     """A missing file is created only if the source does not live in it."""
     return "create" if is_missing(database) and not lives_in_database(source) else "write"
+
+
+def profile(database: Database, source: object, options: SourceOptions, progress: bool | None) -> Profile:
+    source = prepare(source, options)
+    return run_job(
+        database_for_profile(database, source), "read", lambda session: survey(session, source, options), progress
+    )
+
+
+def database_for_profile(database: Database, source: object) -> Database:
+    """A file that mining would create is not needed yet."""
+    return MEMORY if access_for_mining(database, source) == "create" else database
 
 
 def is_temporary(into: str) -> bool:

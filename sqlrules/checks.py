@@ -98,6 +98,21 @@ def some_items(name: str, value: Any) -> tuple[str, ...]:
     return values
 
 
+def delimiter(name: str, value: Any) -> str:
+    mark = {"\\t": "\t", "tab": "\t", "space": " "}.get(text(name, value), str(value))
+    if len(mark) != 1 or mark in '"\r\n\0':
+        raise SqlRulesError(f"{name} must be one character such as ';', or 'tab' or 'space', not {value!r}.")
+    return mark
+
+
+def encoding(name: str, value: Any) -> str:
+    try:
+        "".encode(text(name, value))
+    except (LookupError, ValueError) as error:
+        raise SqlRulesError(f"{name} must name a text encoding such as 'utf-8' or 'cp1252', not {value!r}.") from error
+    return str(value)
+
+
 def sheet(name: str, value: Any) -> str | int:
     return value if isinstance(value, int) and not isinstance(value, bool) else text(name, value)
 

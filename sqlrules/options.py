@@ -37,9 +37,11 @@ class SourceOptions:
         checks.bins, "Cut a wide source's numbers into ranges: age=4 or age=18,40,65; repeats."
     )
     ignore_case: bool = _option(checks.flag, "Merge items that differ only in letter case.", False)
-    delimiter: str | None = _option(checks.text, "Separator of a text file, if not the one found.")
-    encoding: str | None = _option(checks.text, "Encoding of a text file, if not the one found.")
-    sheet: str | int | None = _option(checks.sheet, "Worksheet of a workbook.")
+    delimiter: str | None = _option(checks.delimiter, "Separator of a text file, if not the one found.")
+    encoding: str | None = _option(checks.encoding, "Encoding of a text file, if not the one found.")
+    sheet: str | int | None = _option(checks.sheet, "Worksheet of a workbook: its name, or its place from 1.")
+    decimal: str | None = _choice("Decimal mark of a file, where its numbers leave it open.", None, ".", ",")
+    date_order: str | None = _choice("Day or month first in a file, where its dates leave it open.", None, "dmy", "mdy")
     max_basket_size: int | None = _option(checks.whole, "Leave out baskets with more distinct items.")
     segment: str | None = _option(checks.text, "Column whose values are each mined apart.")
     levels: tuple[str, ...] = _option(checks.names, "Column of the item's ancestors; repeats.", ())
@@ -55,6 +57,18 @@ class SourceOptions:
                 if arguments.get(option.name) is not None
             }
         )
+
+    def check_fit_for_shape(self) -> None:
+        shape = self.shape or "lines"
+        if self.bins and shape != "wide":
+            raise SqlRulesError("bins cuts the numbers of a wide source into ranges. Add shape='wide' (--shape wide).")
+        if self.columns and shape == "lines":
+            raise SqlRulesError("columns names the item columns of shape='onehot' or 'wide'. Add one, or use item.")
+        if self.item and (shape in ("onehot", "wide") or self.columns):
+            raise SqlRulesError(
+                f"With shape={shape!r} the items stand in many columns, which `columns` may name. "
+                "Leave out item, or use shape='lines' if each row has one item."
+            )
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -1,22 +1,21 @@
 """`levels`: each line also stands for its item's ancestors."""
 
-from duckdb.sqltypes import VARCHAR
+from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, array, identifier, snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.sources.source import Column
 
 
-def as_node(item: Column) -> Sql:
-    return types.exact(types.as_text(item.sql, item.type), VARCHAR)
+def as_node(value: Sql, kind: DuckDBPyType) -> Sql:
+    return types.exact(types.as_text(value, kind), VARCHAR)
 
 
-def ancestor_columns(levels: list[Column]) -> dict[str, Sql]:
+def ancestor_columns(levels: dict[str, tuple[Sql, DuckDBPyType]]) -> dict[str, Sql]:
     """Each ancestor as an item that reads `category=dairy`."""
     return {
-        _name(place): types.exact(snippet("$prefix || $value", prefix=f"{level.name}=", value=as_node(level)), VARCHAR)
-        for place, level in enumerate(levels)
+        _name(place): types.exact(snippet("$prefix || $value", prefix=f"{name}=", value=as_node(*level)), VARCHAR)
+        for place, (name, level) in enumerate(levels.items())
     }
 
 

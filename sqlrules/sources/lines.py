@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import types, user_sql
-from sqlrules.db.render import Sql, Table, all_of, identifier, snippet, sql
+from sqlrules.db.render import Sql, Table, identifier, snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
-from sqlrules.sources import hierarchy, weights
+from sqlrules.sources import hierarchy, shapes, weights
+from sqlrules.sources.needs import Needs
 from sqlrules.sources.opening import open_source
-from sqlrules.sources.source import Column, Source
 
 
 @dataclass(frozen=True)
@@ -47,35 +46,44 @@ def read_lines(
     expressions: Mapping[str, str | None] = {},
 ) -> Lines:
     """Read a source. `columns` and `expressions` map further options to what they name in it, to carry along."""
-    opened = open_source(session, source, options)
-    levels = [opened.column("levels", name) for name in options.levels]
+    needs = Needs(options, columns, expressions)
+    shaped = shapes.read_shape(session, open_source(session, source, needs), needs)
+    opened, options = shaped.source, shaped.options
+    levels = {
+        level.name: shaped.per_item("levels", level.sql, level.type)
+        for level in (opened.column("levels", name) for name in options.levels)
+    }
+    ancestors = hierarchy.ancestor_columns(levels)
+    named = {option: opened.column(option, name) for option, name in columns.items() if name}
     carried = {
-        **{option: _exact(opened.column(option, name)) for option, name in columns.items() if name},
+        **{option: types.exact(*shaped.per_item(option, each.sql, each.type)) for option, each in named.items()},
         **{
-            option: types.exact(*user_sql.expression(session, option, code, opened.table))
+            option: types.exact(*shaped.expression(session, option, code))
             for option, code in expressions.items()
             if code
         },
-        **hierarchy.ancestor_columns(levels),
+        **ancestors,
     }
     query = sql(
         "sources/rows",
         source=opened.table,
-        segment=_exact(opened.column("segment", options.segment)) if options.segment else None,
-        basket=_basket_key(opened, options),
-        item=_item(opened, options),
+        segment=opened.column("segment", options.segment).exact if options.segment else None,
+        basket=shaped.basket,
+        item=(hierarchy.as_node if levels else types.exact)(shaped.item, shaped.item_type),
         weight=weights.column(opened, options),
         carried=[snippet("$value AS $name", value=value, name=identifier(name)) for name, value in carried.items()],
-        where=user_sql.condition(session, "where", options.where, opened.table) if options.where else True,
+        where=shapes.where(session, opened, options),
     )
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
-    user_code = filter(None, [options.where, *expressions.values()])
-    repeatable = opened.repeatable and all(map(user_sql.is_repeatable, user_code))
+    repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, needs.code))
     rows = session.view("rows", query) if repeatable else session.table("rows", query)
 
     lines = session.view("lines", sql("sources/lines", rows=rows))
     if options.weight:
         lines = weights.checked(session, lines, options.weight)
+    if options.ignore_case and (levels or types.plain(shaped.item_type).id == "varchar"):
+        for column in ("item", *ancestors):
+            lines = _with_one_spelling(session, lines, identifier(column))
     if options.max_basket_size:
         lines = _without_large_baskets(session, lines, options.max_basket_size)
     lines, kin = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
@@ -83,28 +91,9 @@ def read_lines(
     return Lines(lines, kinds, rows, kin, options, opened.description)
 
 
-def _exact(column: Column) -> Sql:
-    return types.exact(column.sql, column.type)
-
-
-def _basket_key(source: Source, options: SourceOptions) -> Sql:
-    if not options.basket:
-        raise SqlRulesError("Name the column that says which basket a row belongs to, with basket (--basket).")
-    parts = list({part.name: part for part in (source.column("basket", n) for n in options.basket)}.values())
-    if len(parts) == 1:
-        return _exact(parts[0])
-    return snippet(
-        "CASE WHEN $complete THEN struct_pack($fields) END",
-        complete=all_of(snippet("$part IS NOT NULL", part=part.sql) for part in parts),
-        fields=[snippet("$name := $value", name=part.sql, value=_exact(part)) for part in parts],
-    )
-
-
-def _item(source: Source, options: SourceOptions) -> Sql:
-    if not options.item:
-        raise SqlRulesError("Name the column that holds the items, with item (--item).")
-    item = source.column("item", options.item)
-    return hierarchy.as_node(item) if options.levels else _exact(item)
+def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:
+    spellings = session.table("spellings", sql("sources/spellings", lines=lines, column=column))
+    return session.view("lines", sql("sources/respelled", lines=lines, column=column, spellings=spellings))
 
 
 def _without_large_baskets(session: Session, lines: Table, limit: int) -> Table:

@@ -1,18 +1,74 @@
 """Telling what kind of source a user gave, and opening it."""
 
+import os
+from collections.abc import Iterable
+
+import duckdb
+
 from sqlrules.db import user_sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources import tables
+from sqlrules.sources.files import paths
+from sqlrules.sources.needs import Needs
 from sqlrules.sources.source import Source
 
+_FILE_OPTIONS = ("delimiter", "encoding", "sheet", "decimal", "date_order")
 
-def open_source(session: Session, source: object, options: SourceOptions) -> Source:
-    if not isinstance(source, str):
-        raise SqlRulesError(f"source must be a table, a view or a SELECT, not {type(source).__name__}.")
-    return tables.open_query(session, source) if user_sql.is_query(source) else tables.open_table(session, source)
+
+def gather(source: object) -> object:
+    """Take in a Python iterable. Call this before the job starts: an iterable may be bound to the caller's thread."""
+    if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation) or not isinstance(source, Iterable):
+        return source
+    from sqlrules.sources import frames, iterables
+
+    return source if frames.is_frame(source) else iterables.collect(source)
+
+
+def open_source(session: Session, source: object, needs: Needs) -> Source:
+    if isinstance(source, str) and not paths.is_file(source) and user_sql.is_query(source):
+        return tables.open_query(session, source)
+    if isinstance(source, str) and (table := tables.open_table(session, source, optional=paths.means_file(source))):
+        return table
+    if isinstance(source, str | os.PathLike):
+        from sqlrules.sources.files.opening import open_files
+
+        return open_files(session, os.fsdecode(source), needs)
+    from sqlrules.sources import frames, iterables
+
+    source = gather(source)
+    if isinstance(source, iterables.Baskets):
+        return iterables.open_baskets(session, source)
+    if isinstance(source, duckdb.DuckDBPyRelation):
+        return frames.open_relation(session, source, needs)
+    if frames.is_frame(source):
+        return frames.open_frame(session, source, needs)
+    raise SqlRulesError(
+        "source must be a table, a view, a SELECT, a file, a frame or an iterable of baskets, "
+        f"not {type(source).__name__}."
+    )
 
 
 def lives_in_database(source: object) -> bool:
-    return isinstance(source, str) and (not user_sql.is_query(source) or tables.query_needs_tables(source))
+    if not isinstance(source, str) or paths.is_file(source):
+        return False
+    return tables.query_needs_tables(source) if user_sql.is_query(source) else not paths.means_file(source)
+
+
+def prepare(source: object, options: SourceOptions) -> object:
+    """Refuse options that were given for this very source and cannot apply to it, and `gather` it.
+
+    Options that are inherited from a stored result are not checked: those that do not apply are passed over.
+    """
+    options.check_fit_for_shape()
+    is_file = isinstance(source, os.PathLike) or (isinstance(source, str) and paths.means_file(source))
+    for name in _FILE_OPTIONS:
+        if getattr(options, name) is not None and not is_file:
+            raise SqlRulesError(f"{name} says how to read a file, and the source is none. Leave it out.")
+    gathered = gather(source)
+    if gathered is not source:
+        from sqlrules.sources import iterables
+
+        iterables.check_options(gathered, options)
+    return gathered

@@ -1,12 +1,18 @@
 """A user's source as a relation with named columns, whatever it was to begin with."""
 
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from duckdb.sqltypes import DuckDBPyType
 
+from sqlrules.db import types
 from sqlrules.db.catalog import match_name
 from sqlrules.db.render import Sql, Table, identifier
 from sqlrules.errors import SqlRulesError, listing
+
+POSITION = "sqlrules_position"  # a column that numbers the rows from 1, where baskets have no key
+MARKED = "sqlrules_marked"  # a column that lists a one-hot row's items, where they were found outside SQL
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,10 @@ class Column:
     def sql(self) -> Sql:
         return identifier(self.name)
 
+    @property
+    def exact(self) -> Sql:
+        return types.exact(self.sql, self.type)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -25,11 +35,40 @@ class Source:
     columns: dict[str, DuckDBPyType]
     description: str  # for the run table: a name, a query or a path, or <a kind> if it cannot be read again
     repeatable: bool  # whether it is cheap to read twice, and gives the same rows both times
+    of_baskets: bool = False  # whether it is just (`basket`, `items`), whatever the options name
+    doubts: dict[str, str] = field(default_factory=dict)  # why a column of a file stayed text
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in self.columns if name not in (POSITION, MARKED)]
 
     def column(self, option: str, name: str) -> Column:
-        found = match_name(name, self.columns)
+        found = find_name(name, self.names)
         if found is None:
-            raise SqlRulesError(
-                f"{option}: the source has no column {name!r}. Its columns are {listing(self.columns)}."
-            )
+            raise SqlRulesError(f"{option}: the source has no column {name!r}. Its columns are {listing(self.names)}.")
         return Column(found, self.columns[found])
+
+    def doubt(self, name: str) -> str:
+        return f" {self.doubts[name]}" if name in self.doubts else ""
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name.replace("\ufeff", "")).split())
+
+
+def loose_name(name: str) -> str:
+    """What two spellings of one header have in common."""
+    return tidy_name(name).casefold()
+
+
+def find_name(name: str, names: list[str]) -> str | None:
+    """The column that DuckDB would match, or else the only one that differs just in case and spacing."""
+    if (found := match_name(name, names)) is not None:
+        return found
+    near = [each for each in names if loose_name(each) == loose_name(name)]
+    return near[0] if len(near) == 1 else None
+
+
+def among(names: Iterable[str], wanted: Iterable[str | None]) -> list[str]:
+    keys = {loose_name(name) for name in wanted if name}
+    return [name for name in names if loose_name(name) in keys]

@@ -15,10 +15,12 @@ def open_query(session: Session, code: str) -> Source:
     return Source(session.view("query", query), session.columns(query), code, repeatable=False)
 
 
-def open_table(session: Session, name: str) -> Source:
+def open_table(session: Session, name: str, optional: bool = False) -> Source | None:
     catalog = Catalog(session)
     entry = next(iter(catalog.candidates(name)), None)
     if entry is None:
+        if optional:
+            return None
         known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
         raise SqlRulesError(f"There is no table or view {name!r}. The database has: {listing(known)}.")
     columns = session.columns(snippet("FROM $table", table=entry.table))

@@ -16,7 +16,10 @@ def column(source: Source, options: SourceOptions) -> Sql:
         return snippet("1")
     weight = source.column("weight", options.weight)
     if weight.type.id not in types.NUMBERS:
-        raise SqlRulesError(f"weight must be a column of whole numbers, but {weight.name!r} is {weight.type}.")
+        raise SqlRulesError(
+            f"weight must be a column of whole numbers, but {weight.name!r} is {weight.type}."
+            f"{source.doubt(weight.name)}"
+        )
     return weight.sql
 
 

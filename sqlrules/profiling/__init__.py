@@ -1,0 +1,1 @@
+"""`profile`: what the baskets look like, and which thresholds suit them."""

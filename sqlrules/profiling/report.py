@@ -1,0 +1,87 @@
+"""`Profile`: plain figures about a source, and their display."""
+
+import html
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlrules.output.grid import Grid
+from sqlrules.output.summary import counted
+
+
+class BasketSizes(NamedTuple):
+    """Distinct items in a basket."""
+
+    min: int
+    median: int
+    mean: float
+    p90: int
+    p99: int
+    max: int
+
+
+class Common(NamedTuple):
+    item: Any
+    baskets: int
+    support: float
+
+
+class Rung(NamedTuple):
+    """How much is frequent at one support. `pairs` is None where counting them would take long."""
+
+    min_support: float
+    min_count: int
+    items: int
+    pairs: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class Profile:
+    """The last three thresholds are a suggestion for `mine`. `min_support` is None if no pair is frequent."""
+
+    baskets: int
+    items: int
+    skipped_rows: int
+    basket_sizes: BasketSizes
+    commonest: list[Common]
+    ladder: list[Rung]
+    sampled: bool  # whether pairs were counted on a sample of the baskets; every other figure is exact
+    min_support: float | None
+    min_confidence: float
+    max_length: int | None
+    notes: tuple[str, ...] = ()
+
+    def summary(self) -> str:
+        tables = [f"{caption}:\n{grid.to_text()}" for caption, grid in self._grids()]
+        return "\n\n".join([self._headline(), *tables, self._advice()])
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), *(f"Note: {note}" for note in self.notes)])
+
+    def _repr_html_(self) -> str:
+        tables = "".join(f"<p><b>{caption}</b></p>{grid.to_html()}" for caption, grid in self._grids())
+        closing = [self._advice(), *(f"Note: {note}" for note in self.notes)]
+        return f"<p>{self._headline()}</p>{tables}" + "".join(f"<p>{html.escape(line)}</p>" for line in closing)
+
+    def _headline(self) -> str:
+        skipped = [f"{counted(self.skipped_rows, 'rows')} skipped"] if self.skipped_rows else []
+        return ", ".join([counted(self.baskets, "baskets"), counted(self.items, "items"), *skipped])
+
+    def _grids(self) -> list[tuple[str, Grid]]:
+        rungs = [
+            (f"{rung.min_support:g}", rung.min_count, rung.items, "-" if rung.pairs is None else rung.pairs)
+            for rung in self.ladder
+        ]
+        grids = {
+            "Items in a basket": Grid(BasketSizes._fields, [self.basket_sizes] if self.baskets else []),
+            "Commonest items": Grid(Common._fields, self.commonest),
+            "Frequent at each support" + (" (pairs estimated from a sample)" if self.sampled else ""): Grid(
+                Rung._fields, rungs
+            ),
+        }
+        return [(caption, grid) for caption, grid in grids.items() if grid.rows]
+
+    def _advice(self) -> str:
+        if self.min_support is None:
+            return "No support can be suggested: no pair of items was found to be frequent. Check basket and item."
+        length = f", max_length={self.max_length}" if self.max_length else ""
+        return f"Suggested: min_support={self.min_support:g}, min_confidence={self.min_confidence:g}{length}"

@@ -1,0 +1,68 @@
+"""Choosing thresholds that give enough rules to be worth reading, and too few to be slow.
+
+Pairs alone cannot tell: in dense data a few hundred frequent pairs mean millions of itemsets. So the
+choice is tried on the sample, with a small limit that stops a trial early.
+"""
+
+from decimal import ROUND_DOWN, Context
+from typing import NamedTuple
+
+from sqlrules.db.render import snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.itemsets.limits import ENDLESS, Limits, Overflow, rules_per_itemset
+from sqlrules.itemsets.planner import find_itemsets
+from sqlrules.options import Options
+from sqlrules.profiling.report import Rung
+from sqlrules.profiling.sample import Sample
+
+_ENOUGH_PAIRS = 1_000
+_SOLID_COUNT = 5
+_MOST_LONGER_ITEMSETS = 2_000
+_MOST_RULES = 30_000
+
+
+class Suggestion(NamedTuple):
+    min_support: float | None
+    min_confidence: float = Options.min_confidence
+    max_length: int | None = None
+
+
+def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
+    rungs = [rung for rung in ladder if rung.pairs]
+    if not rungs:
+        # Pairs too many to count are frequent pairs, unless only the sample was too small for them.
+        uncounted = [rung for rung in ladder if rung.pairs is None and rung.items > 1]
+        return (
+            Suggestion(uncounted[0].min_support, max_length=2) if uncounted and not sample.partial else Suggestion(None)
+        )
+    rungs = [rung for rung in rungs if rung.min_count >= _SOLID_COUNT and (rung.pairs or 0) <= _ENOUGH_PAIRS] or rungs[
+        :1
+    ]
+    # The lowest support suits most sparse data, so it goes first. After that, halve the range.
+    best, low, high, place = None, 0, len(rungs), len(rungs) - 1
+    while low < high:
+        if found := _try(session, sample, rungs[place]):
+            best, low = found, place + 1
+        else:
+            high = place
+        place = (low + high) // 2
+    return best or Suggestion(rungs[0].min_support, max_length=2)
+
+
+def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
+    """A suggestion at this support, unless it could give too many rules."""
+    encoded = sample.encoded(session, rung.min_support)
+    limits = Limits(ENDLESS, encoded.items.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
+    try:
+        itemsets = find_itemsets(session, encoded, limits, "apriori").itemsets
+    except Overflow:
+        return None
+    sizes = session.run(
+        snippet("SELECT len(ids), count(*) FROM $itemsets WHERE len(ids) > 2 GROUP BY ALL", itemsets=itemsets)
+    )
+    if sum(count * rules_per_itemset(size) for size, count in sizes) > _MOST_RULES:
+        return None
+    best = session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items))
+    # Leave room below the best rule, so that it has company, also outside the sample.
+    confidence = float(Context(prec=1, rounding=ROUND_DOWN).create_decimal(repr(0.8 * (best or 1.0))))
+    return Suggestion(rung.min_support, min(Options.min_confidence, confidence))

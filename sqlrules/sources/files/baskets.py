@@ -1,0 +1,55 @@
+"""`shape="baskets"` in a file: each row lists one basket's items."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from sqlrules.db.render import snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.sources.files import cells
+from sqlrules.sources.files.layout import HEAD_ROWS, Row
+from sqlrules.sources.source import Source
+
+_FEWEST_TO_JUDGE = 5
+
+
+def load(session: Session, files: Iterable[tuple[Path, Iterator[Row]]], description: str) -> Source:
+    tidy = cells.write_tidy(session, _numbered(session, files), 2)
+    table = session.table(
+        "baskets", sql("sources/files/baskets", cells=tidy.query, trimmed=cells.trimmed(snippet("cell")))
+    )
+    if not table.rows:
+        raise SqlRulesError(f"{description} is empty.")
+    return Source(table, session.columns(snippet("FROM $table", table=table)), description, True, of_baskets=True)
+
+
+def _numbered(session: Session, files: Iterable[tuple[Path, Iterator[Row]]]) -> Iterator[tuple[int, str]]:
+    """A basket's number is its line's, counted on through several files. NUL, which is no text, joins its items."""
+    before = 0
+    for file, rows in files:
+        head = list(islice(rows, HEAD_ROWS))
+        _note_header(session, file, [row for _, row in head if any(row)])
+        line = blanks = pending = 0
+        for line, row in chain(head, rows):
+            if any(map(str.strip, row)):
+                blanks, pending = blanks + pending, 0
+                yield before + line, "\0".join(row)
+            else:
+                pending += 1
+        if blanks:
+            session.note(f"{file}: a blank line is no basket, and is left out ({blanks:,} in all).")
+        before += line
+
+
+def _note_header(session: Session, file: Path, rows: list[list[str]]) -> None:
+    """Rows of one width under words that never come again are more likely a table."""
+    if len(rows) >= _FEWEST_TO_JUDGE and len(rows[0]) > 1 and len({len(row) for row in rows}) == 1:
+        first = rows[0]
+        if all(cell.strip() and not cell.strip().isdigit() for cell in first) and set(first).isdisjoint(
+            chain(*rows[1:])
+        ):
+            session.note(
+                f"{file}: the first line looks like a header, but was read as a basket. If it is one, use "
+                "basket and item for one item a row, or shape='onehot' or 'wide'."
+            )

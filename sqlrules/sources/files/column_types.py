@@ -1,0 +1,156 @@
+"""Types for the columns of a text file or workbook. Every value has a say, and none is changed in silence."""
+
+from dataclasses import dataclass
+
+from sqlrules.db.render import Sql, Table, Value, identifier, snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.options import SourceOptions
+from sqlrules.sources.files.cells import Cells
+from sqlrules.sources.needs import Needs
+from sqlrules.sources.source import Source, among
+
+# The columns of sql/sources/files/readings.sql. Where both of a pair fit all values, they must agree.
+_NUMBERS = ("point", "comma")
+_DATES = ("dmy", "mdy")
+_READINGS = (*_NUMBERS, *_DATES, "clock", "flag")
+
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
+_NAMED_MONTHS = [
+    form.replace("%b", month)
+    for month in ("%b", "%B")
+    for form in ("%d/%b/%y", "%d/%b/%Y", "%d %b %y", "%d %b %Y", "%b %d %Y")
+]
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """A column's distinct values, in each way of reading them."""
+
+    name: str
+    table: Table
+    values: int  # without marks for a missing value
+    missing: str | None  # one such mark
+    fits: dict[str, int]
+
+
+def with_types(session: Session, cells: Cells, needs: Needs, description: str) -> Source:
+    options, names = needs.options, cells.names
+    keys, computed = among(names, needs.keys), needs.computed(names)
+    shown = among(names, [options.segment, *(needs.item_columns(names) if options.shape == "wide" else ())])
+    typed, doubts = [], {}
+    for name in [name for name in dict.fromkeys([*computed, *shown]) if name not in keys]:
+        survey = _survey(session, cells.table, name)
+        reading, doubt = _choose(session, survey, options, cells.point_is_decimal, matters=name in computed)
+        if reading:
+            typed.append(snippet("$value AS $name", value=_converted(session, survey, reading), name=identifier(name)))
+        elif doubt:
+            doubts[name] = doubt
+    table = cells.table
+    if typed:
+        table = session.view(
+            "typed", snippet("SELECT * REPLACE ($typed) FROM $table AS cells", typed=typed, table=table)
+        )
+    columns = session.columns(snippet("FROM $table", table=table))
+    return Source(table, columns, description, repeatable=not typed, doubts=doubts)
+
+
+def _survey(session: Session, cells: Table, name: str) -> _Survey:
+    query = sql(
+        "sources/files/readings",
+        cells=cells,
+        column=identifier(name),
+        day_first=_formats("%d/%m/%y", "%d/%m/%Y"),
+        month_first=_formats("%m/%d/%y", "%m/%d/%Y"),
+        month_names=_formats(*_NAMED_MONTHS),
+    )
+    table = session.table("readings", query)
+    counts = [snippet("count($reading)", reading=identifier(reading)) for reading in _READINGS]
+    values, missing, *fits = session.row(sql("sources/files/tally", readings=table, counts=counts))
+    return _Survey(name, table, values, missing, dict(zip(_READINGS, fits, strict=True)))
+
+
+def _formats(*days: str) -> list[str]:
+    return [day + clock for day in days for clock in _CLOCKS]
+
+
+def _choose(
+    session: Session, survey: _Survey, options: SourceOptions, point_is_decimal: bool, matters: bool
+) -> tuple[str | None, str | None]:
+    """The reading that fits every value; or else None, and why not if one nearly does."""
+    refused = {".": "comma", ",": "point", "dmy": "mdy", "mdy": "dmy"}
+    allowed = [
+        each
+        for each in _READINGS
+        if each not in (refused.get(options.decimal or ""), refused.get(options.date_order or ""))
+    ]
+    fitting = [reading for reading in allowed if survey.fits[reading] == survey.values]
+    if not survey.values and not matters:
+        return None, None
+    if not fitting:
+        best = max(allowed, key=survey.fits.__getitem__)
+        if not survey.fits[best] or best == "flag":
+            return None, None
+        stray = session.value(
+            snippet(
+                "SELECT min(text) FROM $table WHERE $best IS NULL AND NOT missing",
+                table=survey.table,
+                best=identifier(best),
+            )
+        )
+        kind = "number" if best in _NUMBERS else "date" if best in _DATES else "time"
+        doubt = (
+            f"The column {survey.name!r} holds {stray!r}, which is no {kind} like its other values. Mend that value."
+        )
+        # Numbers that stayed text fail to compare with a number. Dates would compare, wrongly, with a date in quotes.
+        if matters and best in _DATES and 2 * survey.fits[best] >= survey.values:
+            raise SqlRulesError(doubt)
+        return None, doubt
+    if tuple(fitting) in (_NUMBERS, _DATES):
+        one, other = map(identifier, fitting)
+        query = snippet(
+            "SELECT text FROM $table WHERE $one <> $other ORDER BY contains(text, ',') DESC, text ASC LIMIT 1",
+            table=survey.table,
+            one=one,
+            other=other,
+        )
+        for (text,) in session.run(query):
+            if fitting[0] == "point" and point_is_decimal and "," not in text:
+                break
+            if matters:
+                raise SqlRulesError(_ambiguity(survey.name, text, fitting[0]))
+            return None, None
+    if survey.missing is not None and not matters:
+        return None, None  # as an item or a segment, such a mark is a value like any other
+    if survey.missing is not None:
+        session.note(f"In the column {survey.name!r}, marks such as {survey.missing!r} were read as NULL.")
+    return (fitting[0] if survey.values else "empty"), None
+
+
+def _ambiguity(name: str, text: str, reading: str) -> str:
+    advice = (
+        "Its mark may stand before decimals or thousands. Name the decimal mark: decimal='.' or ',' (--decimal)."
+        if reading in _NUMBERS
+        else "The day or the month may come first. Say which: date_order='dmy' or 'mdy' (--date-order)."
+    )
+    return f"The column {name!r} holds {text!r}, and no other value shows how to read it. {advice}"
+
+
+def _converted(session: Session, survey: _Survey, reading: str) -> Sql:
+    if reading == "empty":
+        return snippet("CAST(NULL AS DOUBLE)")
+    value, cell = identifier(reading), snippet("cells.$name", name=identifier(survey.name))
+    kind = {"clock": "TIME", "flag": "BOOLEAN"}.get(reading)
+    if not kind:
+        narrow, wide, test = (
+            ("BIGINT", "DOUBLE", r"regexp_full_match($value, '-?\d+')")
+            if reading in _NUMBERS
+            else ("DATE", "TIMESTAMP", "$value = date_trunc('day', $value)")
+        )
+        query = snippet("SELECT bool_and($test) FROM $table", test=snippet(test, value=value), table=survey.table)
+        kind = narrow if session.value(query) else wide
+    fill: dict[str, Value] = {"type": snippet(kind), "value": value, "table": survey.table, "cell": cell}
+    plain = "SELECT bool_and(TRY_CAST(text AS $type) IS NOT DISTINCT FROM CAST($value AS $type)) FROM $table"
+    if session.value(snippet(plain, **fill)):
+        return snippet("TRY_CAST($cell AS $type)", **fill)
+    return snippet("(SELECT CAST(known.$value AS $type) FROM $table AS known WHERE known.text = $cell)", **fill)

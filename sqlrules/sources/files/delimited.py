@@ -1,0 +1,160 @@
+"""Text files with separators. DuckDB reads one that is regular; any other is tidied in Python, row by row."""
+
+import re
+from collections import Counter
+from collections.abc import Generator, Iterator
+from concurrent.futures import wait
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from sqlrules.db.job import await_outcome, in_background
+from sqlrules.db.render import Sql, snippet
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.sources.files import cells
+from sqlrules.sources.files.decoding import as_utf8, check_utf8
+from sqlrules.sources.files.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, find_header, find_layout
+from sqlrules.sources.files.paths import scratch_file
+from sqlrules.sources.files.records import records
+from sqlrules.sources.needs import Needs
+
+_DELIMITERS = ("\t", ";", ",", "|")
+_TAIL_BYTES = 1 << 16
+_COPY_BYTES = 1 << 22
+
+
+@dataclass(frozen=True)
+class _Text:
+    session: Session
+    path: Path  # in UTF-8
+    where: str
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines, with their ends."""
+        with closing(self.lines()) as lines:
+            return list(islice(lines, 5 * HEAD_ROWS))
+
+    @cached_property
+    def declared(self) -> str | None:
+        """The separator that a first line such as `sep=;` names for Excel."""
+        found = re.fullmatch(r'"?sep=([^"\r\n])"?\s*', "".join(self.head[:1]), re.IGNORECASE)
+        return found[1] if found else None
+
+    def lines(self) -> Generator[str, None, None]:
+        try:
+            with self.path.open(encoding="utf-8-sig", newline="") as stream:
+                while lines := stream.readlines(_TAIL_BYTES):
+                    self.session.check_cancelled()
+                    lines[-1] = lines[-1].removesuffix("\x1a")  # how DOS programs end a file
+                    yield from lines
+        except UnicodeDecodeError:
+            check_utf8(self.session, self.path)
+            raise
+
+    def rows(self, delimiter: str) -> Iterator[Row]:
+        skipped = 1 if self.declared else 0
+        return records(islice(self.lines(), skipped, None), delimiter, self.where, skipped + 1)
+
+    def first_rows(self, delimiter: str) -> list[Row]:
+        """As many as can be read. A fault is reported when the whole file is."""
+        rows: list[Row] = []
+        skipped = 1 if self.declared else 0
+        with suppress(SqlRulesError):
+            rows.extend(islice(records(self.head[skipped:], delimiter, self.where, skipped + 1), HEAD_ROWS))
+        return rows
+
+
+def load(session: Session, file: Path, needs: Needs) -> cells.Cells:
+    text = _Text(session, as_utf8(session, file, needs.options.encoding), str(file))
+    delimiter = needs.options.delimiter or text.declared or _table_delimiter(text, needs)
+    head = text.first_rows(delimiter) or list(islice(text.rows(delimiter), 1))
+    layout = find_layout(session, text.where, head, needs)
+    reading = _read_directly(text, delimiter, layout, head) or cells.write_tidy(
+        session, layout.body(session, islice(text.rows(delimiter), layout.header + 1, None)), len(layout.used)
+    )
+    return cells.load(session, reading, layout, point_is_decimal=delimiter == ",")
+
+
+def basket_rows(session: Session, file: Path, needs: Needs) -> Iterator[Row]:
+    text = _Text(session, as_utf8(session, file, needs.options.encoding), str(file))
+    return text.rows(needs.options.delimiter or text.declared or _basket_delimiter(text, file))
+
+
+def _table_delimiter(text: _Text, needs: Needs) -> str:
+    """The separator that reveals the named columns, and gives most rows the header's width."""
+
+    def merit(delimiter: str) -> tuple[int, int, int]:
+        if not (rows := text.first_rows(delimiter)):
+            return 0, 0, 0
+        header, named = find_header(rows, needs)
+        width = len(rows[header][1])
+        return named, Counter(len(row) for _, row in rows[header:])[width] * (width > 1), width
+
+    return max((mark for mark in _DELIMITERS if any(mark in line for line in text.head)), key=merit, default=",")
+
+
+def _basket_delimiter(text: _Text, file: Path) -> str:
+    """The commonest mark outside quotes. One that a space follows is more likely part of a name."""
+    sample = re.sub(r'"[^"]*"', "x", "".join(text.head))
+    if marks := [mark for mark in _DELIMITERS if mark in sample]:
+        return max(marks, key=lambda mark: sample.count(mark) - 0.75 * sample.count(f"{mark} "))
+    by_name = {".csv": ",", ".tsv": "\t"}.get(file.suffix.lower())
+    return by_name if by_name and not re.fullmatch(r"[\d\s]*", sample) else " "
+
+
+def _read_directly(text: _Text, delimiter: str, layout: Layout, head: list[Row]) -> cells.Reading | None:
+    """How DuckDB can read the rows between header and footer, if it can."""
+    if layout.header + 1 >= len(head) or delimiter == " ":
+        return None
+    size, line = text.path.stat().st_size, head[layout.header + 1][0]
+    with text.path.open("rb") as stream:
+        bom = 3 if stream.read(3) == b"\xef\xbb\xbf" else 0
+        start = bom + len("".join(text.head[: line - 1]).encode())
+        stream.seek(tail_start := max(start, size - _TAIL_BYTES))
+        tail = stream.read().splitlines(keepends=True)[tail_start > start :][-FOOT_ROWS:]
+    try:
+        last = list(records((each.decode() for each in tail), delimiter, text.where))
+    except (SqlRulesError, UnicodeDecodeError):
+        last = []  # it starts inside a quoted value, or the file is faulty, which the trial will show
+    footer = last[len(last) - layout.footer(last) :]
+    end = size - sum(map(len, tail[footer[0][0] - 1 :])) if footer else size
+    whole = line == 2 and end == size
+    path = text.path if whole else _copy_part(text, start, end)
+    reading = cells.Reading(path, delimiter, len(layout.cells), list(layout.used.values()), header=whole)
+    if not _succeeds(text.session, snippet("SELECT count(COLUMNS(*)) FROM ($cells)", cells=reading.query)):
+        return None
+    layout.note_footer(text.session, footer)
+    return reading
+
+
+def _copy_part(text: _Text, start: int, end: int) -> Path:
+    copy = scratch_file(text.session)
+    with text.path.open("rb") as stream, copy.open("wb") as out:
+        stream.seek(start)
+        for at in range(start, end, _COPY_BYTES):
+            text.session.check_cancelled()
+            out.write(stream.read(min(_COPY_BYTES, end - at)))
+    return copy
+
+
+def _succeeds(session: Session, query: Sql) -> bool:
+    """Try a query on a cursor, where a failure cannot abort the session's transaction."""
+    with session.connection.cursor() as cursor:
+        trial = Session(cursor)
+        trial.run(snippet("SET enable_progress_bar = false"))
+        future = in_background(lambda: trial.run(query))
+        try:
+            await_outcome(session, future)
+        except (duckdb.Error, UnicodeError):
+            return False
+        finally:
+            trial.cancelled.set()
+            while not wait([future], 0.01).done:
+                cursor.interrupt()
+    return True

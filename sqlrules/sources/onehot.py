@@ -1,0 +1,62 @@
+"""`shape="onehot"`: a column per item, which is in the basket if its cell is true or above zero."""
+
+from sqlrules.db import types
+from sqlrules.db.render import Sql, array, identifier, joined, snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.options import SourceOptions
+from sqlrules.sources.source import MARKED, Column, Source
+
+_ADVICE = (
+    "If it says which basket a row is, name it with basket; otherwise name the item columns with `columns`. "
+    "Use shape='wide' if values are items, or shape='lines' if each row has one item."
+)
+_FEWEST_KEYS = 10
+
+
+def items(session: Session, source: Source, columns: list[Column], options: SourceOptions) -> Sql:
+    """The list of a row's items."""
+    if columns and not options.columns and not options.basket:
+        _refuse_key(session, source, columns[0])
+    if MARKED in source.columns:
+        return identifier(MARKED)
+    texts = [column for column in columns if types.plain(column.type).id == "varchar"]
+    others = [column for column in columns if types.plain(column.type).id != "varchar"]
+    marks = [array(map(_mark, others))] if others else []
+    if texts:
+        marks.append(_text_marks(session, source, texts))
+    return snippet("list_where($names, $marks)", names=array(c.name for c in others + texts), marks=joined("||", marks))
+
+
+def _mark(column: Column) -> Sql:
+    if column.type.id == "boolean":
+        return snippet("$cell IS TRUE", cell=column.sql)
+    if column.type.id not in types.NUMBERS:
+        raise SqlRulesError(
+            f"A one-hot column holds true/false or quantities, but {column.name!r} is {column.type}. {_ADVICE}"
+        )
+    # In DuckDB, NaN is above zero.
+    return snippet(
+        "($cell > 0 AND NOT isnan($cell)) IS TRUE" if column.type.id in ("float", "double") else "($cell > 0) IS TRUE",
+        cell=column.sql,
+    )
+
+
+def _text_marks(session: Session, source: Source, columns: list[Column]) -> Sql:
+    cells, mark = array(column.exact for column in columns), sql("sources/text_mark")
+    for place, cell in session.run(sql("sources/bad_mark", source=source.table, cells=cells, mark=mark)):
+        raise SqlRulesError(
+            f"A one-hot column holds true/false, yes/no or quantities, "
+            f"but {columns[place - 1].name!r} holds {cell!r}. {_ADVICE}"
+        )
+    return snippet("list_transform($cells, lambda cell: $mark)", cells=cells, mark=mark)
+
+
+def _refuse_key(session: Session, source: Source, first: Column) -> None:
+    """An order number that nobody named would be an item of every basket."""
+    if first.type.id in types.INTEGERS | {"varchar"} and session.value(
+        sql("sources/looks_like_key", source=source.table, column=first.sql, fewest=_FEWEST_KEYS)
+    ):
+        raise SqlRulesError(
+            f"The column {first.name!r} differs on every row, as a key does and no item would. {_ADVICE}"
+        )

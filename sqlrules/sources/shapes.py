@@ -1,0 +1,177 @@
+"""What one row of a source is: its basket, and its item or the list of its items."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from duckdb.sqltypes import BIGINT, VARCHAR, DuckDBPyType
+
+from sqlrules.db import types, user_sql
+from sqlrules.db.render import Sql, all_of, array, identifier, snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError, listing
+from sqlrules.options import SourceOptions
+from sqlrules.sources import onehot, weights, wide
+from sqlrules.sources.needs import Needs
+from sqlrules.sources.source import MARKED, POSITION, Column, Source
+
+OTHER_SHAPES = (
+    "If a row is a whole basket, give its shape (--shape): 'baskets' for a list of items without a header, "
+    "'onehot' for a true/false column per item, or 'wide' for a record of attributes."
+)
+
+
+@dataclass(frozen=True)
+class Shaped:
+    """Expressions on a row of `source`."""
+
+    source: Source
+    options: SourceOptions  # with what the data decided filled in
+    basket: Sql
+    item: Sql
+    item_type: DuckDBPyType
+    spread: bool  # whether `item` unnests a list, so that a row becomes several lines
+    listed: bool = False  # whether that list is the user's own, so that other lists can run beside it
+
+    def per_item(self, option: str, value: Sql, kind: DuckDBPyType) -> tuple[Sql, DuckDBPyType]:
+        """A value that belongs to one item, such as its label."""
+        if not self.spread:
+            return value, kind
+        if not self.listed or kind.id not in types.LISTS:
+            raise SqlRulesError(
+                f"{option} needs a value for each item, but a row of this source holds many items. "
+                "Use a source with one item per row, or a list column beside a list column of items."
+            )
+        return _unnested(value, self.basket), _member_type(kind)
+
+    def expression(self, session: Session, option: str, code: str) -> tuple[Sql, DuckDBPyType]:
+        with _with_doubts(self.source):
+            value, kind = user_sql.expression(session, option, code, self.source.table)
+        # Repeated on each of a row's items, an amount would be counted many times.
+        return self.per_item(option, value, kind) if option == "amount" else (value, kind)
+
+
+def read_shape(session: Session, source: Source, needs: Needs) -> Shaped:
+    options = needs.options
+    if source.of_baskets:
+        return _from_list(source, options, identifier("basket"), source.column("item", "items"))
+    if needs.across_columns:
+        return _from_columns(session, source, needs)
+    item = _item_column(source, options)
+    if item.type.id in types.LISTS:
+        source, basket = _keyed(session, source, options)
+        return _from_list(source, options, basket, item)
+    if options.shape == "baskets":
+        raise SqlRulesError(
+            f"With shape='baskets', item must be a list, but {item.name!r} is {item.type}. Use shape='lines'."
+        )
+    if not options.basket:
+        raise SqlRulesError(
+            "Name the column that says which basket a row belongs to, with basket (--basket). "
+            f"The columns are {listing(source.names)}. {OTHER_SHAPES}"
+        )
+    return Shaped(source, options, _basket_key(source, options), item.sql, item.type, spread=False)
+
+
+def where(session: Session, source: Source, options: SourceOptions) -> Sql | bool:
+    with _with_doubts(source):
+        return user_sql.condition(session, "where", options.where, source.table) if options.where else True
+
+
+def _item_column(source: Source, options: SourceOptions) -> Column:
+    if options.item:
+        return source.column("item", options.item)
+    columns = [Column(name, source.columns[name]) for name in source.names]
+    if len(columns) == 1 and columns[0].type.id in types.LISTS:
+        return columns[0]
+    flags = sum(column.type.id == "boolean" for column in columns)
+    advice = "These look like one column per item: use shape='onehot'." if 2 * flags > len(columns) else OTHER_SHAPES
+    raise SqlRulesError(
+        f"Name the column that holds the items, with item (--item). The columns are {listing(source.names)}. {advice}"
+    )
+
+
+def _from_list(source: Source, options: SourceOptions, basket: Sql, items: Column) -> Shaped:
+    return Shaped(source, options, basket, _unnested(items.sql, basket), _member_type(items.type), True, listed=True)
+
+
+def _from_columns(session: Session, source: Source, needs: Needs) -> Shaped:
+    options, kind = needs.options, VARCHAR
+    source, basket = _keyed(session, source, options)
+    for option, names in (("columns", options.columns), ("bins", options.bins or ())):
+        for name in () if MARKED in source.columns else names:
+            source.column(option, name)
+    columns = [Column(name, source.columns[name]) for name in needs.item_columns(source.names)]
+    if not columns and MARKED not in source.columns:
+        raise SqlRulesError(f"The source has no column left for items: it has only {listing(source.names)}.")
+    if options.shape == "onehot":
+        items = onehot.items(session, source, columns, options)
+    elif options.shape == "wide":
+        rows = snippet(
+            "(SELECT * FROM $table WHERE $where AND $basket IS NOT NULL)",
+            table=source.table,
+            where=where(session, source, options),
+            basket=basket,
+        )
+        options = wide.with_edges(session, source, options, rows, weights.column(source, options))
+        items = wide.items(source, columns, options)
+    elif len(lists := [column for column in columns if column.type.id in types.LISTS]) == 1:
+        return _from_list(source, options, basket, lists[0])
+    else:
+        items, kind = _cells(columns)
+    return Shaped(source, options, basket, _unnested(items, basket), kind, spread=True)
+
+
+def _cells(columns: list[Column]) -> tuple[Sql, DuckDBPyType]:
+    """Baskets that were padded to one width: item_1, item_2 and so on."""
+    kinds = {str(kind): kind for kind in (types.plain(column.type) for column in columns)}
+    kind = next(iter(kinds.values()))
+    if len(kinds) > 1 or kind.id in {"boolean", *types.LISTS}:
+        raise SqlRulesError(
+            f"With shape='baskets' every cell is an item, but the columns are of the types {listing(kinds)}. Name the "
+            "item columns with `columns`, or use shape='lines' (one item a row), 'onehot' (true/false) or 'wide'."
+        )
+    return array(column.exact for column in columns), kind
+
+
+def _keyed(session: Session, source: Source, options: SourceOptions) -> tuple[Source, Sql]:
+    """The source, and its baskets' key: the named columns, or else the row's position."""
+    if options.basket:
+        return source, _basket_key(source, options)
+    position = identifier(POSITION)
+    if POSITION not in source.columns:
+        numbered = session.view("numbered", sql("sources/numbered", source=source.table, position=position))
+        source = replace(source, table=numbered, columns={**source.columns, POSITION: BIGINT})
+    return source, position
+
+
+def _basket_key(source: Source, options: SourceOptions) -> Sql:
+    parts = list({part.name: part for part in (source.column("basket", n) for n in options.basket)}.values())
+    if len(parts) == 1:
+        return parts[0].exact
+    return snippet(
+        "CASE WHEN $complete THEN struct_pack($fields) END",
+        complete=all_of(snippet("$part IS NOT NULL", part=part.sql) for part in parts),
+        fields=[snippet("$name := $value", name=part.sql, value=part.exact) for part in parts],
+    )
+
+
+def _unnested(items: Sql, basket: Sql) -> Sql:
+    return sql("sources/unnested", items=items, basket=basket)
+
+
+def _member_type(kind: DuckDBPyType) -> DuckDBPyType:
+    member = kind.children[0][1]
+    assert isinstance(member, DuckDBPyType)
+    return member
+
+
+@contextmanager
+def _with_doubts(source: Source) -> Iterator[None]:
+    """Where the user's SQL fails on a file, the cause is often one stray value in a column of numbers."""
+    try:
+        yield
+    except SqlRulesError as error:
+        if not source.doubts:
+            raise
+        raise SqlRulesError("\n".join([str(error), *source.doubts.values()])) from error

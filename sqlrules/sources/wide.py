@@ -1,0 +1,64 @@
+"""`shape="wide"`: a record whose items read `column=value`, with numbers cut into ranges if asked."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from duckdb.sqltypes import VARCHAR
+
+from sqlrules.db import types
+from sqlrules.db.render import Sql, array, snippet, sql
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.options import SourceOptions
+from sqlrules.sources.source import Column, Source, among
+
+
+def with_edges(session: Session, source: Source, options: SourceOptions, rows: Sql, weight: Sql) -> SourceOptions:
+    """The options, with each number of bins replaced by edges that share the rows out evenly."""
+    edges: dict[str, int | tuple[float, ...]] = {}
+    for name, bins in (options.bins or {}).items():
+        column = source.column("bins", name)
+        if column.type.id not in types.NUMBERS:
+            raise SqlRulesError(f"bins needs numbers, but {column.name!r} is {column.type}.{source.doubt(column.name)}")
+        if not options.columns and among([name], [*options.basket, options.segment, options.weight]):
+            raise SqlRulesError(f"bins names {name!r}, which is the basket, segment or weight, and so gives no item.")
+        if isinstance(bins, int):
+            query = sql("sources/edges", rows=rows, value=_number(column), weight=weight, bins=bins)
+            bins = tuple(edge for (edge,) in session.run(query))
+        edges[name] = bins
+    return replace(options, bins=edges or None)
+
+
+def items(source: Source, columns: list[Column], options: SourceOptions) -> Sql:
+    """The list of a row's items, with a NULL for each NULL."""
+    edges = {source.column("bins", name).name: each for name, each in (options.bins or {}).items()}
+    return array(
+        snippet("$prefix || $value", prefix=f"{column.name}=", value=_value(column, edges.get(column.name)))
+        for column in columns
+    )
+
+
+def range_names(edges: tuple[float, ...]) -> list[str]:
+    """
+    >>> range_names((18.0, 40.5))
+    ['(-inf, 18)', '[18, 40.5)', '[40.5, inf)']
+    """
+    ends = ["-inf", *(repr(edge).removesuffix(".0") for edge in edges), "inf"]
+    return [f"{'(' if low == '-inf' else '['}{low}, {high})" for low, high in pairwise(ends)]
+
+
+def _value(column: Column, edges: int | tuple[float, ...] | None) -> Sql:
+    if isinstance(edges, tuple):
+        return sql("sources/range_name", value=_number(column), edges=array(edges), names=array(range_names(edges)))
+    if column.type.id in ("float", "double"):
+        # A frame turns whole numbers into floats as soon as one is missing. The item must not change with that.
+        return snippet(
+            r"nullif(regexp_replace(CAST($value + 0 AS VARCHAR), '\.0$$|^-(nan)', '\1'), 'nan')", value=column.sql
+        )
+    return types.exact(types.as_text(column.sql, column.type), VARCHAR)
+
+
+def _number(column: Column) -> Sql:
+    # Through text, so that the FLOAT 0.1 meets the edge 0.1.
+    value = snippet("CAST($value AS VARCHAR)", value=column.sql) if column.type.id == "float" else column.sql
+    return snippet("nullif(CAST($value AS DOUBLE), 'NaN'::DOUBLE)", value=value)
