@@ -21,6 +21,7 @@ class Reading:
     width: int
     places: list[int]
     header: bool = False
+    bare: bool = False  # whether it is known to hold nothing that needs trimming
 
     @property
     def query(self) -> Sql:
@@ -60,7 +61,7 @@ def write_tidy(session: Session, rows: Iterable[Iterable[object]], width: int) -
 def load(session: Session, reading: Reading, layout: Layout, point_is_decimal: bool) -> Cells:
     session.report("Reading the file")
     columns = [
-        snippet("$cell AS $name", cell=trimmed(field(place)), name=identifier(name))
+        snippet("$cell AS $name", cell=field(place) if reading.bare else trimmed(field(place)), name=identifier(name))
         for name, place in zip(layout.used, reading.places, strict=True)
     ]
     query = snippet("SELECT $columns FROM ($cells)", columns=columns, cells=reading.query)
@@ -102,14 +103,11 @@ def _strays(layout: Layout) -> dict[str, Sql]:
     # In a one-hot or wide file, a row can be data though each cell repeats its column's name.
     if len(layout.used) > 1 and options.basket:
         strays["a repeat of the header"] = all_of(
-            snippet("$cell = $name", cell=identifier(name), name=name) for name in layout.used
+            snippet('$cell COLLATE "binary" = $name', cell=identifier(name), name=name) for name in layout.used
         )
     if options.basket and options.item:
         (item,), key = among(layout.used, [options.item]), among(layout.used, options.basket)[0]
         strays["a totals row"] = snippet(
-            "CASE WHEN $item IS NULL THEN regexp_full_match($key, $total) END",
-            item=identifier(item),
-            key=identifier(key),
-            total=TOTAL,
+            "$item IS NULL AND regexp_full_match($key, $total)", item=identifier(item), key=identifier(key), total=TOTAL
         )
     return strays

@@ -1,8 +1,9 @@
 """Types for the columns of a text file or workbook. Every value has a say, and none is changed in silence."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from sqlrules.db.render import Sql, Table, Value, identifier, snippet, sql
+from sqlrules.db.render import Sql, Table, Value, array, identifier, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
@@ -14,6 +15,10 @@ from sqlrules.sources.source import Source, among
 _NUMBERS = ("point", "comma")
 _DATES = ("dmy", "mdy")
 _READINGS = (*_NUMBERS, *_DATES, "clock", "flag")
+
+# 007, 1E5 and more digits than a BIGINT holds are codes, which a number would not keep.
+_WHOLE = r"0|[1-9]\d{0,17}|[1-9]\d{0,2}([, '\x{2019}]\d{3}){1,5}"
+_NUMBER = rf"[-+]?(({_WHOLE})(\.\d+)?|\.\d+|\d\.\d+[eE][-+]?\d\d?|\d[eE][-+]\d\d?)"
 
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 _NAMED_MONTHS = [
@@ -60,6 +65,7 @@ def _survey(session: Session, cells: Table, name: str) -> _Survey:
         "sources/files/readings",
         cells=cells,
         column=identifier(name),
+        number=_NUMBER,
         day_first=_formats("%d/%m/%y", "%d/%m/%Y"),
         month_first=_formats("%m/%d/%y", "%m/%d/%Y"),
         month_names=_formats(*_NAMED_MONTHS),
@@ -70,8 +76,9 @@ def _survey(session: Session, cells: Table, name: str) -> _Survey:
     return _Survey(name, table, values, missing, dict(zip(_READINGS, fits, strict=True)))
 
 
-def _formats(*days: str) -> list[str]:
-    return [day + clock for day in days for clock in _CLOCKS]
+@cache
+def _formats(*days: str) -> Sql:
+    return array(day + clock for day in days for clock in _CLOCKS)
 
 
 def _choose(
@@ -138,7 +145,7 @@ def _ambiguity(name: str, text: str, reading: str) -> str:
 
 def _converted(session: Session, survey: _Survey, reading: str) -> Sql:
     if reading == "empty":
-        return snippet("CAST(NULL AS DOUBLE)")
+        return snippet("NULL")  # of no type, so that it compares with anything
     value, cell = identifier(reading), snippet("cells.$name", name=identifier(survey.name))
     kind = {"clock": "TIME", "flag": "BOOLEAN"}.get(reading)
     if not kind:

@@ -1,19 +1,15 @@
 """Text files with separators. DuckDB reads one that is regular; any other is tidied in Python, row by row."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Generator, Iterator
-from concurrent.futures import wait
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-import duckdb
-
-from sqlrules.db.job import await_outcome, in_background
-from sqlrules.db.render import Sql, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.sources.files import cells
@@ -21,6 +17,7 @@ from sqlrules.sources.files.decoding import as_utf8, check_utf8
 from sqlrules.sources.files.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, find_header, find_layout
 from sqlrules.sources.files.paths import scratch_file
 from sqlrules.sources.files.records import records
+from sqlrules.sources.files.regularity import verified
 from sqlrules.sources.needs import Needs
 
 _DELIMITERS = ("\t", ";", ",", "|")
@@ -114,10 +111,12 @@ def _read_directly(text: _Text, delimiter: str, layout: Layout, head: list[Row])
         return None
     size, line = text.path.stat().st_size, head[layout.header + 1][0]
     with text.path.open("rb") as stream:
-        bom = 3 if stream.read(3) == b"\xef\xbb\xbf" else 0
+        bom = 3 if stream.read(3) == BOM_UTF8 else 0
         start = bom + len("".join(text.head[: line - 1]).encode())
         stream.seek(tail_start := max(start, size - _TAIL_BYTES))
         tail = stream.read().splitlines(keepends=True)[tail_start > start :][-FOOT_ROWS:]
+    if tail and tail[-1].endswith(b"\x1a"):
+        return None
     try:
         last = list(records((each.decode() for each in tail), delimiter, text.where))
     except (SqlRulesError, UnicodeDecodeError):
@@ -126,10 +125,11 @@ def _read_directly(text: _Text, delimiter: str, layout: Layout, head: list[Row])
     end = size - sum(map(len, tail[footer[0][0] - 1 :])) if footer else size
     whole = line == 2 and end == size
     path = text.path if whole else _copy_part(text, start, end)
-    reading = cells.Reading(path, delimiter, len(layout.cells), list(layout.used.values()), header=whole)
-    if not _succeeds(text.session, snippet("SELECT count(COLUMNS(*)) FROM ($cells)", cells=reading.query)):
-        return None
-    layout.note_footer(text.session, footer)
+    reading = verified(
+        text.session, cells.Reading(path, delimiter, len(layout.cells), list(layout.used.values()), whole)
+    )
+    if reading:
+        layout.note_footer(text.session, footer)
     return reading
 
 
@@ -141,20 +141,3 @@ def _copy_part(text: _Text, start: int, end: int) -> Path:
             text.session.check_cancelled()
             out.write(stream.read(min(_COPY_BYTES, end - at)))
     return copy
-
-
-def _succeeds(session: Session, query: Sql) -> bool:
-    """Try a query on a cursor, where a failure cannot abort the session's transaction."""
-    with session.connection.cursor() as cursor:
-        trial = Session(cursor)
-        trial.run(snippet("SET enable_progress_bar = false"))
-        future = in_background(lambda: trial.run(query))
-        try:
-            await_outcome(session, future)
-        except (duckdb.Error, UnicodeError):
-            return False
-        finally:
-            trial.cancelled.set()
-            while not wait([future], 0.01).done:
-                cursor.interrupt()
-    return True

@@ -12,13 +12,15 @@ from sqlrules.errors import SqlRulesError, listing, require
 from sqlrules.sources.files import cells
 from sqlrules.sources.files.layout import HEAD_ROWS, Row, find_header, find_layout
 from sqlrules.sources.needs import Needs
-from sqlrules.sources.source import find_name, loose_name
+from sqlrules.sources.source import among, find_name, loose_name
 
 
 def load(session: Session, file: Path, needs: Needs) -> cells.Cells:
     sheet = _choose_sheet(session, file, needs)
     layout = find_layout(session, f"{file}, sheet {sheet.name!r}", _head(session, sheet), needs)
-    body = layout.body(session, islice(_rows(session, sheet), layout.header + 1, None))
+    keys = [layout.used[name] for name in among(layout.used, [*needs.keys, needs.options.segment])]
+    rows = _unmerged(_rows(session, sheet), sheet, keys) if _has_merges(file) else _rows(session, sheet)
+    body = layout.body(session, islice(rows, layout.header + 1, None))
     return cells.load(session, cells.write_tidy(session, body, len(layout.used)), layout, point_is_decimal=True)
 
 
@@ -59,7 +61,12 @@ def _read_sheets(file: Path, wanted: str | int | None) -> list[Any]:
                     f"{file} has no sheet {wanted!r}. Its sheets, counted from 1, are {listing(names)}."
                 )
             names = [name]
-        return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=_has_merges(file)) for name in names]
+        return [sheet for sheet in sheets if sheet.start is not None]
+
+
+def _has_merges(file: Path) -> bool:
+    return file.suffix.lower() != ".ods"
 
 
 @contextmanager
@@ -84,6 +91,19 @@ def _rows(session: Session, sheet: Any) -> Iterator[Row]:
         session.check_cancelled()
         row = [value if type(value) is str else _text(value) for value in values]
         yield number, row if any(row) else []
+
+
+def _unmerged(rows: Iterator[Row], sheet: Any, places: list[int]) -> Iterator[Row]:
+    """A key that is merged down over its basket's rows is stored in the first of them only."""
+    ends = {(top + 1, left - sheet.start[1]): bottom + 1 for (top, left), (bottom, _) in sheet.merged_cell_ranges}
+    spans = dict.fromkeys(places, (0, ""))
+    for number, row in rows:
+        for place in places if ends and row else ():
+            if (number, place) in ends:
+                spans[place] = ends[number, place], row[place]
+            elif number <= spans[place][0]:
+                row[place] = spans[place][1]
+        yield number, row
 
 
 def _text(value: object) -> str:
