@@ -55,8 +55,8 @@ def open_frame(session: Session, source: Any, needs: Needs) -> Source:
     if not names:
         raise SqlRulesError("The frame has no columns.")
     marked = _marked_items(frame, names, needs) if needs.options.shape == "onehot" else None
-    if marked is not None:  # the first column stays, to be told from a key
-        used = {*needs.apart_from_items(names), names[0]}
+    if marked is not None:  # the first item column stays, to be told from a key
+        used = {*needs.apart_from_items(names), needs.item_columns(names)[0]}
     else:
         used = set(needs.used(names) if needs.options.item or needs.across_columns else names)
     columns = [(name, column) for name, column in frame.columns if name in used]

@@ -27,10 +27,12 @@ def gather(source: object) -> object:
 
 
 def open_source(session: Session, source: object, needs: Needs) -> Source:
-    if isinstance(source, str) and not paths.is_file(source) and user_sql.is_query(source):
-        return tables.open_query(session, source)
-    if isinstance(source, str) and (table := tables.open_table(session, source, optional=paths.means_file(source))):
-        return table
+    if isinstance(source, str):
+        is_file = _means_file(source)
+        if not is_file and user_sql.is_query(source):
+            return tables.open_query(session, source)
+        if table := tables.open_table(session, source, optional=is_file):
+            return table
     if isinstance(source, str | os.PathLike):
         from sqlrules.sources.files.opening import open_files
 
@@ -51,9 +53,9 @@ def open_source(session: Session, source: object, needs: Needs) -> Source:
 
 
 def lives_in_database(source: object) -> bool:
-    if not isinstance(source, str) or paths.is_file(source):
+    if not isinstance(source, str) or _means_file(source):
         return False
-    return tables.query_needs_tables(source) if user_sql.is_query(source) else not paths.means_file(source)
+    return not user_sql.is_query(source) or tables.query_needs_tables(source)
 
 
 def prepare(source: object, options: SourceOptions) -> object:
@@ -62,9 +64,8 @@ def prepare(source: object, options: SourceOptions) -> object:
     Options that are inherited from a stored result are not checked: those that do not apply are passed over.
     """
     options.check_fit_for_shape()
-    is_file = isinstance(source, os.PathLike) or (isinstance(source, str) and paths.means_file(source))
     for name in _FILE_OPTIONS:
-        if getattr(options, name) is not None and not is_file:
+        if getattr(options, name) is not None and not _means_file(source):
             raise SqlRulesError(f"{name} says how to read a file, and the source is none. Leave it out.")
     gathered = gather(source)
     if gathered is not source:
@@ -72,3 +73,10 @@ def prepare(source: object, options: SourceOptions) -> object:
 
         iterables.check_options(gathered, options)
     return gathered
+
+
+def _means_file(source: object) -> bool:
+    """Whether a source is a file, unless a table has its name."""
+    if not isinstance(source, str):
+        return isinstance(source, os.PathLike)
+    return paths.is_file(source) or (paths.looks_like_path(source) and not user_sql.is_query(source))

@@ -23,6 +23,7 @@ SAME = {
     "DOS end of file": PLAIN + "\x1a",
     "header case and spaces": PLAIN.replace("Order ID,Product", " ORDER  id ,product\xa0"),
     "all quoted": '"' + PLAIN.rstrip().replace(",", '","').replace("\n", '"\n"') + '"',
+    "stray quotes in the header": PLAIN.replace("Qty", '""Qty'),
     "sep line": "sep=;\n" + PLAIN.replace(",", ";"),
     "line of spaces": PLAIN.replace("#", "  \n#"),
     "bare separators": PLAIN + ",,\n,,\n",

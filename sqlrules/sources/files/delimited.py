@@ -123,7 +123,9 @@ def _read_directly(text: _Text, delimiter: str, layout: Layout, head: list[Row])
         last = []  # it starts inside a quoted value, or the file is faulty, which the trial will show
     footer = last[len(last) - layout.footer(last) :]
     end = size - sum(map(len, tail[footer[0][0] - 1 :])) if footer else size
-    whole = line == 2 and end == size
+    # DuckDB does not check a header that it skips, and a stray quote in one would swallow the rows.
+    plain_header = line == 2 and text.head[0].rstrip("\r\n").replace('"', "") == delimiter.join(layout.cells)
+    whole = plain_header and end == size
     path = text.path if whole else _copy_part(text, start, end)
     reading = verified(
         text.session, cells.Reading(path, delimiter, len(layout.cells), list(layout.used.values()), whole)

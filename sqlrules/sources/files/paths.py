@@ -15,9 +15,8 @@ def is_file(source: str) -> bool:
     return os.path.isfile(source)
 
 
-def means_file(source: str) -> bool:
-    """Whether text that names no table is meant as a path."""
-    return is_file(source) or bool(_FILE_LIKE.search(source))
+def looks_like_path(source: str) -> bool:
+    return bool(_FILE_LIKE.search(source))
 
 
 def find(source: str) -> tuple[list[Path], str]:
