@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from sqlrules.db import types
-from sqlrules.db.render import Sql, array, snippet, sql
+from sqlrules.db.render import array, snippet, sql
 from sqlrules.db.session import Row
 from sqlrules.output.grid import Grid
+from sqlrules.output.labels import segment_of
 from sqlrules.store.stored import Reading
 
 SHOWN = 10
@@ -21,24 +22,27 @@ class Summary:
 def summarize(reading: Reading, shown: int = SHOWN) -> Summary:
     stored = reading.stored
     of_rules = stored.kind == "rules"
-    items = snippet("antecedent || consequent" if of_rules else "items")
-    item = types.exact(snippet("item"), reading.item_type)
-    covered = reading.session.value(sql("output/items_covered", main=reading.main, items=items, exact_item=item))
     facts = [counted(reading.count(stored.kind), stored.kind)]
     if reading.filters:
         facts[0] += f" where {' and '.join(reading.filters)}"
     facts += [counted(stored.itemsets, "itemsets")] if of_rules else []
-    facts += [f"{counted(covered, 'items')} covered", counted(stored.baskets, "baskets")]
+    facts += [f"{counted(items_covered(reading), 'items')} covered", counted(stored.baskets, "baskets")]
     facts += [counted(stored.segments, "segments")] if stored.segmented else []
     facts += [f"{counted(stored.skipped_rows, 'rows')} skipped"] if stored.skipped_rows else []
     headline = f"{stored.name}: {', '.join(facts)} ({stored.engine}, {stored.seconds:.2f} s)"
     if of_rules:
         header = ["antecedent", "consequent", "count", "support", "confidence", "lift"]
         return Summary(headline, "Best by lift, one per itemset", _grid(reading, header, _best_rules(reading, shown)))
-    query = sql("output/commonest_itemsets", itemsets=reading.main, segment=_segment(reading), shown=shown)
+    query = sql("output/commonest_itemsets", itemsets=reading.main, segment=segment_of(reading), shown=shown)
     return Summary(
         headline, "Commonest first", _grid(reading, ["items", "count", "support"], reading.session.run(query))
     )
+
+
+def items_covered(reading: Reading) -> int:
+    items = snippet("antecedent || consequent" if reading.stored.kind == "rules" else "items")
+    item = types.exact(snippet("item"), reading.item_type)
+    return int(reading.session.value(sql("output/items_covered", main=reading.main, items=items, exact_item=item)))
 
 
 def counted(count: int, plural: str) -> str:
@@ -49,15 +53,11 @@ def _best_rules(reading: Reading, shown: int) -> list[Row]:
     """Look among the best few thousand first, which is far cheaper than grouping all rules by itemset."""
     among = 200 * shown
     while True:
-        query = sql("output/best_rules", rules=reading.main, segment=_segment(reading), among=among, shown=shown)
+        query = sql("output/best_rules", rules=reading.main, segment=segment_of(reading), among=among, shown=shown)
         rows = reading.session.run(query)
         if len(rows) == shown or among >= (reading.stored.rules or 0):
             return rows
         among *= 30
-
-
-def _segment(reading: Reading) -> Sql | None:
-    return snippet("segment") if reading.stored.segmented else None
 
 
 def _grid(reading: Reading, header: list[str], rows: list[Row]) -> Grid:
@@ -65,7 +65,7 @@ def _grid(reading: Reading, header: list[str], rows: list[Row]) -> Grid:
     labels: dict[tuple[str | None, str], str] = {}
     if reading.labels:
         shown = {item for row in rows for cell in row if isinstance(cell, list) for item in cell}
-        query = sql("output/labels", labels=reading.labels, segment=_segment(reading), items=array(shown))
+        query = sql("output/labels", labels=reading.labels, segment=segment_of(reading), items=array(shown))
         labels = {(segment, item): label for segment, item, label in reading.session.run(query)}
 
     def side(segment: str | None, items: list[str]) -> list[str]:

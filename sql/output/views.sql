@@ -1,0 +1,2 @@
+-- The definitions of the user's views.
+SELECT view_name, sql FROM duckdb_views() WHERE NOT internal

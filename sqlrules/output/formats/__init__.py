@@ -1,0 +1,1 @@
+"""The file formats of an export. Each module has a `write(rows, file)`."""
