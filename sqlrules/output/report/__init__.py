@@ -1,0 +1,5 @@
+"""The report: one HTML file that holds its data, its code and plotly, and can reach nothing else."""
+
+from sqlrules.output.report.writing import write_report
+
+__all__ = ["write_report"]
