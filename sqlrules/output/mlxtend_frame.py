@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from sqlrules.db import types
 from sqlrules.db.render import snippet, sql
-from sqlrules.errors import require
+from sqlrules.errors import SqlRulesError, require
 from sqlrules.store.stored import Reading
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 def to_mlxtend(reading: Reading) -> "pd.DataFrame":
     """The frame of `association_rules`, or for itemsets that of `fpgrowth`. Segments add a first column."""
     pandas = require("pandas", "to_mlxtend", "pandas")
+    if reading.item_type.id in ("struct", "map", *types.LISTS):
+        raise SqlRulesError(f"mlxtend's frozensets cannot hold items of type {reading.item_type}. Use to_pandas.")
     segment = snippet("segment," if reading.stored.segmented else "")
     if reading.stored.kind == "rules":
         sets = ["antecedents", "consequents"]

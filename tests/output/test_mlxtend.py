@@ -5,6 +5,8 @@ from helpers import baskets_of, mine, mine_itemsets, store_rows
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
 
+from sqlrules import SqlRulesError
+
 RULE = ["antecedents", "consequents"]
 
 
@@ -47,6 +49,11 @@ def test_the_edges_of_the_measures(con, notation):
 def test_itemsets(con):
     baskets = [[1, 2, 9000000000], [1, 2], [2], [3]]
     assert_same(mine_itemsets(con, baskets, min_count=1).to_mlxtend(), their_itemsets(baskets, 0.01), ["itemsets"])
+
+
+def test_items_that_no_set_can_hold(con):
+    with pytest.raises(SqlRulesError, match="Use to_pandas"):
+        mine(con, [[{"size": 1}, {"size": 2}]], min_count=1).to_mlxtend()
 
 
 def test_no_rules(con):

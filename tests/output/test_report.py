@@ -77,6 +77,7 @@ def test_it_shows_what_was_mined(shop, show, out):
     assert page.texts("tbody tr:first-child td") == ["Teapot", "Green tea", "3", "25.0%", "100%", "3.00"]
     assert not page.find("#selection").is_displayed()
     assert not page.find("#amount-warning").is_displayed()
+    assert page.run("return Plotly.toImage('graph')").startswith("data:image/png")  # the camera button
 
 
 def test_search_narrows_the_table_and_both_charts(shop, show, out):

@@ -35,10 +35,11 @@ def gather(reading: Reading, revenue: Revenue | None) -> dict[str, Any]:
     rules = _rules(reading, shown)
     if revenue:
         _add_amounts(reading, rules, revenue(shown))
+    # The page gets passed around, and a path tells of its author's computer.
+    source = os.path.basename(stored.source) if os.path.isabs(stored.source) else stored.source
     return {
         "name": stored.name,
-        # The page gets passed around, and a path tells of its author's computer.
-        "source": os.path.basename(stored.source) if os.path.isabs(stored.source) else stored.source,
+        "source": source,
         "minedAt": f"{stored.finished_at:%Y-%m-%d %H:%M} UTC",
         "settings": [*_settings(stored), *(("filter", code) for code in reading.filters)],
         "baskets": stored.baskets,
@@ -47,7 +48,7 @@ def gather(reading: Reading, revenue: Revenue | None) -> dict[str, Any]:
         "segmentColumn": stored.options["segment"],
         "segments": _segments(reading),
         "hasAmounts": revenue is not None,
-        "notes": session.notes,
+        "notes": [note.replace(stored.source, source) for note in session.notes],  # on what the amounts cover
         "rules": rules,
     }
 
@@ -74,7 +75,7 @@ def _best(reading: Reading) -> Sql:
 
 def _rules(reading: Reading, shown: Sql) -> list[dict[str, Any]]:
     rules = labelled(reading, snippet("FROM $shown", shown=shown))
-    columns = [Column.of(name, kind) for name, kind in reading.session.columns(rules).items()]
+    columns = [Column.of(name, kind) for name, kind in reading.session.columns(rules).items() if name != "segment"]
     sides = [snippet("$text AS $name", text=each.as_text, name=each.value) for each in columns if each.is_list]
     query = sql("output/report_rules", rules=rules, segment_text=_segment_text(reading), sides=sides)
     names = list(reading.session.columns(query))

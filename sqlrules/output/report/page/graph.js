@@ -27,15 +27,12 @@ function buildGraph(matching) {
   for (const rule of [...matching].sort((one, other) => size(one) - size(other))) {
     const known = [...rule.antecedent, ...rule.consequent].map((item) => items.get(item)).filter(Boolean);
     const isPair = size(rule) === 2;
-    if (known.length === size(rule)) {
-      const drawn = links.filter(({ from, to }) => known.includes(from) && known.includes(to));
-      if (isPair && drawn.length) {
-        if (drawn[0].to === known[0] && drawn[0].rule.segment === rule.segment) drawn[0].reverse = rule;
-        continue;
-      }
-      // A longer rule is worth its clutter only if it joins what is not joined yet.
-      if (!isPair && known.every((node) => stepsFrom(known[0]).has(node))) continue;
-    }
+    const drawn = links.find(({ from, to }) => known.includes(from) && known.includes(to));
+    if (isPair && drawn && drawn.to === known[0] && drawn.rule.segment === rule.segment) drawn.reverse = rule;
+    // A rule that only adds items to one that is drawn would tie unrelated groups together.
+    if (drawn || dots.some((dot) => [...dot.neighbours].every((node) => known.includes(node)))) continue;
+    // A longer rule is worth its clutter only if it joins what is not joined yet.
+    if (!isPair && known.length === size(rule) && known.every((node) => stepsFrom(known[0]).has(node))) continue;
     if (items.size + size(rule) - known.length > MOST_ITEMS) continue;
     if (links.length + (isPair ? 1 : size(rule)) > MOST_LINKS) continue;
     if (known.some((node) => node.neighbours.size >= MOST_LINKS_OF_AN_ITEM)) continue;

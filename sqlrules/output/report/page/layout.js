@@ -3,6 +3,7 @@
 
 const LINK_LENGTH = 105;
 const STRETCH = 1.45; // labels are wider than they are tall
+const TALLEST_GROUP = 480; // before overlaps are undone
 const GAP = 12;
 const GROUP_GAP = 34;
 
@@ -71,7 +72,7 @@ function relax(points, wanted) {
   return stress;
 }
 
-// Turn a group so that its long axis runs across the page, and fit it to the width.
+// Turn a group so that its long axis runs across the page, and fit it to the screen.
 function layFlat(nodes, width) {
   const mean = (value) => nodes.reduce((sum, node) => sum + value(node), 0) / nodes.length;
   const [midX, midY] = [mean((node) => node.x), mean((node) => node.y)];
@@ -87,13 +88,15 @@ function layFlat(nodes, width) {
   const xs = nodes.map((node) => node.x);
   const [left, right] = [Math.min(...xs), Math.max(...xs)];
   const stretch = Math.min(STRETCH, (width - Math.max(...nodes.map((node) => node.width))) / (right - left));
-  for (const node of nodes) node.x = (node.x - (left + right) / 2) * stretch;
+  const ys = nodes.map((node) => node.y);
+  const squeeze = Math.min(1, TALLEST_GROUP / (Math.max(...ys) - Math.min(...ys)));
+  for (const node of nodes) [node.x, node.y] = [(node.x - (left + right) / 2) * stretch, node.y * squeeze];
 }
 
 // Push overlapping boxes apart, the shorter way. Where the page's edge is in the way, only up and down will do.
 function separate(nodes, width) {
   for (let round = 0, moved = true; moved && round < 400; round++) {
-    moved = false;
+    moved = round < 60 && clearLinks(nodes);
     nodes.forEach((one, i) => {
       for (const other of nodes.slice(i + 1)) {
         const gap = one.neighbours.has(other) ? 4 * GAP : GAP; // leave the link in sight
@@ -112,6 +115,27 @@ function separate(nodes, width) {
       one.x = Math.max(-reach, Math.min(reach, one.x));
     });
   }
+}
+
+// Nudge boxes off the links that pass under them. Returns whether any had to move.
+function clearLinks(nodes) {
+  let moved = false;
+  for (const from of nodes) {
+    for (const to of from.neighbours) {
+      const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
+      const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];
+      for (const node of nodes) {
+        const along = (node.x - from.x) * dx + (node.y - from.y) * dy;
+        const aside = (node.y - from.y) * dx - (node.x - from.x) * dy;
+        const reach = (Math.abs(dy) * node.width + Math.abs(dx) * node.height + GAP) / 2;
+        if (node === from || node === to || along < 0 || along > length || Math.abs(aside) >= reach) continue;
+        const step = aside < 0 ? -1 : 1;
+        [node.x, node.y] = [node.x - step * dy, node.y + step * dx];
+        moved = true;
+      }
+    }
+  }
+  return moved;
 }
 
 function bounds(nodes) {

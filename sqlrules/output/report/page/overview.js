@@ -1,7 +1,7 @@
 // What was mined, and one rule in words.
 
 function showOverview() {
-  byId("origin").textContent = `Association rules “${report.name}”, mined from ${report.source} on ${report.minedAt}`;
+  byId("origin").textContent = `Result: ${report.name} · Source: ${report.source} · Mined ${report.minedAt}`;
   const figures = [["basket", report.baskets], ["rule", report.total], ["item", report.items]];
   if (report.segmentColumn) figures.push(["segment", report.segments.length]);
   for (const [noun, count] of figures) {
@@ -11,7 +11,7 @@ function showOverview() {
   for (const [name, value] of report.settings) {
     byId("settings").append(element("li", {}, element("span", {}, `${name} `), value));
   }
-  for (const note of report.notes) byId("notes").append(element("p", {}, note));
+  for (const note of report.notes) byId("notes").append(element("p", { className: "hint" }, note));
 
   const shown = report.rules.length;
   byId("selection").hidden = shown === report.total;
