@@ -1,19 +1,22 @@
 """`Result`: a handle on a stored result."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 
 import duckdb
 
 from sqlrules import checks
+from sqlrules.apply import evaluate, matches, recommend
+from sqlrules.apply.baskets import Request
+from sqlrules.apply.delivery import Answer, Destination
 from sqlrules.db.connect import Access
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
-from sqlrules.options import Kind
+from sqlrules.options import MAX_RESULTS, Kind
 from sqlrules.output.grid import cell_text
 from sqlrules.output.summary import SHOWN, Summary, summarize
 from sqlrules.store.stored import Reading, Stored
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 T = TypeVar("T")
+Ranking: TypeAlias = Literal["confidence", "lift", "leverage", "support"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +88,65 @@ class Result:
         frame: pl.DataFrame = require("polars", "to_polars", "polars").DataFrame(self.to_arrow(part))
         return frame
 
+    def recommend(
+        self, cart: Iterable[Any], n: int = 5, *, rank_by: Ranking = "confidence", segment: Any = recommend.EACH
+    ) -> "pa.Table":
+        """The best `n` items that a cart lacks, each by its best rule. Without `segment`, each is ranked apart."""
+        wish, items = recommend.Wish.of(n, rank_by), checks.items("cart", cart)
+        return self._use(lambda reading: reading.session.arrow(recommend.for_cart(reading, items, wish, segment)))
+
+    def recommend_all(
+        self,
+        source: object = None,
+        n: int = 5,
+        *,
+        rank_by: Ranking = "confidence",
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """`recommend` for every basket. The other arguments are those of `matches`."""
+        wish, request = recommend.Wish.of(n, rank_by), Request.of(source, options)
+        to = Destination.of(self.database, into, max_results)
+        return self._apply(lambda reading: recommend.for_all(reading, request, wish, to), to, progress)
+
+    def matches(
+        self,
+        source: object = None,
+        *,
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """Each basket that holds a rule's antecedent, and whether it holds the consequent too.
+
+        `source` is by default what was mined. `options` override the source options of the run, such as `basket`
+        and `where`; another source inherits all but `where`. The rows go to the table `into`, or else are returned.
+        """
+        request, to = Request.of(source, options), Destination.of(self.database, into, max_results)
+        return self._apply(lambda reading: matches.matches(reading, request, to), to, progress)
+
+    def evaluate(
+        self,
+        source: object = None,
+        *,
+        by: str | None = None,
+        amount: str | None = None,
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """The rules, recounted on any baskets.
+
+        `by` is a SQL expression, for each value of which they are counted apart. `amount` is a line's value in SQL,
+        such as "quantity * price", and adds revenue. The other arguments are those of `matches`.
+        """
+        request, to = Request.of(source, options, by, amount), Destination.of(self.database, into, max_results)
+        return self._apply(lambda reading: evaluate.evaluate(reading, request, to), to, progress)
+
     def summary(self, n: int = SHOWN) -> str:
         """The counts, and the best `n` rules by lift, one per itemset."""
         summary = self._summarize(checks.whole("n", n))
@@ -107,6 +170,12 @@ class Result:
 
     def _summarize(self, shown: int) -> Summary:
         return self._use(lambda reading: summarize(reading, shown))
+
+    def _apply(self, work: Callable[[Reading], Answer], to: Destination, progress: bool | None) -> "pa.Table | None":
+        def job(session: Session) -> "pa.Table | None":
+            return to.deliver(session, lambda: work(Reading(session, self._stored, self._filters)))
+
+        return run_job(self.database, "write" if to.into else "read", job, progress)
 
     def _use(self, work: Callable[[Reading], T], access: Access = "read", progress: bool | None = None) -> T:
         """Do some work on the result, as one snapshot shows it."""

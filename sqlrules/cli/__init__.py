@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from sqlrules.cli import mining, outputs, profiling, results
+from sqlrules.cli import applying, mining, outputs, profiling, results
 from sqlrules.errors import SqlRulesError
 from sqlrules.version import __version__
 
@@ -40,5 +40,5 @@ def main() -> None:
     """
 
 
-for _command in (*mining.COMMANDS, *profiling.COMMANDS, *results.COMMANDS, *outputs.COMMANDS):
+for _command in (*mining.COMMANDS, *profiling.COMMANDS, *results.COMMANDS, *applying.COMMANDS, *outputs.COMMANDS):
     main.add_command(_command)

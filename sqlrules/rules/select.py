@@ -26,10 +26,10 @@ class Rules:
 def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options) -> Rules:
     explosion.refuse_if_sure(session, encoded, itemsets, options)
     conditions = all_of(_conditions(session, encoded, named, options))
-    kept, confident = None, 0
+    kept, confident, ratio = None, 0, lift(encoded.census.baskets)
     for level in confident_rules(session, encoded, itemsets, named, options):
         confident += level.rows
-        query = sql("rules/measured", level=level, itemsets=itemsets, segments=encoded.segments, lift=_lift(encoded))
+        query = sql("rules/measured", level=level, itemsets=itemsets, segments=encoded.segments, lift=ratio)
         query = snippet("FROM ($query) WHERE $conditions", query=query, conditions=conditions)
         with ExitStack() as staged:
             if options.non_redundant:
@@ -47,8 +47,9 @@ def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: N
     return Rules(top.trim(session, kept, options) if options.top else kept, confident)
 
 
-def _lift(encoded: Encoded) -> Sql:
-    if encoded.census.baskets <= _MOST_BASKETS_FOR_DOUBLES:
+def lift(most_baskets: int) -> Sql:
+    """Lift, rounded once, from the columns count, antecedent_count, consequent_count and baskets, all above 0."""
+    if most_baskets <= _MOST_BASKETS_FOR_DOUBLES:
         return snippet("(count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE")
     return sql(
         "rules/exact_ratio",

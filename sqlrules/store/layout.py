@@ -5,7 +5,8 @@ from sqlrules.options import Kind
 
 FORMAT = 1
 
-MAIN, ITEMSETS, ITEMS, MEASURES, LABELS, RUN = SUFFIXES = ("", "_itemsets", "_items", "_measures", "_labels", "_run")
+SUFFIXES = ("", "_itemsets", "_items", "_measures", "_labels", "_levels", "_run")
+MAIN, ITEMSETS, ITEMS, MEASURES, LABELS, LEVELS, RUN = SUFFIXES
 VIEWS = (ITEMS, MEASURES)
 
 _OBJECTS = {
@@ -14,6 +15,7 @@ _OBJECTS = {
     ITEMS: "One row per item of each rule, for joins. Rules share lines, so amounts do not add up across rules.",
     MEASURES: "The rules with further measures: NULL where undefined, infinite where unbounded.",
     LABELS: "Each item's readable name.",
+    LEVELS: "One row per item and ancestor.",
     RUN: "How this result was made.",
 }
 
@@ -34,6 +36,7 @@ COLUMNS = {
     "side": "'antecedent' or 'consequent'",
     "item": "One item. A join to sales repeats each line for every rule that has its item.",
     "label": "The item's commonest name.",
+    "ancestor": "A level above the item, as the rules spell it.",
     "leverage": "support - the support expected under independence",
     "conviction": "(1 - the consequent's support) / (1 - confidence)",
     "certainty": "added_value / (1 - the consequent's support)",
@@ -73,6 +76,19 @@ def owner(entry: Entry) -> str | None:
         if fold(name).endswith(suffix) and fold(entry.comment or "").endswith(fold(_mark(stem))):
             return stem
     return None
+
+
+def applied_comment(name: str, about: str) -> str:
+    return about + _applied_mark(name)
+
+
+def is_applied(entry: Entry) -> bool:
+    """Whether a table was written by a call that applies rules, under the name that it still has."""
+    return fold(entry.comment or "").endswith(fold(_applied_mark(entry.table.name)))
+
+
+def _applied_mark(name: str) -> str:
+    return f' [Written by sqlrules as "{name}".]'
 
 
 def _mark(name: str) -> str:

@@ -34,6 +34,22 @@ class Place:
         ]
 
 
+class AppliedPlace(Place):
+    """Where the one table stands that applying rules writes."""
+
+    def owns(self, entry: Entry) -> bool:
+        return (entry.table.catalog, entry.table.schema) == self.schema and layout.is_applied(entry)
+
+    def objects(self, catalog: Catalog) -> list[Entry]:
+        entry = catalog.at(self.schema, self.name)
+        return [entry] if entry and self.owns(entry) else []
+
+
+def is_temporary(into: str) -> bool:
+    *qualifiers, _ = name_parts(checks.text("into", into))
+    return bool(qualifiers) and fold(qualifiers[0]) == TEMP[0]
+
+
 def locate(catalog: Catalog, into: str) -> Place:
     """The place that a name stands for, if the connection can write there."""
     *qualifiers, name = name_parts(checks.text("into", into))
@@ -44,15 +60,16 @@ def locate(catalog: Catalog, into: str) -> Place:
             f"into={into!r}: there is no schema {'.'.join(qualifiers)!r}. Create it, use one of {listing(known)}, "
             'or put a name that has a dot in "double quotes".'
         )
-    check_writable(catalog, schema)
-    return Place(schema, name)
+    place = Place(schema, name)
+    check_writable(catalog, place)
+    return place
 
 
-def check_writable(catalog: Catalog, schema: Schema) -> None:
-    if schema[0] in catalog.read_only:
+def check_writable(catalog: Catalog, place: Place) -> None:
+    if place.schema[0] in catalog.read_only:
         raise SqlRulesError(
-            f"The database {schema[0]!r} is open read-only. Open it for writing, "
-            "or keep a result for this connection alone with into='temp.rules'."
+            f"The database {place.schema[0]!r} is open read-only. Open it for writing, "
+            f"or keep a result for this connection alone with into='temp.{place.name}'."
         )
 
 
@@ -64,22 +81,38 @@ def claim(session: Session, into: str, suffixes: Iterable[str]) -> Place:
     return place
 
 
+def claim_for_applied(session: Session, into: str) -> AppliedPlace:
+    catalog = Catalog(session)
+    located = locate(catalog, into)
+    place = AppliedPlace(located.schema, located.name)
+    check_free(catalog, place, [layout.MAIN])
+    return place
+
+
 def check_free(catalog: Catalog, place: Place, suffixes: Iterable[str]) -> None:
     for suffix in suffixes:
         wanted = place.table(suffix)
         if (entry := catalog.at(place.schema, wanted.name)) and not place.owns(entry):
-            other = layout.owner(entry)
-            whose = f"is part of the result {other!r}" if other else "was not made by sqlrules, which never replaces it"
             raise SqlRulesError(
-                f"{catalog.shortest_name(entry.table)!r} exists and {whose}. Choose another name with into."
+                f"{catalog.shortest_name(entry.table)!r} exists and {_whose(entry)}. Choose another name with into."
             )
         for entry in catalog.entries:
             apart = ((entry.table.catalog, entry.table.schema) == TEMP) != (place.schema == TEMP)
-            if apart and fold(entry.table.name) == fold(wanted.name) and layout.owner(entry):
+            if (
+                apart
+                and fold(entry.table.name) == fold(wanted.name)
+                and (layout.owner(entry) or layout.is_applied(entry))
+            ):
                 raise SqlRulesError(
                     f"A TEMP result hides any other of the same name, so {catalog.shortest_name(wanted)!r} and "
                     f"{catalog.shortest_name(entry.table)!r} cannot both exist. Choose another name with into."
                 )
+
+
+def _whose(entry: Entry) -> str:
+    if other := layout.owner(entry):
+        return f"is part of the result {other!r}"
+    return "holds applied rules" if layout.is_applied(entry) else "was not made by sqlrules, which never replaces it"
 
 
 def results(catalog: Catalog) -> list[Place]:
@@ -92,12 +125,14 @@ def results(catalog: Catalog) -> list[Place]:
     ]
 
 
-def find(catalog: Catalog, name: str) -> Place:
-    """The place of an existing result, or of what remains of one."""
+def find(catalog: Catalog, name: str, or_applied: bool = False) -> Place:
+    """The place of an existing result, of what remains of one, or, if asked, of a table of applied rules."""
     *qualifiers, last = name_parts(checks.text("name", name))
     for schema in catalog.schemas_named(qualifiers) if qualifiers else [TEMP, *catalog.searched]:
         if objects := Place(schema, last).objects(catalog):
             return Place(schema, layout.owner(objects[0]) or last)
+        if or_applied and (applied := AppliedPlace(schema, last)).objects(catalog):
+            return applied
     known = sorted(catalog.shortest_name(place.table()) for place in results(catalog))
     foreign = " (what has that name was not made by sqlrules as one)" if catalog.candidates(name) else ""
     raise SqlRulesError(f"There is no result {name!r}{foreign}. The results here are: {listing(known)}.")

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from sqlrules.db.catalog import TEMP, Catalog, Entry
 from sqlrules.db.render import Sql, Table, identifier, joined, snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.store import layout, places, views
+from sqlrules.store import layout, macro, places, views
 from sqlrules.store.contents import Contents
-from sqlrules.store.places import Place
+from sqlrules.store.places import AppliedPlace, Place
 
 # Two transactions that both create the shared macro would conflict, so a process writes one result at a time.
 _writing = threading.Lock()
@@ -43,7 +43,8 @@ def publish(session: Session, place: Place, contents: Contents, started: float) 
     )
     with writing(session) as catalog:
         places.check_free(catalog, place, [*contents.tables, *view_queries, layout.RUN])
-        drop_objects(session, place.objects(catalog))
+        earlier = place.objects(catalog)
+        drop_objects(session, earlier)
 
         def comment(suffix: str) -> str:
             return layout.comment(place.name, contents.kind, suffix)
@@ -56,15 +57,28 @@ def publish(session: Session, place: Place, contents: Contents, started: float) 
         hidden = place.schema != TEMP and any(catalog.at(TEMP, place.name + each) for each in (layout.MAIN, layout.RUN))
         for suffix, query in view_queries.items():
             _create_view(session, place.table(suffix), query, comment(suffix), hidden)
+        if contents.kind == "rules":
+            macro.provide(session, place.schema[0])
+        elif any(entry.is_view for entry in earlier):  # itemsets have taken the place of rules
+            macro.withdraw(session, place.schema[0])
     if hidden:
         session.note(f"On this connection, your TEMP table hides part of the result {place.name!r} from SQL.")
 
 
+def publish_applied(session: Session, place: AppliedPlace, query: Sql, about: str, columns: dict[str, str]) -> None:
+    session.report("Writing the table")
+    with writing(session) as catalog:
+        places.check_free(catalog, place, [layout.MAIN])
+        drop_objects(session, place.objects(catalog))
+        create_table(session, place.table(), query, layout.applied_comment(place.name, about), columns)
+
+
 def drop(session: Session, name: str) -> None:
     with writing(session) as catalog:
-        place = places.find(catalog, name)
-        places.check_writable(catalog, place.schema)
+        place = places.find(catalog, name, or_applied=True)
+        places.check_writable(catalog, place)
         drop_objects(session, place.objects(catalog))
+        macro.withdraw(session, place.schema[0])
 
 
 def drop_objects(session: Session, entries: Iterable[Entry]) -> None:

@@ -28,6 +28,7 @@ class Stored:
     place: Place
     name: str  # as a user would write it
     labelled: bool
+    has_levels: bool
     finished_at: datetime
     source: str
     options: dict[str, Any]
@@ -62,7 +63,8 @@ def read_stored(session: Session, place: Place, catalog: Catalog | None = None) 
     if not {layout.MAIN, layout.RUN} <= present or found is None:
         raise SqlRulesError(f"The result {name!r} has been dropped, in whole or in part. Mine it again.")
     finished_at, source, options, *rest = session.row(sql("store/describe", run=run))
-    return Stored(place, name, layout.LABELS in present, finished_at, source, json.loads(options), *rest)
+    labelled, has_levels = layout.LABELS in present, layout.LEVELS in present
+    return Stored(place, name, labelled, has_levels, finished_at, source, json.loads(options), *rest)
 
 
 class Reading:
@@ -91,6 +93,15 @@ class Reading:
         items = snippet("antecedent" if self.stored.kind == "rules" else "items")
         query = snippet("SELECT $items[1] AS item FROM $main", items=items, main=self.stored.place.table())
         return self.session.columns(query)["item"]
+
+    @cached_property
+    def segment_type(self) -> DuckDBPyType:
+        return self.session.columns(snippet("SELECT segment FROM $run", run=self.run))["segment"]
+
+    @property
+    def segment_column(self) -> Sql:
+        """The start of a select list."""
+        return snippet("segment," if self.stored.segmented else "")
 
     def part(self, part: str) -> Table | Sql:
         if checks.one_of(*PARTS)("part", part) == self.stored.kind:

@@ -1,0 +1,4 @@
+-- Each item's ancestors, so that a cart of items can meet rules about their categories.
+SELECT CAST(item AS VARCHAR) AS item, CAST(other AS VARCHAR) AS ancestor
+FROM (SELECT DISTINCT item, other FROM ($kin))
+WHERE item <> other AND item IN (SELECT item FROM $lines WHERE NOT is_ancestor)

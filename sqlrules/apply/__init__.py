@@ -1,0 +1,1 @@
+"""Putting rules to work on baskets: recommendations, matches and recounts."""

@@ -1,0 +1,77 @@
+"""Which baskets rules are applied to: the source and options of the run, or what the caller puts in their place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from sqlrules import checks
+from sqlrules.db import types, user_sql
+from sqlrules.db.catalog import TEMP, Catalog
+from sqlrules.errors import SqlRulesError, listing
+from sqlrules.options import SourceOptions
+from sqlrules.sources.lines import Lines, read_lines
+from sqlrules.sources.tables import query_needs_tables
+from sqlrules.store.stored import Reading
+
+_OPTIONS = [option.name for option in fields(SourceOptions)]
+
+
+@dataclass(frozen=True)
+class Request:
+    source: object  # None for what was mined
+    overrides: Mapping[str, Any]  # None takes an inherited option away
+    by: str | None
+    amount: str | None
+
+    @classmethod
+    def of(cls, source: object, overrides: Mapping[str, Any], by: str | None = None, amount: str | None = None) -> Self:
+        if unknown := [name for name in overrides if name not in _OPTIONS]:
+            raise SqlRulesError(
+                f"{listing(unknown)} is no option of a source; those are {listing(_OPTIONS)}. "
+                "To choose among the rules, use filter."
+            )
+        by, amount = (
+            code if code is None else checks.text(name, code) for name, code in (("by", by), ("amount", amount))
+        )
+        return cls(source, overrides, by, amount)
+
+
+def read_baskets(reading: Reading, request: Request) -> Lines:
+    """The lines, with the columns `by` and `amount` where those were asked for."""
+    stored = reading.stored
+    reading.part("rules")  # itemsets cannot be applied
+    inherited = stored.options if request.source is None else stored.options | {"where": None}
+    options = SourceOptions.of({**inherited, **request.overrides})
+    if stored.segmented and not options.segment:
+        raise SqlRulesError("These rules were mined by segment, so segment must name the column that holds it.")
+    if options.segment and not stored.segmented:
+        raise SqlRulesError("These rules were not mined by segment. To count groups apart, use evaluate with by.")
+    source = _mined_source(reading) if request.source is None else request.source
+    lines = read_lines(reading.session, source, options, expressions={"by": request.by, "amount": request.amount})
+    if request.amount and lines.types["amount"].id not in types.NUMBERS:
+        raise SqlRulesError(f"amount must be a number, but {request.amount} gives {lines.types['amount']}. Cast it.")
+    return lines
+
+
+def _mined_source(reading: Reading) -> str:
+    """What was mined, by a name that still means it if the file is ATTACHed to another database."""
+    source, (database, schema) = reading.stored.source, reading.stored.place.schema
+    if source.startswith("<") and source.endswith(">"):
+        raise SqlRulesError(f"These rules were mined from {source}, which cannot be read again. Pass it as source.")
+    catalog = Catalog(reading.session)
+    at_home = database in (TEMP[0], catalog.searched[0][0])
+    if user_sql.is_query(source):
+        if not at_home and query_needs_tables(source):
+            raise SqlRulesError(
+                f"These rules were mined from a query, whose tables may mean others outside the database "
+                f"{database!r}. USE that database, or pass source. The query was: {source}"
+            )
+        return source
+    *qualifiers, name = user_sql.name_parts(source)
+    if len(qualifiers) == 2 and catalog.schemas_named(qualifiers):
+        return source
+    likely = [each for each in catalog.searched if each[0] == database] + [(database, "main"), (database, schema)]
+    for each in catalog.schemas_named([database, qualifiers[-1]]) if qualifiers else likely:
+        if entry := catalog.at(each, name):
+            return source if catalog.candidates(source)[:1] == [entry] else entry.table.quoted
+    return source

@@ -1,0 +1,106 @@
+"""The commands that apply rules to baskets."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sqlrules.cli.parameters import given, options_named
+from sqlrules.cli.running import Command, DatabaseArgument, filter_option, on_database, progress_option
+from sqlrules.options import MAX_RESULTS, RANKINGS, SourceOptions
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from sqlrules.result import Result
+
+_SOURCE_OPTIONS = [option.name for option in fields(SourceOptions)]
+_SOURCE = "\n\nSOURCE is by default what was mined. Another one inherits the run's options, but not --where."
+
+
+def _shared(command: Command) -> Command:
+    """The arguments of all three commands. Apply it right above the function."""
+    decorators: list[Callable[[Command], Command]] = [
+        click.argument("database"),
+        click.argument("source", required=False),
+        click.option("--name", default="rules", show_default=True, help="The stored result."),
+        filter_option,
+        click.option("--into", metavar="TABLE", help="Write the rows to a table, rather than print them."),
+        click.option("--json", "as_json", is_flag=True, help="Print all rows, as JSON Lines."),
+        click.option(
+            "--max-results", type=int, metavar="N", help=f"Most rows without --into. [default: {MAX_RESULTS}]"
+        ),
+        options_named(_SOURCE_OPTIONS),
+        click.option(
+            "--without",
+            multiple=True,
+            type=click.Choice(_SOURCE_OPTIONS),
+            metavar="OPTION",
+            help="Do not inherit an option of the run, such as where or weight; repeats.",
+        ),
+        progress_option,
+        on_database,
+    ]
+    for decorate in reversed(decorators):
+        command = decorate(command)
+    return command
+
+
+def _run(
+    call: Callable[..., "pa.Table | None"],
+    database: DatabaseArgument,
+    name: str,
+    filters: tuple[str, ...],
+    as_json: bool,
+    without: tuple[str, ...],
+    **options: Any,
+) -> None:
+    from sqlrules.apply import printing
+    from sqlrules.apply.delivery import check_lasts
+
+    into = options["into"]
+    if into is not None and as_json:
+        raise click.UsageError("--into writes a table and --json prints the rows. Choose one.")
+    check_lasts(Path(database.path), into)
+    with database.result(name, filters, "read" if into is None else "write") as result:
+        rows = call(result, **(dict.fromkeys(without) | given(options)))
+        if rows is None:
+            click.echo(f"Wrote {into}.", err=True)
+        else:
+            (printing.print_json if as_json else printing.print_text)(result.database, rows, click.echo)
+
+
+@click.command(help="Recommend items for one --cart, or else for every basket." + _SOURCE)
+@click.option("--cart", multiple=True, metavar="ITEM", help="An item in the cart; repeats. --segment is then a value.")
+@click.option("-n", "--n", type=int, metavar="N", help="Items for each basket. [default: 5]")
+@click.option("--rank-by", type=click.Choice(RANKINGS), help="What makes a rule the best. [default: confidence]")
+@_shared
+def recommend(database: DatabaseArgument, cart: tuple[str, ...], **options: Any) -> None:
+    def call(result: "Result", **arguments: Any) -> "pa.Table | None":
+        if not cart:
+            return result.recommend_all(**arguments)
+        if others := sorted(arguments.keys() - {"n", "rank_by", "segment", "progress"}):
+            raise click.UsageError(f"--cart reads no baskets and writes no table, so leave out {', '.join(others)}.")
+        arguments.pop("progress", None)
+        return result.recommend(cart, **arguments)
+
+    _run(call, database, **options)
+
+
+@click.command(help="Recount the rules on any baskets." + _SOURCE)
+@click.option("--by", metavar="SQL", help="Count apart for each value of this, such as store.")
+@click.option("--amount", metavar="SQL", help="A line's value, such as 'quantity * price', to add revenue.")
+@_shared
+def evaluate(database: DatabaseArgument, **options: Any) -> None:
+    _run(lambda result, **arguments: result.evaluate(**arguments), database, **options)
+
+
+@click.command(help="List each basket that holds a rule's antecedent." + _SOURCE)
+@_shared
+def matches(database: DatabaseArgument, **options: Any) -> None:
+    _run(lambda result, **arguments: result.matches(**arguments), database, **options)
+
+
+COMMANDS = (recommend, evaluate, matches)
