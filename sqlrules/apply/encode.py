@@ -1,5 +1,6 @@
 """Rules and baskets as integers, with one numbering of the items for both."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
@@ -53,10 +54,10 @@ def encode(reading: Reading, chosen: Table | Sql, lines: Lines) -> Encoded:
     baskets = session.table("baskets", sql("apply/baskets", lines=keyed, groups=groups))
     same_group = snippet("line.group_value IS NOT DISTINCT FROM basket.group_value" if grouped else "true")
     held = session.table("held", sql("apply/held", lines=keyed, items=items, baskets=baskets, same_group=same_group))
-    total, unmined, absent = session.row(sql("apply/totals", baskets=baskets, items=items))
+    total, *left_out = session.row(sql("apply/totals", baskets=baskets, items=items, rows=lines.rows))
     if total > MOST_BASKETS:
         raise SqlRulesError(f"The weights add up to more than {MOST_BASKETS:,} baskets. Scale them down.")
-    _tell(reading, lines, rules.rows, total, unmined, f"{absent:,} of the rules' {items.rows:,}" if absent else None)
+    session.note(" ".join([_what_was_used(reading, lines, rules.rows, total), *_what_was_not(*left_out)]))
     return Encoded(rules, parts, items, groups, baskets, held, total)
 
 
@@ -101,14 +102,21 @@ def _converted(value: Sql, kind: DuckDBPyType, wanted: DuckDBPyType) -> Sql:
     return sql("apply/converted", text=text, type=wanted, rounds=wanted.id in types.INTEGERS or wanted.id == "decimal")
 
 
-def _tell(reading: Reading, lines: Lines, rules: int, total: int, unmined: int, absent: str | None) -> None:
-    """Say what was used, as some of it was inherited and so is not in the call."""
+def _what_was_used(reading: Reading, lines: Lines, rules: int, total: int) -> str:
+    """Some of it was inherited, and so cannot be seen in the call."""
     narrowed = f" where {' and '.join(reading.filters)}" if reading.filters else ""
     used = [f"{name}: {value}" for name in _WORTH_TELLING if (value := getattr(lines.options, name))]
     used += [] if lines.options.where else ["all rows"]
     source = " ".join(lines.description.split())
-    reading.session.note(
+    return (
         f"Applied {counted(rules, 'rules')}{narrowed} to {counted(total, 'baskets')} of {source} ({'; '.join(used)})."
-        + (f" {absent} items are in none of them." if absent else "")
-        + (f" Segments that were not mined, and so have no rules, hold {unmined:,} of the baskets." if unmined else "")
     )
+
+
+def _what_was_not(unmined: int, absent: int, skipped: int) -> Iterator[str]:
+    if skipped:
+        yield f"Skipped {counted(skipped, 'rows')} without a basket key."
+    if unmined:
+        yield f"Segments that were not mined, and so have no rules, hold {unmined:,} of the baskets."
+    if absent:
+        yield f"The baskets lack {absent:,} of the rules' items altogether."

@@ -9,7 +9,7 @@ from sqlrules.db.render import Sql, joined, snippet, sql
 from sqlrules.db.session import Scratch, Session
 
 # Rows that a chunk should make. How many a basket makes is learnt from the chunks before it.
-CHUNK_ROWS = 4_000_000
+CHUNK_ROWS = 2_000_000
 _MOST_GROWTH = 50
 
 

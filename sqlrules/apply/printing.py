@@ -25,7 +25,9 @@ def print_text(database: Database, rows: "pa.Table", write: Callable[[str], None
                 f"These are the first {MOST_SHOWN:,} of {rows.num_rows:,} rows. For all, use --into or --json."
             )
         elif not rows.num_rows:
-            session.note("No rule applies, so there are no rows.")
+            session.note(
+                "There are no rows. A rule applies only where all of its antecedent is held, spelled as mined."
+            )
         return Grid(
             rows.column_names,
             session.run(snippet("SELECT $cells FROM $shown", cells=_cells(session, shown), shown=shown)),

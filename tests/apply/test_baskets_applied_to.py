@@ -49,6 +49,11 @@ def test_where_is_inherited_by_the_mined_source_only(con, caplog):
     assert "3 baskets of sales (all rows)" in caplog.text
 
 
+def test_what_could_not_be_used_is_told(con, caplog):
+    a_to_b(con).evaluate("SELECT nullif(basket, 0) AS basket, item FROM sales WHERE item <> 'b'")
+    assert "Skipped 1 row without a basket key. The baskets lack 1 of the rules' items" in caplog.text
+
+
 def test_a_repeated_line_counts_once_and_its_amount_in_full(con):
     result = a_to_b(con)
     store(con, "aabbb, a, a, b", "later")

@@ -1,0 +1,42 @@
+"""Stored bins cut new records as they cut the mined ones."""
+
+import apply_oracle as brute
+from helpers import store_rows
+from hypothesis import given, settings
+from strategies import seeds
+
+import sqlrules
+
+
+def random_people(rng, ages):
+    return [{"id": key, "age": rng.choice(ages), "pet": rng.choice(["cat", "dog"])} for key in range(20)]
+
+
+@settings(max_examples=10)
+@given(rng=seeds)
+def test_new_records_fall_into_the_mined_bins(shared_con, rng):
+    ages = rng.sample(range(90), 6)
+    old = random_people(rng, ages)
+    # The new records are all among the younger, so bins made anew would have other edges.
+    young = sorted({row["age"] for row in old})[:3]
+    new = random_people(rng, young)
+    store_rows(shared_con, old, "old")
+    store_rows(shared_con, new, "new")
+    bins = {"age": rng.choice([2, 3, [18, 65]])}
+    options = {"shape": "wide", "basket": "id", "bins": bins, "min_count": 1, "min_confidence": 0}
+    result = sqlrules.mine(shared_con, "old", **options)
+    rules = result.to_arrow().to_pylist()
+    brute.assert_same(result.evaluate().select(result.to_arrow().column_names), rules)
+
+    # Each age's item is the one that its mined records match.
+    antecedents = {rule["rule_id"]: rule["antecedent"][0] for rule in rules}
+    item_of = {
+        old[row["basket"]]["age"]: antecedents[row["rule_id"]]
+        for row in result.matches().to_pylist()
+        if antecedents[row["rule_id"]].startswith("age")
+    }
+    lines = [{"basket": row["id"], "item": item} for row in new for item in (item_of[row["age"]], f"pet={row['pet']}")]
+    baskets = brute.baskets(lines, {})
+    brute.assert_same(result.evaluate("new"), brute.evaluate(rules, baskets, grouped=False, priced=False))
+    brute.assert_same(result.matches("new"), brute.matches(rules, baskets))
+    brute.assert_same(result.recommend_all("new"), brute.recommend_all(rules, {None: 20}, baskets, 5, "confidence"))
