@@ -147,6 +147,31 @@ class Result:
         request, to = Request.of(source, options, by, amount), Destination.of(self.database, into, max_results)
         return self._apply(lambda reading: evaluate.evaluate(reading, request, to), to, progress)
 
+    def export(self, path: str | Path, part: str | None = None) -> Path:
+        """Write one part as CSV, Parquet, JSON Lines or xlsx, by the path's extension."""
+        from sqlrules.output.export import export
+
+        return self._use(lambda reading: export(reading, path, part))
+
+    def to_mlxtend(self) -> "pd.DataFrame":
+        """The frame that mlxtend's `association_rules` returns."""
+        from sqlrules.output.mlxtend_frame import to_mlxtend
+
+        return self._use(to_mlxtend)
+
+    def report(self, path: str | Path, source: object = None, *, amount: str | None = None, **options: Any) -> Path:
+        """Write one HTML page that works offline. `amount` adds revenue, on the baskets that `evaluate` would read."""
+        from sqlrules.output.report import write_report
+
+        request = Request.of(source, options, amount=amount)
+        if amount is None and (source is not None or options):
+            raise SqlRulesError(
+                "A report reads baskets only for revenue. Give amount, or leave out the source options."
+            )
+        return self._use(
+            lambda reading: write_report(reading, path, evaluate.revenue(reading, request) if amount else None)
+        )
+
     def summary(self, n: int = SHOWN) -> str:
         """The counts, and the best `n` rules by lift, one per itemset."""
         summary = self._summarize(checks.whole("n", n))
