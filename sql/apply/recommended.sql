@@ -1,5 +1,5 @@
--- The recommendations, in the user's terms. The casts take off the collation.
-SELECT $segment CAST(basket AS $key_type) AS basket, CAST(item AS $item_type) AS item, rank, confidence, lift, rule_id
+-- The recommendations, in the user's terms.
+SELECT $segment basket, item, rank, confidence, lift, rule_id
 FROM $found
 JOIN $baskets AS known USING (basket_no)
 JOIN $offers USING (priority)

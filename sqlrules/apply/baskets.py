@@ -40,8 +40,7 @@ def read_baskets(reading: Reading, request: Request) -> Lines:
     """The lines, with the columns `by` and `amount` where those were asked for."""
     stored = reading.stored
     reading.part("rules")  # itemsets cannot be applied
-    inherited = stored.options if request.source is None else stored.options | {"where": None}
-    options = SourceOptions.of({**inherited, **request.overrides})
+    options = SourceOptions.of({**_inherited(stored.options, request), **request.overrides})
     if stored.segmented and not options.segment:
         raise SqlRulesError("These rules were mined by segment, so segment must name the column that holds it.")
     if options.segment and not stored.segmented:
@@ -51,6 +50,18 @@ def read_baskets(reading: Reading, request: Request) -> Lines:
     if request.amount and lines.types["amount"].id not in types.NUMBERS:
         raise SqlRulesError(f"amount must be a number, but {request.amount} gives {lines.types['amount']}. Cast it.")
     return lines
+
+
+def _inherited(mined: dict[str, Any], request: Request) -> dict[str, Any]:
+    """The run's options, less those that describe a layout which the call says the source does not have."""
+    dropped = [] if request.source is None else ["where"]
+    shape = mined["shape"] or "lines"
+    asked = request.overrides.get("shape") or (
+        "lines" if request.overrides.get("item") and shape != "baskets" else shape
+    )
+    if asked != shape:
+        dropped += ["shape", "item", "columns", "bins"]
+    return mined | dict.fromkeys(dropped)
 
 
 def _mined_source(reading: Reading) -> str:

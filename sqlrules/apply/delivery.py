@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
+
+from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules import checks
-from sqlrules.db.render import Sql, snippet
+from sqlrules.db.render import Sql, identifier, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import SqlRulesError, TooManyResults
 from sqlrules.store import layout, places, publish
@@ -63,5 +65,25 @@ class Destination:
             answer = work()
         if place is None:
             return session.arrow(answer.query)
-        publish.publish_applied(session, place, answer.query, answer.about, layout.COLUMNS | answer.columns)
+        columns = [
+            snippet("$value AS $name", value=_uncollated(identifier(name), kind), name=identifier(name))
+            for name, kind in session.columns(answer.query).items()
+        ]
+        query = snippet("SELECT $columns FROM ($answer\n)", columns=columns, answer=answer.query)
+        publish.publish_applied(session, place, query, answer.about, layout.COLUMNS | answer.columns)
         return None
+
+
+def _uncollated(value: Sql, kind: DuckDBPyType) -> Sql:
+    """Our collation would stick to a stored column, and clash with that of the user's key in a join."""
+    if kind.id == "struct" and all(name for name, _ in kind.children):
+        fields = [
+            snippet(
+                "$name := $field",
+                name=identifier(name),
+                field=_uncollated(snippet("$value[$name]", value=value, name=name), cast(DuckDBPyType, child)),
+            )
+            for name, child in kind.children
+        ]
+        return snippet("CASE WHEN $value IS NOT NULL THEN struct_pack($fields) END", value=value, fields=fields)
+    return snippet("decode(encode($value))", value=value) if kind.id == "varchar" else value

@@ -8,7 +8,6 @@ from sqlrules.apply.delivery import Answer, Destination
 from sqlrules.apply.encode import Encoded, encode
 from sqlrules.apply.matching import match
 from sqlrules.apply.trie import build_trie
-from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.rules.select import lift
@@ -62,10 +61,7 @@ def _recount(reading: Reading, lines: Lines, encoded: Encoded) -> Sql:
     return sql(
         "apply/evaluated",
         segment=reading.segment_column,
-        group_value=snippet(
-            "CAST(group_value AS $type) AS group_value," if grouped else "",
-            type=types.plain(lines.types["by"]) if grouped else None,
-        ),
+        group_value=snippet("group_value," if grouped else ""),
         recounted=recounted,
         rules=encoded.rules,
         groups=encoded.groups,

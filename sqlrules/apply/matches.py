@@ -5,7 +5,6 @@ from sqlrules.apply.delivery import Answer, Destination
 from sqlrules.apply.encode import encode
 from sqlrules.apply.matching import match
 from sqlrules.apply.trie import build_trie
-from sqlrules.db import types
 from sqlrules.db.render import sql
 from sqlrules.store.stored import Reading
 
@@ -23,11 +22,6 @@ def matches(reading: Reading, request: Request, to: Destination) -> Answer:
     chunks = match(session, encoded, trie)
     found = to.gather(session, (sql("apply/matched", hits=chunk.hits, ends=trie.ends) for chunk in chunks))
     query = sql(
-        "apply/matches",
-        segment=reading.segment_column,
-        key_type=types.plain(lines.types["basket"]),
-        found=found,
-        baskets=encoded.baskets,
-        rules=encoded.rules,
+        "apply/matches", segment=reading.segment_column, found=found, baskets=encoded.baskets, rules=encoded.rules
     )
     return Answer(query, _ABOUT, _COLUMNS)

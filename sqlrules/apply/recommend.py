@@ -68,12 +68,10 @@ def for_all(reading: Reading, request: Request, wish: Wish, to: Destination) -> 
     query = sql(
         "apply/recommended",
         segment=reading.segment_column,
-        key_type=types.plain(lines.types["basket"]),
         found=found,
         baskets=encoded.baskets,
         offers=offers,
         items=encoded.items,
-        item_type=types.plain(reading.item_type),
         rules=encoded.rules,
     )
     return Answer(query, _ABOUT, _COLUMNS)

@@ -1,7 +1,7 @@
-"""Stored bins cut new records as they cut the mined ones."""
+"""Rules from wide records: stored bins cut new records as they cut the mined ones."""
 
 import apply_oracle as brute
-from helpers import store_rows
+from helpers import store, store_rows
 from hypothesis import given, settings
 from strategies import seeds
 
@@ -40,3 +40,10 @@ def test_new_records_fall_into_the_mined_bins(shared_con, rng):
     brute.assert_same(result.evaluate("new"), brute.evaluate(rules, baskets, grouped=False, priced=False))
     brute.assert_same(result.matches("new"), brute.matches(rules, baskets))
     brute.assert_same(result.recommend_all("new"), brute.recommend_all(rules, {None: 20}, baskets, 5, "confidence"))
+
+
+def test_naming_an_item_column_means_lines(con):
+    store_rows(con, [{"pet": "cat", "home": "flat"}] * 2, "people")
+    result = sqlrules.mine(con, "people", shape="wide")
+    store(con, [["pet=cat", "home=flat"]])
+    assert result.evaluate("sales", basket="basket", item="item")["count"].to_pylist() == [1, 1]

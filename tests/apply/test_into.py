@@ -35,6 +35,23 @@ def test_no_other_table_is_replaced_or_hidden(con, result, name):
         result.matches(into=name)
 
 
+def test_a_table_joins_with_collated_columns(con):
+    con.execute("CREATE TABLE sales (basket TEXT COLLATE nocase, item TEXT COLLATE nocase, till TEXT COLLATE nocase)")
+    con.execute("INSERT INTO sales SELECT unnest(['x', 'x', 'y', 'y', 'z']), unnest(['a', 'b', 'a', 'b', 'a']), 't'")
+    result = mine(con, consequent=["b"])
+    result.recommend_all(into="offers")
+    result.matches(basket=["basket", "till"], into="found")
+    result.evaluate(by="till", into="by_till")
+    joins = {
+        "offers USING (basket)": 1,
+        "offers USING (item)": 2,
+        "found ON found.basket.till = till": 15,
+        "by_till ON group_value = till": 5,
+    }
+    for join, rows in joins.items():
+        assert con.execute(f"SELECT count(*) FROM sales JOIN {join}").fetchall() == [(rows,)]
+
+
 def test_a_result_does_not_replace_such_a_table(con, result):
     result.matches(into="out")
     with pytest.raises(SqlRulesError, match="holds applied rules"):
