@@ -56,10 +56,8 @@ def _inherited(mined: dict[str, Any], request: Request) -> dict[str, Any]:
     """The run's options, less those that describe a layout which the call says the source does not have."""
     dropped = [] if request.source is None else ["where"]
     shape = mined["shape"] or "lines"
-    asked = request.overrides.get("shape") or (
-        "lines" if request.overrides.get("item") and shape != "baskets" else shape
-    )
-    if asked != shape:
+    implied = "lines" if request.overrides.get("item") and shape != "baskets" else shape
+    if (request.overrides.get("shape") or implied) != shape:
         dropped += ["shape", "item", "columns", "bins"]
     return mined | dict.fromkeys(dropped)
 

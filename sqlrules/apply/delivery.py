@@ -76,14 +76,10 @@ class Destination:
 
 def _uncollated(value: Sql, kind: DuckDBPyType) -> Sql:
     """Our collation would stick to a stored column, and clash with that of the user's key in a join."""
-    if kind.id == "struct" and all(name for name, _ in kind.children):
-        fields = [
-            snippet(
-                "$name := $field",
-                name=identifier(name),
-                field=_uncollated(snippet("$value[$name]", value=value, name=name), cast(DuckDBPyType, child)),
-            )
-            for name, child in kind.children
-        ]
-        return snippet("CASE WHEN $value IS NOT NULL THEN struct_pack($fields) END", value=value, fields=fields)
-    return snippet("decode(encode($value))", value=value) if kind.id == "varchar" else value
+    if kind.id != "struct" or not all(name for name, _ in kind.children):
+        return snippet("decode(encode($value))", value=value) if kind.id == "varchar" else value
+    fields = []
+    for name, child in kind.children:
+        field = _uncollated(snippet("$value[$name]", value=value, name=name), cast(DuckDBPyType, child))
+        fields.append(snippet("$name := $field", name=identifier(name), field=field))
+    return snippet("CASE WHEN $value IS NOT NULL THEN struct_pack($fields) END", value=value, fields=fields)
