@@ -57,8 +57,8 @@ def _run(
     without: tuple[str, ...],
     **options: Any,
 ) -> None:
-    from sqlrules.apply import printing
     from sqlrules.apply.delivery import check_lasts
+    from sqlrules.cli import printing
 
     into = options["into"]
     if into is not None and as_json:

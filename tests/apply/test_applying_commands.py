@@ -7,8 +7,7 @@ import pytest
 from click.testing import CliRunner
 from helpers import mine, objects
 
-from sqlrules.apply import printing
-from sqlrules.cli import main
+from sqlrules.cli import main, printing
 
 
 @pytest.fixture
