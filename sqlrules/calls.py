@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from sqlrules import checks, mining
+from sqlrules import mining
 from sqlrules.db.catalog import Catalog
 from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
-from sqlrules.db.user_sql import name_parts
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import Kind, Options, SourceOptions
 from sqlrules.profiling.report import Profile
@@ -22,7 +21,7 @@ def mine(kind: Kind, database: Database, source: object, into: str, options: Opt
     if kind == "rules":
         options.check_fit_for_rules()
     pinned = pin(database)
-    if isinstance(pinned, Path) and is_temporary(into):
+    if isinstance(pinned, Path) and places.is_temporary(into):
         raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Pass an open connection instead.")
     source = prepare(source, options)
 
@@ -48,11 +47,6 @@ def profile(database: Database, source: object, options: SourceOptions, progress
 def database_for_profile(database: Database, source: object) -> Database:
     """A file that mining would create is not needed yet."""
     return MEMORY if access_for_mining(database, source) == "create" else database
-
-
-def is_temporary(into: str) -> bool:
-    *qualifiers, _ = name_parts(checks.text("into", into))
-    return bool(qualifiers) and qualifiers[0].lower() == "temp"
 
 
 def load(database: Database, name: str) -> Result:

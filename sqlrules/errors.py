@@ -26,6 +26,10 @@ def listing(values: Iterable[object], most: int = _MOST_LISTED) -> str:
     return ", ".join(quoted[:most]) + more if quoted else "none"
 
 
+def counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
+
+
 def require(module: str, purpose: str, package: str) -> ModuleType:
     """Import an optional dependency, or say what to install."""
     try:

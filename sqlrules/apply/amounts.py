@@ -4,7 +4,7 @@ from sqlrules.apply.encode import Encoded, item_key, same_segment
 from sqlrules.apply.trie import Trie
 from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Scratch
-from sqlrules.output.summary import counted
+from sqlrules.errors import counted
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import Reading
 

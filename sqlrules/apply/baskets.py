@@ -10,6 +10,7 @@ from sqlrules.db.catalog import TEMP, Catalog
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources.lines import Lines, read_lines
+from sqlrules.sources.opening import gather
 from sqlrules.sources.tables import query_needs_tables
 from sqlrules.store.stored import Reading
 
@@ -33,7 +34,7 @@ class Request:
         by, amount = (
             code if code is None else checks.text(name, code) for name, code in (("by", by), ("amount", amount))
         )
-        return cls(source, overrides, by, amount)
+        return cls(gather(source), overrides, by, amount)
 
 
 def read_baskets(reading: Reading, request: Request) -> Lines:

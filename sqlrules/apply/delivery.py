@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, cast
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules import checks
+from sqlrules.db import types
 from sqlrules.db.render import Sql, identifier, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import SqlRulesError, TooManyResults
@@ -77,7 +78,7 @@ class Destination:
 def _uncollated(value: Sql, kind: DuckDBPyType) -> Sql:
     """Our collation would stick to a stored column, and clash with that of the user's key in a join."""
     if kind.id != "struct" or not all(name for name, _ in kind.children):
-        return snippet("decode(encode($value))", value=value) if kind.id == "varchar" else value
+        return types.uncollated(value, kind)
     fields = []
     for name, child in kind.children:
         field = _uncollated(snippet("$value[$name]", value=value, name=name), cast(DuckDBPyType, child))

@@ -8,8 +8,7 @@ from duckdb.sqltypes import VARCHAR, DuckDBPyType
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, identifier, snippet, sql
 from sqlrules.db.session import Scratch
-from sqlrules.errors import SqlRulesError
-from sqlrules.output.summary import counted
+from sqlrules.errors import SqlRulesError, counted
 from sqlrules.sources.lines import Lines
 from sqlrules.sources.weights import MOST_BASKETS
 from sqlrules.store.stored import Reading

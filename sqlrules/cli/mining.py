@@ -23,8 +23,9 @@ def _command(name: str, function: Callable[..., "Result"], default_name: str, he
     @on_database
     def command(database: DatabaseArgument, source: str, into: str, **options: Any) -> None:
         from sqlrules import calls
+        from sqlrules.store import places
 
-        access = "read" if calls.is_temporary(into) else calls.access_for_mining(database.path, source)
+        access = "read" if places.is_temporary(into) else calls.access_for_mining(database.path, source)
         with database.open(access) as connection:
             click.echo(function(connection, source, into=into, **given(options)).summary())
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlrules.db import types
 from sqlrules.db.render import array, snippet, sql
 from sqlrules.db.session import Row
+from sqlrules.errors import counted
 from sqlrules.output.grid import Grid
 from sqlrules.output.labels import segment_of
 from sqlrules.store.stored import Reading
@@ -43,10 +44,6 @@ def items_covered(reading: Reading) -> int:
     items = snippet("antecedent || consequent" if reading.stored.kind == "rules" else "items")
     item = types.exact(snippet("item"), reading.item_type)
     return int(reading.session.value(sql("output/items_covered", main=reading.main, items=items, exact_item=item)))
-
-
-def counted(count: int, plural: str) -> str:
-    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
 
 
 def _best_rules(reading: Reading, shown: int) -> list[Row]:

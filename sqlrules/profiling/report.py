@@ -4,8 +4,8 @@ import html
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from sqlrules.errors import counted
 from sqlrules.output.grid import Grid
-from sqlrules.output.summary import counted
 
 
 class BasketSizes(NamedTuple):

@@ -22,6 +22,7 @@ class Contents:
 
 def suffixes(kind: Kind, options: Options) -> list[str]:
     of_rules = [layout.ITEMSETS, *layout.VIEWS] if kind == "rules" else []
+    of_rules += [layout.LEVELS] if of_rules and options.levels else []
     return [layout.MAIN, *of_rules, *([layout.LABELS] if options.labels else []), layout.RUN]
 
 
@@ -42,6 +43,9 @@ def gather(
         own_lines = snippet("NOT is_ancestor" if options.levels else "true")
         query = sql("store/labels", lines=lines.table, segment=segment, type=item_type, own_lines=own_lines)
         tables[layout.LABELS] = snippet("FROM $labels", labels=session.table("labels", query))
+    if rules and lines.kin:
+        query = sql("store/levels", kin=lines.kin, lines=lines.table)
+        tables[layout.LEVELS] = snippet("FROM $levels", levels=session.table("levels", query))
     as_read = {option.name: getattr(lines.options, option.name) for option in fields(SourceOptions)}
     run = sql(
         "store/run",
