@@ -28,7 +28,7 @@ def shop(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, shop, tmp_path, monkeypatch):
     monkeypatch.chdir(Path(shutil.copy(shop, tmp_path)).parent)
     names = {}

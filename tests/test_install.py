@@ -9,7 +9,8 @@ ROOT = Path(__file__).parent.parent
 PROGRAM = """
 import sqlrules
 source = "FROM range(2) x(basket), range(3) y(item)"
-found = [len(sqlrules.mine(":memory:", source, basket="basket", item="item", engine=e)) for e in ("apriori", "fpgrowth")]
+engines = "apriori", "fpgrowth"
+found = [len(sqlrules.mine(":memory:", source, basket="basket", item="item", engine=each)) for each in engines]
 print(sqlrules.__file__, *found)"""
 
 

@@ -16,6 +16,10 @@ Longs: TypeAlias = NDArray[np.int64]
 Ranks: TypeAlias = NDArray[np.uint32]  # unsigned, so that using one as an index needs no check for a negative
 Records: TypeAlias = NDArray[Any]
 
+# Casts inside kernels. A step is compiled anew for each type of its arguments, and each literal is a type.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
+
 
 def kernel(function: F) -> F:
     """A function that Python calls. Numba caches it beside the source, or else in the user's cache folder."""

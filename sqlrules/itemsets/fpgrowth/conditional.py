@@ -6,7 +6,7 @@ few, a bitmap for each item is far cheaper to search: a count is then an AND and
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Longs, Ranks, Records, bit_count, prefetch, step
+from sqlrules.itemsets.fpgrowth.compiled import Longs, Ranks, Records, bit_count, prefetch, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.tree import add_path, plant
 
 # A path of the pattern base ends at `stop` in the list of all paths' items, each from the leaf up.
@@ -22,29 +22,29 @@ def gather(
     base: Ranks, paths: Records, tally: Longs, touched: Ranks,
 ) -> int:  # fmt: skip
     """Copy the paths above some nodes, and tally their items. Gives how many items, or -1 if short of room."""
-    used = distinct = np.uint64(0)
-    one = np.uint64(1)
+    used = distinct = unsigned(0)
+    one = unsigned(1)
     if stop - start > len(paths):
         return -1
     for link in range(start, stop):
-        coming = np.int64(links[min(link + _AHEAD, stop - 1)])
+        coming = signed(links[min(link + _AHEAD, stop - 1)])
         prefetch(counts, coming)
         prefetch(items, coming)
         prefetch(items, coming - 12)
-        node = np.uint64(links[link])
+        node = unsigned(links[link])
         count = counts[node]
-        if np.int64(used + items[node]) > len(base):
+        if signed(used + items[node]) > len(base):
             return -1
         node -= one
         while items[node]:
             item = items[node]
             touched[distinct] = item
-            distinct += np.uint64(tally[item] == 0)
+            distinct += unsigned(tally[item] == 0)
             tally[item] += count
             base[used] = item
             used, node = used + one, node - one
         paths[link - start]["stop"], paths[link - start]["count"] = used, count
-    return np.int64(distinct)
+    return signed(distinct)
 
 
 @step
@@ -70,7 +70,7 @@ def build_tree(
     for slot in range(mask + 1):
         slots[slot] = 0
     plant(items, counts, root)
-    end, start, zero = root, 0, np.int64(0)
+    end, start, zero = root, 0, signed(0)
     for each in range(path_count):
         length, stop = zero, paths[each]["stop"]
         for place in range(stop - 1, start - 1, -1):
@@ -84,16 +84,16 @@ def build_tree(
 @step
 def draw_bitmaps(bits: Longs, origin: int, end: int, base: Ranks, paths: Records, path_count: int, rows: Longs) -> None:
     """Give each path as many bits as its count, and set them for each of its items, at origin + rows[item]."""
-    for word in range(np.uint64(origin), np.uint64(end)):
+    for word in range(unsigned(origin), unsigned(end)):
         bits[word] = 0
-    bit, start = 64 * origin, np.uint64(0)
+    bit, start = 64 * origin, unsigned(0)
     for each in range(path_count):
-        stop, left = np.uint64(paths[each]["stop"]), paths[each]["count"]
+        stop, left = unsigned(paths[each]["stop"]), paths[each]["count"]
         while left:
             run = min(left, 64 - (bit & 63))
             mask = ~(-2 << (run - 1)) << (bit & 63)
             for place in range(start, stop):
-                bits[np.uint64(rows[base[place]] + (bit >> 6))] |= mask
+                bits[unsigned(rows[base[place]] + (bit >> 6))] |= mask
             bit, left = bit + run, left - run
         start = stop
 
@@ -101,8 +101,8 @@ def draw_bitmaps(bits: Longs, origin: int, end: int, base: Ranks, paths: Records
 @step
 def intersect(bits: Longs, one: int, other: int, into: int, words: int) -> int:
     """AND two bitmaps into a third, and count its bits. Unsigned places let the loop use vector instructions."""
-    a, b, both, count = np.uint64(one), np.uint64(other), np.uint64(into), 0
-    for word in range(np.uint64(words)):
+    a, b, both, count = unsigned(one), unsigned(other), unsigned(into), 0
+    for word in range(unsigned(words)):
         shared = bits[a + word] & bits[b + word]
         bits[both + word] = shared
         count += bit_count(shared)

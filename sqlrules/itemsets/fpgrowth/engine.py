@@ -1,10 +1,11 @@
 """FP-growth on DuckDB's baskets: stream them into a tree, or shard by shard if one tree would not fit."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, partial
 
 from sqlrules.db.job import await_outcome, in_background
-from sqlrules.db.render import Table, snippet, sql
+from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth import feed, mining
@@ -75,26 +76,30 @@ def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterat
 
 
 def _whole_tree(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Tree:
-    tree, seen = Tree(1, encoded.items.rows, vocabulary.lines + BATCH_LINES), 0
+    """Most sales tables keep a basket's lines together, so DuckDB sorts them only once that proves untrue."""
     columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
+    lines = snippet("SELECT $columns FROM $lines", columns=columns, lines=encoded.lines)
+
+    def tree_of(query: Sql) -> Tree:
+        tree, seen = Tree(1, encoded.items.rows, vocabulary.lines + encoded.census.distinct_baskets), 0
+        with session.stream(query, BATCH_LINES) as batches:
+            for more in mining.fill_tree(tree, feed.from_lines(batches), session.resources.threads):
+                seen += more
+                session.report(session.stage, seen / max(1, seen, vocabulary.lines))
+        return tree
+
     session.report("FP-growth: building the tree")
-    with session.stream(
-        sql("itemsets/fpgrowth/sorted_lines", lines=encoded.lines, columns=columns), BATCH_LINES
-    ) as rows:
-        for offsets, ranks, weights in feed.from_lines(rows):
-            tree.add(offsets, ranks, weights)
-            seen += len(ranks)
-            session.report(session.stage, seen / max(seen, vocabulary.lines))
-    return tree
+    with suppress(feed.Scattered):
+        return tree_of(lines)
+    return tree_of(snippet("$lines ORDER BY basket ASC", lines=lines))
 
 
 def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int) -> Tree | None:
     """None if the tree outgrows `most_nodes` and the shard can be split."""
-    tree = Tree(shard.first, shard.last, most_nodes + BATCH_LINES)
+    tree = Tree(shard.first, shard.last, most_nodes + 8 * BATCH_LINES)
     session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
-    with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as rows:
-        for offsets, ranks, weights in feed.from_lists(rows):
-            tree.add(offsets, ranks, weights)
+    with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as batches:
+        for _ in mining.fill_tree(tree, feed.from_lists(batches), session.resources.threads):
             session.check_cancelled()
             if tree.size > most_nodes and shard.first < shard.last:
                 return None

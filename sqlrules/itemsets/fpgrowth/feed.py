@@ -12,12 +12,18 @@ from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs
 Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # offsets, ranks, weights: see Tree.add
 
 
+class Scattered(Exception):
+    """A basket's lines were not side by side."""
+
+
 def from_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
-    """Batches of (basket, rank), and maybe weight, in which a basket's lines are adjacent.
+    """Batches of (basket, rank), and maybe weight. Raises Scattered, at the latest at the end, if they are not grouped.
 
     The last basket of a batch may go on in the next, so it is held back and put in front of that.
     """
     held: list[Longs] = []
+    codes: list[Longs] = []
+    next_check = 1
     for batch in batches:
         columns = [to_numpy(column) for column in batch.columns]
         if held:
@@ -25,8 +31,13 @@ def from_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
         baskets = columns[0]
         offsets = np.concatenate(([0], np.flatnonzero(baskets[1:] != baskets[:-1]) + 1))
         held = [column[offsets[-1] :] for column in columns]
+        codes.append(baskets[offsets[:-1]])
+        if len(codes) == next_check:
+            _check_distinct(codes)
+            next_check *= 8
         yield _baskets(offsets, *columns[1:])
     if held and len(held[0]):
+        _check_distinct([*codes, held[0][:1]])
         yield _baskets(np.array([0, len(held[0])]), *held[1:])
 
 
@@ -42,3 +53,10 @@ def _baskets(offsets: Longs, ranks: Longs, weights: Longs | None = None) -> Bask
     # `astype` copies: Numba would compile the kernels a second time for Arrow's read-only arrays.
     each = np.ones(len(offsets) - 1, np.int64) if weights is None else weights[offsets[:-1]].astype(np.int64)
     return offsets.astype(np.int32), ranks.astype(np.int32), each
+
+
+def _check_distinct(codes: list[Longs]) -> None:
+    ordered = np.concatenate(codes)
+    ordered.sort()
+    if (ordered[1:] == ordered[:-1]).any():
+        raise Scattered

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, Records, kernel, step
+from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, Records, kernel, signed, step
 from sqlrules.itemsets.fpgrowth.conditional import PATH, build_tree, draw_bitmaps, gather, intersect, suits_bitmaps
 from sqlrules.itemsets.fpgrowth.tree import Header, Tree
 from sqlrules.itemsets.limits import Limits, Overflow
@@ -159,13 +159,13 @@ def _grow(
     tally: Longs, places: Longs, touched: Ranks, path: Ranks,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Search below each first item. Gives (status, how many of them are done, how many itemsets those have)."""
-    size = np.int64(0)
+    size = signed(0)
     for done in range(len(first_items)):
-        first, kept = np.int64(first_items[done]), size
+        first, kept = signed(first_items[done]), size
         min_count = min_counts[first]
         if totals[first] < min_count:
             continue
-        pending = _push(tasks, np.int64(0), first, totals[first], np.int64(-1), np.int64(_NODES))
+        pending = _push(tasks, signed(0), first, totals[first], signed(-1), signed(_NODES))
         tasks[0]["start"], tasks[0]["stop"], tasks[0]["top"] = starts[first], starts[first + 1], 0
         while pending and not stop[0]:
             pending -= 1
@@ -192,7 +192,7 @@ def _grow(
             # Tally the items that could follow.
             width = end - start
             if form == _BITMAP:
-                distinct = np.int64(0)
+                distinct = signed(0)
                 if top + (pending - eldest) * width > len(arena):
                     return _SHORT_OF_ARENA, done, kept
                 for elder in range(eldest, pending):
@@ -216,7 +216,7 @@ def _grow(
             eldest = pending
             for place in range(distinct):
                 if tally[touched[place]] == count and len(conflicts) == 0:
-                    pending = _push(tasks, pending, np.int64(touched[place]), count, here, np.int64(_PERFECT))
+                    pending = _push(tasks, pending, signed(touched[place]), count, here, signed(_PERFECT))
                     tally[touched[place]] = 0
             # An itemset of n items has 2^n - 1 frequent subsets.
             if (1 << min(length + pending - eldest, max_length, 62)) - 1 > max_results:
@@ -225,13 +225,13 @@ def _grow(
             for place in range(distinct):
                 both = tally[touched[place]]
                 if both:
-                    pending = _push(tasks, pending, np.int64(touched[place]), both, here, np.int64(_LEAF))
+                    pending = _push(tasks, pending, signed(touched[place]), both, here, signed(_LEAF))
                     occurrences += both
 
             # Give the new tasks their baskets.
             if pending - eldest > 1 and length + 1 < max_length:
                 if form == _BITMAP:
-                    _hand_out_bitmaps(tasks, eldest, pending, places, np.int64(0), width, top)
+                    _hand_out_bitmaps(tasks, eldest, pending, places, signed(0), width, top)
                 elif suits_bitmaps(count, width, pending - eldest, occurrences):
                     words = (count + 63) // 64
                     end = top + (pending - eldest + 1) * words

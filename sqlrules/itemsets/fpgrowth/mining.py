@@ -2,13 +2,15 @@
 
 import queue
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 
 import numpy as np
 import pyarrow as pa
 
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Records
+from sqlrules.itemsets.fpgrowth.feed import Baskets
 from sqlrules.itemsets.fpgrowth.growth import Grower, Search, join_found
 from sqlrules.itemsets.fpgrowth.spelling import Alphabet, batch_starts
 from sqlrules.itemsets.fpgrowth.tree import Tree
@@ -17,6 +19,19 @@ from sqlrules.itemsets.limits import Limits, Overflow
 _TASKS_PER_THREAD = 32
 _POLL_SECONDS = 0.05
 _MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
+
+
+def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[int]:
+    """Add batches while the next ones are being read. Yields the lines of each, and may be left at any point."""
+    with ThreadPoolExecutor(threads) as pool:
+        adding: deque[Future[None]] = deque()
+        for offsets, ranks, weights in batches:
+            adding.append(pool.submit(tree.add, offsets, ranks, weights))
+            if len(adding) > threads:
+                adding.popleft().result()
+            yield len(ranks)
+        for future in adding:
+            future.result()
 
 
 def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Callable[[float], None]) -> Records:

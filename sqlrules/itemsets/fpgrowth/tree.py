@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, kernel, step
+from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, kernel, signed, step
 
 BYTES_PER_NODE = 16  # its item, its count and its link in the header table
 
@@ -46,7 +46,7 @@ class Tree:
         lines = int(offsets[-1])
         paths, ends = np.empty(lines, np.uint32), offsets[:-1].copy()
         _sort_baskets(offsets, ranks, np.zeros(self.last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
-        items, counts = (np.empty(lines + len(weights) + 2, kind) for kind in (np.uint32, np.int64))
+        items, counts = np.empty(lines + len(weights) + 2, np.uint32), np.empty(lines + len(weights) + 2, np.int64)
         slots = np.zeros(2 << len(weights).bit_length(), np.int64)
         added = _add_baskets(items, counts, slots, paths, offsets, ends, weights, self.first)
         with self._growing:
@@ -133,10 +133,10 @@ def _sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, holders: Ranks, pa
 def _add_baskets(
     items: Ranks, counts: Longs, slots: Longs, paths: Ranks, starts: Ints, ends: Ints, weights: Longs, first: int
 ) -> int:
-    root = end = np.int64(0)
+    root = end = signed(0)
     plant(items, counts, root)
     for basket in range(len(weights)):
-        start, stop = np.int64(starts[basket]), np.int64(ends[basket])
+        start, stop = signed(starts[basket]), signed(ends[basket])
         if start < stop and paths[stop - 1] >= first:
             end = add_path(items, counts, root, end, slots, len(slots) - 1, paths, start, stop, weights[basket])
     return int(end)
