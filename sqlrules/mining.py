@@ -18,6 +18,7 @@ from sqlrules.options import Kind, Options
 from sqlrules.rules import top
 from sqlrules.rules.select import Rules, select_rules
 from sqlrules.sources.lines import read_lines
+from sqlrules.spark import is_spark_frame
 from sqlrules.store import contents, places, publish
 from sqlrules.store.stored import Stored, read_stored
 
@@ -33,20 +34,28 @@ def run(session: Session, kind: Kind, source: object, into: str, options: Option
     started = time.perf_counter()
     place = places.claim(session, into, contents.suffixes(kind, options))
     with session.transaction():  # every count comes from one snapshot of the source
-        lines = read_lines(session, source, options, columns={"across": options.across, "labels": options.labels})
-        census = take_census(session, lines)
-        named = find_named_items(session, census, options)
-        if options.min_support == "auto":
-            search = _search_until_certain(session, census, named, options)
+        if is_spark_frame(source):
+            from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
+
+            mined = on_cluster(session, source, options, lambda census: _mine(session, kind, census, options))
         else:
-            search = _search(session, kind, census, thresholds(session, census, options), named, options)
-        itemsets = search.found.itemsets
-        if kind == "itemsets":
-            itemsets = condense.wanted_itemsets(session, search.encoded, itemsets, named, options)
-        notes.add_notes(session, search.encoded, itemsets, search.rules, options)
-        mined = contents.gather(session, search.encoded, itemsets, search.rules, search.found.engine, options)
+            lines = read_lines(session, source, options, columns={"across": options.across, "labels": options.labels})
+            mined = _mine(session, kind, take_census(session, lines), options)
     publish.publish(session, place, mined, started)
     return read_stored(session, place)
+
+
+def _mine(session: Session, kind: Kind, census: Census, options: Options) -> contents.Contents:
+    named = find_named_items(session, census, options)
+    if options.min_support == "auto":
+        search = _search_until_certain(session, census, named, options)
+    else:
+        search = _search(session, kind, census, thresholds(session, census, options), named, options)
+    itemsets = search.found.itemsets
+    if kind == "itemsets":
+        itemsets = condense.wanted_itemsets(session, search.encoded, itemsets, named, options)
+    notes.add_notes(session, search.encoded, itemsets, search.rules, options)
+    return contents.gather(session, search.encoded, itemsets, search.rules, search.found.engine, options)
 
 
 def _search(

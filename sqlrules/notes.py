@@ -49,9 +49,10 @@ def _note_letter_case(session: Session, census: Census) -> None:
     if census.lines.types["item"].id != "varchar":
         return
     if groups := [names for (names,) in session.run(sql("notes/letter_case", item_counts=census.item_counts))]:
+        remedy = "Spark's lower()" if census.remote else "ignore_case=True"
         session.note(
             f"Items that differ only in letter case stay apart: {listing(groups, _MOST_NAMED // 2)}. "
-            "ignore_case=True merges them."
+            f"{remedy} merges them."
         )
 
 
@@ -66,7 +67,8 @@ def _note_small_segments(session: Session, encoded: Encoded) -> None:
 def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> str:
     if options.containing or options.exclude:
         return "Lower min_support or min_count, or loosen containing and exclude."
-    count, baskets = session.row(sql("notes/commonest_item", **_tables(encoded)))
+    remote = encoded.census.remote
+    count, baskets = session.row(remote.commonest_item() if remote else sql("notes/commonest_item", **_tables(encoded)))
     if options.keep == "generators" and count == baskets:
         return "Every frequent item is in every basket, and so is no generator. Lower min_support or min_count."
     return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets)}."
@@ -80,7 +82,9 @@ def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, rules: 
     also = f" Loosen {', '.join(filters)} too." if filters else ""
     if best := session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items)):
         return f"The highest confidence is {best:.3g}: try min_confidence={_floor(best)}.{also}"
-    for count, rarer, baskets in session.run(sql("notes/commonest_pair", **_tables(encoded))):
+    remote = encoded.census.remote
+    pair = remote.commonest_pair() if remote else sql("notes/commonest_pair", **_tables(encoded))
+    for count, rarer, baskets in session.run(pair):
         confidence = f" and min_confidence={_floor(count / rarer)}" if count / rarer < options.min_confidence else ""
         return f"No pair of items is frequent: try {_support(count, baskets)}{confidence}.{also}"
     return "No basket holds two different items; check that basket names the right column."

@@ -14,7 +14,5 @@ SELECT
     CAST($rules AS BIGINT) AS rules,
     NULL::DOUBLE AS seconds
 FROM $segments AS segments
-LEFT JOIN (
-    SELECT segment AS of_segment, count(*) AS rows FROM $rows WHERE basket IS NULL GROUP BY segment
-) AS skipped ON skipped.of_segment IS NOT DISTINCT FROM segments.segment
+LEFT JOIN ($skipped) AS skipped(of_segment, rows) ON skipped.of_segment IS NOT DISTINCT FROM segments.segment
 ORDER BY segment_no ASC

@@ -6,6 +6,7 @@ from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import SqlRulesError
+from sqlrules.itemsets.remote import Remote
 from sqlrules.sources.lines import Lines
 from sqlrules.sources.weights import MOST_BASKETS
 
@@ -28,6 +29,12 @@ class Census:
     segments: Scratch  # segment_no, segment, baskets
     item_counts: Scratch  # segment, item, count
     sizes: list[Size]
+    skipped: Sql  # a query of (segment, rows): the rows without a basket key
+    remote: Remote | None = None  # if given, it holds the baskets, and `lines` only sums them up
+
+    def __post_init__(self) -> None:
+        if self.baskets > MOST_BASKETS:
+            raise SqlRulesError(f"The weights add up to {self.baskets:,}; the limit is {MOST_BASKETS:,}.")
 
     @property
     def baskets(self) -> int:
@@ -49,16 +56,15 @@ class Census:
 def take_census(session: Session, lines: Lines) -> Census:
     session.report("Counting baskets and items")
     sizes, basket_code = _basket_sizes(session, lines)
-    census = Census(
-        lines,
-        basket_code,
-        session.table("segments", sql("itemsets/segments", sizes=sizes)),
-        count_items(session, lines.table, lines.segmented, lines.weighted),
-        [Size(*row) for row in session.run(sql("itemsets/size_histogram", sizes=sizes))],
-    )
-    if census.baskets > MOST_BASKETS:
-        raise SqlRulesError(f"The weights add up to {census.baskets:,}; the limit is {MOST_BASKETS:,}.")
-    return census
+    segments, histogram = sum_up_sizes(session, sizes)
+    item_counts = count_items(session, lines.table, lines.segmented, lines.weighted)
+    return Census(lines, basket_code, segments, item_counts, histogram, sql("itemsets/skipped_rows", rows=lines.rows))
+
+
+def sum_up_sizes(session: Session, sizes: Table) -> tuple[Scratch, list[Size]]:
+    """A census's `segments` and `sizes`, from a table of (segment, lines, baskets, weight)."""
+    segments = session.table("segments", sql("itemsets/segments", sizes=sizes))
+    return segments, [Size(*row) for row in session.run(sql("itemsets/size_histogram", sizes=sizes))]
 
 
 def count_items(session: Session, lines: Table, segmented: bool, weighted: bool) -> Scratch:

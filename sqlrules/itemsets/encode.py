@@ -42,8 +42,11 @@ def encode(session: Session, census: Census, segments: Scratch, named: NamedItem
     segmented = census.lines.segmented
     focused = bool(named.required) and census.baskets <= _MOST_FOCUSED_BASKETS
     if focused:
-        lines = _focus(session, lines, named, segmented)
-        item_counts = count_items(session, lines, segmented, weighted=True)
+        if census.remote:
+            item_counts = census.remote.focus(named.required, _FOCUS)
+        else:
+            lines = _focus(session, lines, named, segmented)
+            item_counts = count_items(session, lines, segmented, weighted=True)
         baskets = snippet("baskets * ($focus + 1)", focus=_FOCUS)
     items = session.table(
         "items",

@@ -26,8 +26,12 @@ class Found:
 
 
 def find_itemsets(session: Session, encoded: Encoded, limits: Limits, engine: str) -> Found:
+    remote = encoded.census.remote
+    engine = "fpgrowth" if remote else engine
     if not encoded.items.rows:
         return Found(session.table("itemsets", sql("itemsets/none")), "apriori" if engine == "auto" else engine)
+    if remote:
+        return Found(remote.fpgrowth(encoded, limits), engine)
     if engine != "fpgrowth" and (itemsets := _apriori(session, encoded, limits, may_leave=engine == "auto")):
         return Found(itemsets, "apriori")
     session.report("Loading FP-growth")

@@ -51,7 +51,7 @@ def gather(
         "store/run",
         segment=segment,
         segments=encoded.segments,
-        rows=lines.rows,
+        skipped=encoded.census.skipped,
         format=layout.FORMAT,
         version=__version__,
         source=lines.description,

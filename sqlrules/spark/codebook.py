@@ -1,0 +1,97 @@
+"""Turning Arrow batches of baskets into integers, on the executors.
+
+Each (segment, item) of the source has a code, from 1. Code 0 is no item.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from sqlrules.db.arrow import to_numpy
+
+Numbers: TypeAlias = NDArray[Any]
+
+# Each look-up builds a hash table of all items, which this many lines pay for.
+_CHUNK_LINES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Page:
+    """The codes of the values in one column."""
+
+    segments: pa.Array
+    values: pa.Array
+    pairs: Numbers  # ascending: a segment's place times len(values), plus a value's place
+    codes: Numbers  # of each pair
+
+    @classmethod
+    def of(cls, segments: pa.ChunkedArray, values: pa.ChunkedArray, codes: Numbers) -> Self:
+        each_segment, each_value = pc.unique(segments), pc.unique(values)
+        pairs = _places(segments, each_segment) * len(each_value) + _places(values, each_value)
+        pairs, first = np.unique(pairs, return_index=True)
+        return cls(each_segment, each_value, pairs, codes[first])
+
+    def look_up(self, segments: pa.ChunkedArray, lists: pa.ChunkedArray) -> tuple[Numbers, Numbers]:
+        """For each value in the baskets' lists that is not NULL: its basket's row, and its code."""
+        places = _places(pc.list_flatten(lists), self.values)
+        rows = np.repeat(np.arange(len(lists)), to_numpy(pc.list_value_length(lists)))[places >= 0]
+        places = places[places >= 0]
+        if len(self.segments) > 1:
+            places = np.searchsorted(self.pairs, _places(segments, self.segments)[rows] * len(self.values) + places)
+        return rows, self.codes[places]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Some whole baskets. Line i is the item `items[i]` in the basket `baskets[i]`, which indexes `weights`."""
+
+    baskets: Numbers
+    items: Numbers
+    weights: Numbers
+
+    def holds(self, lists: Sequence[Numbers]) -> Numbers:
+        """For each basket, whether it has an item of each list."""
+        holds = np.ones(len(self.weights), bool)
+        for listed in lists:
+            holds &= np.bincount(self.baskets[np.isin(self.items, listed)], minlength=len(holds)) > 0
+        return holds
+
+    def distinct(self) -> "Chunk":
+        """Sorted by basket and item, without repeats, and without item 0."""
+        lines = (self.baskets << 32 | self.items)[self.items > 0]
+        lines.sort()
+        lines = lines[np.diff(lines, prepend=-1) > 0]
+        return Chunk(lines >> 32, lines.astype(np.int32), self.weights)
+
+
+@dataclass(frozen=True)
+class Codebook:
+    pages: list[Page]  # for the item column, and for each level
+
+    def read(self, batches: Iterable[pa.RecordBatch]) -> Iterator[Chunk]:
+        """Batches of (segment, weight, and a list for each page)."""
+        waiting, lines = [], 0
+        for batch in batches:
+            waiting.append(batch)
+            lines += len(batch) + len(batch.column(2).values) * len(self.pages)
+            if lines >= _CHUNK_LINES:
+                yield self._coded(pa.Table.from_batches(waiting))
+                waiting, lines = [], 0
+        if lines:
+            yield self._coded(pa.Table.from_batches(waiting))
+
+    def _coded(self, baskets: pa.Table) -> Chunk:
+        segments, weights, *columns = baskets.columns
+        found = [page.look_up(segments, lists) for page, lists in zip(self.pages, columns, strict=True)]
+        rows, codes = (np.concatenate(parts) for parts in zip(*found, strict=True))
+        return Chunk(rows, codes, to_numpy(weights))
+
+
+def _places(values: pa.ChunkedArray, among: pa.Array) -> Numbers:
+    """-1 for a value that is not there."""
+    return to_numpy(pc.index_in(values, among.cast(values.type)).fill_null(-1)).astype(np.int64)

@@ -1,0 +1,39 @@
+"""Spark's errors, as errors that name the cause and the way out."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from py4j.protocol import Py4JError  # type: ignore[import-untyped]
+from pyspark.errors import PySparkException
+
+from sqlrules.errors import SqlRulesError
+from sqlrules.version import __version__
+
+INSTALL_ON_EXECUTORS = f'Install it in their Python, as on the driver: pip install "sqlrules[spark]=={__version__}"'
+
+_MISSING = re.compile(r"No module named '(sqlrules|duckdb|llvmlite|numba|numpy|pandas|pyarrow|sqlglot)\b")
+_STACK_LINE = re.compile(r"\s+at |\s+\.\.\. \d+ more|Driver stacktrace|JVM stacktrace")
+
+
+class SnapshotLost(Exception):
+    """Part of what `Cluster.keep` stored is gone."""
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    try:
+        yield
+    except (PySparkException, Py4JError) as error:
+        message = str(error)
+        if "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND" in message:
+            raise SnapshotLost from error
+        if missing := _MISSING.search(message):
+            raise SqlRulesError(f"Spark's executors lack {missing[1]}. {INSTALL_ON_EXECUTORS}") from error
+        raise SqlRulesError(f"Spark failed: {cause(error)}") from error
+
+
+def cause(error: Exception) -> str:
+    """The message without the JVM's stack, or the plan that follows an analysis error."""
+    lines = str(error).split(";\n")[0].splitlines()
+    return "\n".join(line for line in lines if line.strip() and not _STACK_LINE.match(line)).strip()

@@ -1,0 +1,127 @@
+"""What is asked of a Spark DataFrame, checked before any job starts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyspark
+from pyspark.errors import PySparkException
+from pyspark.sql import Column, DataFrame, functions, types
+
+from sqlrules.db.catalog import match_name
+from sqlrules.errors import SqlRulesError, listing
+from sqlrules.options import Options
+from sqlrules.spark.failures import cause
+
+_ONLY_LINES = "Give it a row for each item of a basket; Spark's explode() and unpivot() make those."
+_NO_FILE = "Give it to spark.read instead."
+_REFUSED = {
+    "shape": _ONLY_LINES,
+    "columns": _ONLY_LINES,
+    "bins": _ONLY_LINES,
+    "ignore_case": "Apply Spark's lower() to the item column instead.",
+    "delimiter": _NO_FILE,
+    "encoding": _NO_FILE,
+    "sheet": _NO_FILE,
+    "engine": "A cluster runs FP-growth, which finds the same result: leave engine out.",
+}
+_HARMLESS = {"shape": ["lines"], "engine": ["auto", "fpgrowth"]}
+
+# The types whose values are equal in Spark exactly when they are in Arrow and in DuckDB.
+_PLAIN_TYPES = (
+    *(types.StringType, types.NumericType, types.BooleanType, types.BinaryType),
+    *(types.DateType, types.TimestampType, types.TimestampNTZType),
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The columns that the options name, as the source spells them, and the rows that meet `where`."""
+
+    options: Options
+    rows: DataFrame  # its columns are named by `alias`, as the source's names may hold anything
+    names: list[str]  # of all the source's columns
+    basket: list[str]
+    nodes: list[str]  # the item, then its ancestors
+    details: list[str]  # all that describes a line: the nodes, labels and across
+    segment: str | None
+    weight: str | None
+
+    def alias(self, name: str) -> str:
+        return _alias(self.names.index(name))
+
+
+def read_request(frame: Any, options: Options) -> Request:
+    _check_frame(frame)
+    for option, way_out in _REFUSED.items():
+        if (value := getattr(options, option)) not in (getattr(Options(), option), *_HARMLESS.get(option, [])):
+            raise SqlRulesError(f"{option}={value!r} does not work on a Spark DataFrame. {way_out}")
+    if not options.item or not options.basket:
+        raise SqlRulesError("A Spark DataFrame needs both basket and item, to name its columns. " + _ONLY_LINES)
+
+    def plain(option: str, *names: str | None) -> list[str]:
+        return [_find(frame, option, name, _PLAIN_TYPES) for name in names if name]
+
+    nodes = plain("item", options.item) + plain("levels", *options.levels)
+    details = nodes + plain("labels", options.labels) + plain("across", options.across)
+    basket = [_find(frame, "basket", name, (types.DataType,)) for name in options.basket]
+    segment = _find(frame, "segment", options.segment, _PLAIN_TYPES) if options.segment else None
+    weight = _find(frame, "weight", options.weight, (types.NumericType,)) if options.weight else None
+    rows = _filtered(frame, options.where).toDF(*map(_alias, range(len(frame.columns))))
+    used = [place for place, name in enumerate(frame.columns) if name in (*basket, *details, segment, weight)]
+    rows = rows.select(*(_exact(rows[place], frame.schema[place].dataType).alias(_alias(place)) for place in used))
+    return Request(
+        options, rows, frame.columns, list(dict.fromkeys(basket)), nodes, list(dict.fromkeys(details)), segment, weight
+    )
+
+
+def _alias(place: int) -> str:
+    return f"column_{place}"
+
+
+def _check_frame(frame: Any) -> None:
+    module = type(frame).__module__
+    if module.startswith("pyspark.pandas."):
+        raise SqlRulesError("The source is a pandas-on-Spark frame. Pass frame.to_spark() instead.")
+    if module.startswith("pyspark.sql.connect."):
+        raise SqlRulesError(
+            "A Spark Connect DataFrame cannot be mined, as Connect has no broadcasts or accumulators. "
+            "Run the program on the cluster's driver, in a classic Spark session."
+        )
+    if not pyspark.__version__.startswith("4."):
+        raise SqlRulesError(f'Mining needs pyspark 4, not {pyspark.__version__}: pip install "sqlrules[spark]"')
+    if frame.sparkSession.sparkContext._jsc is None:
+        raise SqlRulesError("The DataFrame's Spark session has been stopped. Make the DataFrame in a running one.")
+    if frame.isStreaming:
+        raise SqlRulesError("A streaming DataFrame has no end to count to. Use spark.read instead of readStream.")
+
+
+def _find(frame: DataFrame, option: str, name: str, allowed: tuple[type, ...]) -> str:
+    found = match_name(name, frame.columns)
+    if found is None:
+        raise SqlRulesError(f"{option}: the DataFrame has no column {name!r}. It has {listing(frame.columns)}.")
+    kind = frame.schema[found].dataType
+    if option == "weight" and not isinstance(kind, allowed):
+        raise SqlRulesError(f"weight must be a column of whole numbers, but {found!r} is {kind.simpleString()}.")
+    if not isinstance(kind, (*allowed, types.NullType)):
+        way_out = _ONLY_LINES if isinstance(kind, types.ArrayType) else "Cast it to a string."
+        raise SqlRulesError(f"{option}: on Spark, the column {found!r} cannot be {kind.simpleString()}. {way_out}")
+    return found
+
+
+def _filtered(frame: DataFrame, where: str | None) -> DataFrame:
+    try:
+        return frame.where(where) if where else frame
+    except PySparkException as error:
+        raise SqlRulesError(
+            f"where is not a valid Spark SQL condition: {where}\n{cause(error)}\n"
+            f"The columns are {listing(frame.columns)}. Put names in `back` and text in 'single' quotes."
+        ) from error
+
+
+def _exact(column: Column, kind: types.DataType) -> Column:
+    """Text compares by its bytes, whatever its collation, and -0.0 is 0.0."""
+    if isinstance(kind, types.StringType | types.NullType):
+        return column.cast(types.StringType())
+    if isinstance(kind, types.FloatType | types.DoubleType):
+        return functions.when(column == 0, functions.lit(0).cast(kind)).otherwise(column)
+    return column

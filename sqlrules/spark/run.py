@@ -1,0 +1,36 @@
+"""One run on a cluster, from the checks to the release of all that it kept there."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, TypeVar
+
+from sqlrules.db.session import Session, log
+from sqlrules.errors import SqlRulesError
+from sqlrules.itemsets.census import Census
+from sqlrules.options import Options
+from sqlrules.spark.census import take_census
+from sqlrules.spark.cluster import Cluster
+from sqlrules.spark.failures import SnapshotLost, explained_failures
+from sqlrules.spark.request import read_request
+
+T = TypeVar("T")
+
+_ATTEMPTS = 3
+
+
+def on_cluster(session: Session, frame: Any, options: Options, mine: Callable[[Census], T]) -> T:
+    """Call `mine` with the census of a Spark DataFrame."""
+    for _ in range(_ATTEMPTS):
+        try:
+            with explained_failures():
+                request = read_request(frame, options)
+                with closing(Cluster(session, request.rows)) as cluster:
+                    cluster.check_executors()
+                    return mine(take_census(session, cluster, request))
+        except SnapshotLost:
+            # Reading only the lost part again could mix two states of the source.
+            log.info("Spark: every copy of some data was lost with its executors, so the run starts over.")
+    raise SqlRulesError(
+        f"Spark lost executors, and their data, in each of {_ATTEMPTS} attempts. "
+        "Their logs say why; if they ran out of memory, raise spark.executor.memoryOverhead."
+    )

@@ -1,0 +1,111 @@
+"""FP-growth on the cluster: a task for each shard, and the itemsets fetched a page at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from math import ceil
+
+import pyarrow as pa
+from pyspark import Broadcast
+from pyspark.sql import DataFrame, Row, functions
+
+from sqlrules.db.render import sql
+from sqlrules.db.session import Scratch, log
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.fpgrowth.engine import store_itemsets
+from sqlrules.itemsets.fpgrowth.shards import Shard, split
+from sqlrules.itemsets.fpgrowth.tree import BYTES_PER_NODE
+from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
+from sqlrules.itemsets.limits import Limits, Overflow
+from sqlrules.spark import tasks
+from sqlrules.spark.cluster import Cluster
+from sqlrules.spark.codebook import Codebook, Numbers
+
+# More shards than cores even out what the estimates miss, but each one gets its own copy of a basket's start.
+_SHARDS_PER_CORE = 2
+_MOST_NODES = 2**30
+_PAGE_ITEMSETS = 1 << 20
+
+
+@dataclass(frozen=True)
+class ShardSearch:
+    cluster: Cluster
+    baskets: DataFrame
+    codebook: Broadcast[Codebook]
+    encoded: Encoded
+
+    def find(self, ranks: Numbers, focus: tasks.Focus | None, limits: Limits) -> Scratch:
+        session = self.cluster.session
+        vocabulary = read_vocabulary(session, self.encoded, limits)
+        most_nodes = min(_MOST_NODES, self.cluster.task_memory // BYTES_PER_NODE)
+        shards = first_shards(vocabulary, self.cluster.cores, most_nodes)
+        itemsets = session.table("itemsets", sql("itemsets/none"))
+        while shards:
+            log.info("Spark: FP-growth in %d shards.", len(shards))
+            keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
+            room = limits.results - itemsets.rows
+            plan = tasks.Plan(keyed, ranks, focus, vocabulary.search, vocabulary.alphabet, room, most_nodes)
+            with ExitStack() as held:
+                mined = self._mine(plan, held)
+                pieces = self.cluster.run(mined.drop("packed").collect)
+                _check_room(_harvest(pieces), room)
+                for page in self._pages(mined, pieces):
+                    itemsets = store_itemsets(session, self.encoded, itemsets, page)
+            outgrown = {piece.key for piece in pieces if piece.itemsets == tasks.OUTGROWN}
+            shards = [half for key in keyed if key in outgrown for half in split(keyed[key], vocabulary.loads, 2)]
+        return itemsets
+
+    def _keys(self, count: int) -> list[int]:
+        """Keys that Spark's hash sends to a partition each. The last shard, often the hardest, starts first."""
+        partitions = functions.transform(
+            functions.sequence(functions.lit(0), functions.lit(30 * count)),
+            lambda key: functions.pmod(functions.hash(key), functions.lit(count)),
+        )
+        (row,) = self.cluster.run(self.cluster.spark.sql("VALUES (0)").select(partitions).collect)
+        key_of = {partition: key for key, partition in enumerate(row[0])}
+        return [key_of.get(partition, -1 - partition) for partition in reversed(range(count))]
+
+    def _mine(self, plan: tasks.Plan, held: ExitStack) -> DataFrame:
+        cluster, stage = self.cluster, f"Spark: FP-growth in {len(plan.shards):,} shards"
+        cluster.session.report(stage)
+        shared = cluster.broadcast(plan, held)
+        nothing: tasks.Harvest = {}
+        harvest = cluster.context.accumulator(nothing, tasks.MergeHarvests())
+
+        def watch() -> None:
+            _check_room(harvest.value, plan.room)
+            cluster.session.report(stage, len(harvest.value) / len(plan.shards))
+
+        dealt = self.baskets.mapInArrow(partial(tasks.deal, self.codebook, shared), tasks.DEALT)
+        mined = dealt.repartition(len(plan.shards), "key").mapInArrow(partial(tasks.mine, shared, harvest), tasks.MINED)
+        return cluster.keep(mined, held, watch)
+
+    def _pages(self, mined: DataFrame, pieces: Sequence[Row]) -> Iterator[pa.Table]:
+        """Spark's driver holds all that an action returns, so each action returns little."""
+        pages: dict[int, list[int]] = {}
+        total = 0
+        for piece in pieces:
+            if piece.itemsets > 0:
+                pages.setdefault(total // _PAGE_ITEMSETS, []).append(piece.key * 2**32 + piece.piece)
+                total += piece.itemsets
+        name = functions.col("key").cast("long") * 2**32 + functions.col("piece")
+        for done, names in enumerate(pages.values()):
+            self.cluster.session.report("Spark: fetching itemsets", done / len(pages))
+            page = self.cluster.fetch(mined.where(name.isin(names)).select("packed"))
+            yield pa.concat_tables(map(tasks.unpack, page["packed"]))
+
+
+def first_shards(vocabulary: Vocabulary, cores: int, most_nodes: int) -> list[Shard]:
+    """Enough shards for every core, and for each tree to fit even if no two of its baskets start alike."""
+    for_memory = ceil(vocabulary.loads.sum() / most_nodes) if vocabulary.lines > most_nodes else 1
+    return split(vocabulary.everything, vocabulary.loads, max(_SHARDS_PER_CORE * cores, for_memory))
+
+
+def _harvest(pieces: Sequence[Row]) -> tasks.Harvest:
+    return {place: (piece.itemsets, piece.rank) for place, piece in enumerate(pieces) if piece.itemsets > 0}
+
+
+def _check_room(harvest: tasks.Harvest, room: int) -> None:
+    if sum(itemsets for itemsets, _ in harvest.values()) > room:
+        raise Overflow(max(harvest.values())[1])

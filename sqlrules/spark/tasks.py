@@ -1,0 +1,168 @@
+"""What the executors do: count items, deal baskets out to shards, and mine each shard."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from pyspark import Accumulator, AccumulatorParam, Broadcast
+
+from sqlrules.db.arrow import from_numpy
+from sqlrules.itemsets.fpgrowth import feed, mining
+from sqlrules.itemsets.fpgrowth.growth import Search
+from sqlrules.itemsets.fpgrowth.shards import Shard
+from sqlrules.itemsets.fpgrowth.spelling import Alphabet
+from sqlrules.itemsets.fpgrowth.tree import Tree
+from sqlrules.itemsets.limits import Overflow
+from sqlrules.spark.codebook import Chunk, Codebook, Numbers
+
+Batches: TypeAlias = Iterator[pa.RecordBatch]
+# By shard key: how many itemsets it has, and the rank of an item among them.
+Harvest: TypeAlias = dict[int, tuple[int, int]]
+
+COUNTS = "code int, count long"
+# Spark moves a packed batch as one value, which is far cheaper than a row for each basket or itemset.
+DEALT = "key int, packed binary"
+MINED = "key int, piece int, itemsets long, rank int, packed binary"
+OUTGROWN = -1  # in place of a number of itemsets: the shard's tree does not fit
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Baskets with one code of each list weigh `scale + 1` times as much (see itemsets/encode.py)."""
+
+    lists: list[Numbers]
+    scale: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    shards: dict[int, Shard]  # in the order of their ranks, by the key that sends each to its own task
+    ranks: Numbers  # by code; 0 for an item that cannot be frequent
+    focus: Focus | None
+    search: Search
+    alphabet: Alphabet
+    room: int
+    most_nodes: int
+
+
+class MergeHarvests(AccumulatorParam[Harvest]):
+    """A task that runs twice writes the same entry twice, and so counts once."""
+
+    def zero(self, value: Harvest) -> Harvest:
+        return {}
+
+    def addInPlace(self, value1: Harvest, value2: Harvest) -> Harvest:
+        return value1 | value2
+
+
+def count_items(
+    codebook: Broadcast[Codebook], holding: list[Numbers], distinct: bool, fewest_items: int, batches: Batches
+) -> Batches:
+    """Each item's weight in the baskets that have one code of each list in `holding`, and enough items."""
+    for chunk in codebook.value.read(batches):
+        chunk = chunk.distinct() if distinct else chunk
+        taken = chunk.holds(holding) & (np.bincount(chunk.baskets, minlength=len(chunk.weights)) >= fewest_items)
+        counts = np.zeros(chunk.items.max(initial=0) + 1, np.int64)
+        np.add.at(counts, chunk.items, (chunk.weights * taken)[chunk.baskets])
+        codes = np.flatnonzero(counts).astype(np.int32)
+        yield pa.record_batch({"code": from_numpy(codes), "count": from_numpy(counts[codes])})
+
+
+def deal(codebook: Broadcast[Codebook], shared: Broadcast[Plan], batches: Batches) -> Batches:
+    """Send each basket to the shards of its items: to each, only the items up to that shard's last."""
+    plan = shared.value
+    keys = list(plan.shards)
+    shard_of = np.full(len(plan.alphabet.ids), -1, np.int32)
+    for place, shard in enumerate(plan.shards.values()):
+        shard_of[shard.first : shard.last + 1] = place
+    for chunk in codebook.value.read(batches):
+        weights = (
+            chunk.weights * (1 + plan.focus.scale * chunk.holds(plan.focus.lists)) if plan.focus else chunk.weights
+        )
+        ranked = replace(chunk, items=plan.ranks[chunk.items], weights=weights).distinct()
+        for place, prefixes in _prefixes(ranked, shard_of):
+            yield pa.record_batch({"key": pa.array([keys[place]], pa.int32()), "packed": _pack(prefixes)})
+
+
+def _prefixes(chunk: Chunk, shard_of: Numbers) -> Iterator[tuple[int, pa.RecordBatch]]:
+    shards = shard_of[chunk.items]
+    is_last = (np.diff(chunk.baskets, append=-1) != 0) | (np.diff(shards, append=-1) != 0)
+    lasts = np.flatnonzero(is_last & (shards >= 0))
+    lasts = lasts[np.argsort(shards[lasts])]
+    sizes = np.bincount(chunk.baskets)
+    starts = np.cumsum(sizes) - sizes
+    ranks = chunk.items.astype(np.min_scalar_type(len(shard_of)))
+    for ends in np.split(lasts, np.flatnonzero(np.diff(shards[lasts])) + 1) if len(lasts) else []:
+        ends.sort()
+        baskets = chunk.baskets[ends]
+        lengths = ends + 1 - starts[baskets]
+        offsets = np.concatenate(([0], np.cumsum(lengths))).astype(np.int32)
+        lines = np.repeat(starts[baskets] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        lists = pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(ranks[lines]))
+        yield shards[ends[0]], pa.record_batch({"ranks": lists, "weight": from_numpy(chunk.weights[baskets])})
+
+
+def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batches) -> Batches:
+    """A shard's itemsets, in pieces. A shard that cannot be finished gives one piece with none packed.
+
+    It raises no error then, as Spark would only try the task again.
+    """
+    plan = shared.value
+    for key, tree in _trees(plan, batches).items():
+        if tree is None:
+            yield _piece(key, 0, OUTGROWN, 0)
+            continue
+        try:
+            found = mining.search_tree(tree, plan.search, plan.room, 1, lambda _: None)
+        except Overflow as overflow:
+            harvest.add({key: (plan.room + 1, overflow.rank)})
+            yield _piece(key, 0, plan.room + 1, overflow.rank)
+            continue
+        del tree.nodes
+        rank = int(found[len(found) // 2]["item"]) if len(found) else tree.first
+        harvest.add({key: (len(found), rank)})
+        for piece, itemsets in enumerate(mining.spell_out(found, plan.alphabet, 1, batches=1)):
+            yield _piece(key, piece, len(itemsets), rank, itemsets)
+
+
+def _trees(plan: Plan, batches: Batches) -> dict[int, Tree | None]:
+    """None for a tree that outgrows `most_nodes`, if its shard can be split."""
+    trees: dict[int, Tree | None] = {}
+    for batch in batches:
+        for key, packed in zip(batch["key"].to_pylist(), batch["packed"], strict=True):
+            shard = plan.shards[key]
+            if key not in trees:
+                trees[key] = Tree(shard.first, shard.last)
+            if tree := trees[key]:
+                for baskets in feed.from_lists(unpack(packed).to_batches()):
+                    tree.add(*baskets)
+                if tree.size > plan.most_nodes and shard.first < shard.last:
+                    trees[key] = None
+    return trees
+
+
+def _piece(key: int, piece: int, itemsets: int, rank: int, spelled: pa.Table | None = None) -> pa.RecordBatch:
+    return pa.record_batch(
+        {
+            "key": pa.array([key], pa.int32()),
+            "piece": pa.array([piece], pa.int32()),
+            "itemsets": pa.array([itemsets], pa.int64()),
+            "rank": pa.array([rank], pa.int32()),
+            "packed": pa.nulls(1, pa.binary()) if spelled is None else _pack(spelled),
+        }
+    )
+
+
+def _pack(rows: pa.RecordBatch | pa.Table) -> pa.Array:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(
+        sink, rows.schema, options=pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    ) as writer:
+        writer.write(rows)
+    return pa.array([sink.getvalue().to_pybytes()], pa.binary())
+
+
+def unpack(packed: pa.BinaryScalar) -> pa.Table:
+    return pa.ipc.open_stream(packed.as_buffer()).read_all()

@@ -1,0 +1,376 @@
+"""Mining on real executor processes gives what a local run gives. One file, so that one cluster starts."""
+
+import _thread
+import datetime
+import decimal
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+from helpers import baskets_of, counts, objects
+from strategies import random_options, random_sales
+
+import sqlrules
+from sqlrules import SqlRulesError, TooManyResults
+
+pytestmark = [
+    pytest.mark.xdist_group("spark"),
+    # PySpark warns of pandas 3, and leaves its sockets to the garbage collector.
+    pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas", "ignore::ResourceWarning"),
+]
+
+KEYS = {"basket": "basket", "item": "item"}
+
+
+@pytest.fixture(scope="module")
+def clusters():
+    pytest.importorskip("pyspark")
+    if not shutil.which("java"):
+        pytest.skip("Java is not installed")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[2])
+        from benchmarks import local_cluster
+    return local_cluster
+
+
+@pytest.fixture(scope="module")
+def spark(clusters):
+    with clusters.local_cluster({"spark.shuffle.io.maxRetries": "0", "spark.sql.shuffle.partitions": "2"}) as session:
+        yield session
+
+
+def lines_of(baskets):
+    baskets = baskets_of(baskets) if isinstance(baskets, str) else baskets
+    return pa.Table.from_pylist([{"basket": key, "item": item} for key, items in enumerate(baskets) for item in items])
+
+
+def frame_of(spark, baskets):
+    return spark.createDataFrame(lines_of(baskets))
+
+
+def outcome(con, call, source, options):
+    """All that a run stores and says, but for how and when it ran; or its error."""
+    try:
+        result = call(con, source, into=call.__name__, **options)
+    except SqlRulesError as error:
+        return str(error)
+    name = result.name
+    tables = {table: table for table in objects(con) if table in (name, f"{name}_itemsets", f"{name}_labels")}
+    tables["run"] = f"(SELECT * EXCLUDE (finished_at, seconds, source, engine) FROM {name}_run)"
+    found = {key: con.sql(f"FROM {table} ORDER BY ALL").to_arrow_table() for key, table in tables.items()}
+    return found | {"notes": [note.replace("Spark's lower()", "ignore_case=True") for note in result.notes]}
+
+
+def assert_as_local(con, frame, rows, call=sqlrules.mine, **options):
+    con.register("incoming", rows)
+    con.execute("CREATE OR REPLACE TABLE sales AS FROM incoming")
+    con.unregister("incoming")
+    expected = outcome(con, call, "sales", KEYS | options)
+    assert outcome(con, call, frame, KEYS | options) == expected
+    return expected
+
+
+def compare(con, spark, rows, call=sqlrules.mine, **options):
+    return assert_as_local(con, spark.createDataFrame(rows), rows, call, **options)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def status(spark):
+    spark.sparkContext._jsc.sc().listenerBus().waitUntilEmpty()
+    return spark.sparkContext._jsc.sc().statusStore()
+
+
+def jobs_so_far(spark):
+    return status(spark).jobsList(None).size()
+
+
+def kept(spark):
+    return set(spark.sparkContext._jsc.getPersistentRDDs().keys())
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("groceries", {"min_support": 0.001}),
+        ("retail", {"min_support": 0.001}),
+        (
+            "online_retail",
+            {"basket": "InvoiceNo", "item": "StockCode", "labels": "Description", "where": "Quantity > 0"},
+        ),
+    ],
+)
+def test_public_data(con, spark, data, name, options):
+    file = str(data / f"{name}.parquet")
+    found = assert_as_local(con, spark.read.parquet(file), con.read_parquet(file).to_arrow_table(), **options)
+    assert len(found["mine"]) > 500
+    assert con.sql("SELECT source, engine FROM mine_run").fetchall() == [("<Spark DataFrame>", "fpgrowth")]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SQLRULES_SPARK_SEEDS", "12"))))
+def test_any_options(con, spark, seed):
+    rng, kind = random.Random(seed), "rules" if seed % 3 else "itemsets"
+    rows = random_sales(rng, most_items=6)
+    call = sqlrules.mine if kind == "rules" else sqlrules.mine_itemsets
+    compare(con, spark, pa.Table.from_pylist(rows), call, **random_options(rng, kind, rows))
+
+
+def test_every_column_option_at_once(con, spark):
+    rows = pa.Table.from_pylist(random_sales(random.Random(5), most_baskets=80))
+    rows = rows.append_column("a.b `c`", pa.array([None if row % 17 == 0 else row % 2 for row in range(len(rows))]))
+    options = {"segment": "STORE", "weight": "times", "levels": ["family", "aisle"], "labels": "aisle"}
+    options |= {"basket": ["basket", "a.b `c`"], "across": "family", "max_basket_size": 3, "min_count": 2}
+    found = compare(con, spark, rows, containing=["family=x"], min_confidence=0, **options)
+    assert len(found["mine"]) and sum(found["run"]["skipped_rows"].to_pylist()) > 1
+
+
+def test_automatic_support_with_a_named_item(con, spark):
+    options = {"min_support": "auto", "top": 2, "rank_by": "support", "consequent": ["c"], "min_confidence": 0}
+    assert len(compare(con, spark, lines_of("ab×6, abc×3, aac, cd×2"), **options)["mine"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("items", "options"),
+    [
+        ([0.0, -0.0, 1e20], {}),
+        ([decimal.Decimal("1.50"), decimal.Decimal("2.00"), None], {"segment": "item"}),
+        ([datetime.datetime(2026, 3, 29, hour, tzinfo=datetime.UTC) for hour in (1, 2, 3)], {"levels": "basket"}),
+    ],
+)
+def test_items_keep_their_type(con, spark, items, options):
+    found = compare(con, spark, lines_of([items, items[1:], items[:1]]), sqlrules.mine_itemsets, min_count=1, **options)
+    assert len(found["mine_itemsets"]) >= 2
+
+
+def test_a_collation_merges_nothing(con, spark):
+    rows = pa.table({"basket": ["x", "x", "X", "X"], "item": ["a", "A", "a", "A"]})
+    frame = spark.createDataFrame(rows).selectExpr(*(f"{name} COLLATE UTF8_LCASE AS {name}" for name in KEYS))
+    assert len(assert_as_local(con, frame, rows)["mine"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("baskets", "call", "options"),
+    [
+        ("aab, ab, ac, d×5", sqlrules.mine, {"min_count": 5}),
+        ("aaab, ab, c", sqlrules.mine_itemsets, {"min_count": 5}),
+        ("a, b", sqlrules.mine, {}),
+        ("ab", sqlrules.mine, {"where": "basket < 0"}),
+    ],
+)
+def test_finding_nothing_gives_the_same_advice(con, spark, baskets, call, options):
+    assert compare(con, spark, lines_of(baskets), call, **options)["notes"]
+
+
+@pytest.mark.parametrize("weights", [(1, None), (1, 2), (-1, -1), (0.5, 0.5), (1e300, 1e300), (10**14, 10**14)])
+def test_bad_weights(con, spark, weights):
+    rows = pa.table({"basket": [1, 2, 2, None], "item": list("aabc"), "times": [1, *weights, -7]})
+    assert "weight" in compare(con, spark, rows, weight="times", where="item <> 'z'").split(".")[0]
+
+
+def test_small_trees_and_pages(con, spark, monkeypatch, caplog):
+    from sqlrules.spark import cluster, search
+
+    monkeypatch.setattr(cluster.Cluster, "task_memory", 24 * 10)
+    monkeypatch.setattr(search, "first_shards", lambda vocabulary, *_: [vocabulary.everything])
+    monkeypatch.setattr(search, "_PAGE_ITEMSETS", 5)
+    with caplog.at_level("INFO", "sqlrules"):
+        assert len(compare(con, spark, lines_of("abcd, abc, abd, acd, bcd, ab, cd, bd"), min_count=1)["mine"])
+    assert caplog.text.count("Spark: FP-growth in") > 1
+
+
+def test_one_common_item_does_not_unbalance_the_shards(clusters):
+    import numpy as np
+
+    from sqlrules.itemsets.fpgrowth.shards import item_loads
+    from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary
+    from sqlrules.spark.search import first_shards
+
+    supports = np.array([0, *(1 / np.arange(1, 1001))])
+    loads = item_loads(supports, supports * 1e6, np.zeros(len(supports), np.int32))
+    vocabulary = Vocabulary(None, None, loads, int(supports.sum() * 1e6))
+    for cores, most_nodes in ((4, 10**9), (1, 4 * 10**6)):
+        each = [loads[shard.first : shard.last + 1].sum() for shard in first_shards(vocabulary, cores, most_nodes)]
+        assert len(each) >= 8 and max(each) < 1.3 * sum(each) / len(each)
+
+
+@pytest.mark.parametrize(
+    ("baskets", "most"), [([range(40)] * 2, 20_000_000), ([range(at, at + 3) for at in range(0, 60, 3)] * 2, 100)]
+)
+def test_too_many_results(con, spark, baskets, most):
+    """One shard passes the limit, or only all of them together."""
+    before = kept(spark)
+    assert "sure to fit" in compare(con, spark, lines_of(baskets), max_results=most)
+    with pytest.raises(TooManyResults):
+        sqlrules.mine(con, frame_of(spark, baskets), **KEYS, max_results=most)
+    assert kept(spark) == before and objects(con) == ["sales"]
+
+
+def test_a_source_that_differs_on_each_read(con, spark):
+    frame = spark.range(4000, numPartitions=2).selectExpr("left(reflect('java.util.UUID', 'randomUUID'), 3) AS item")
+    frame = frame.selectExpr("item AS basket", "item")
+    result = sqlrules.mine_itemsets(con, frame, **KEYS, min_count=1)
+    assert sum(counts(result).values()) == result.baskets < 4000
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"engine": "apriori"}, "engine='apriori' does not work on a Spark"),
+        ({"shape": "wide"}, "shape='wide'"),
+        ({"columns": ["item"]}, "columns="),
+        ({"bins": {"basket": 2}}, "bins="),
+        ({"ignore_case": True}, "ignore_case=True.*lower"),
+        ({"delimiter": ";"}, "delimiter="),
+        ({"encoding": "utf-8"}, "encoding="),
+        ({"sheet": 0}, "sheet=0"),
+        ({"basket": None}, "needs both basket and item"),
+        ({"item": "product"}, "no column 'product'. It has 'basket', 'item', 'list'"),
+        ({"item": "list"}, "array<string>.*explode"),
+        ({"weight": "item"}, "whole numbers, but 'item' is string"),
+        ({"where": "price > 3"}, "not a valid Spark SQL condition"),
+        ({"where": "1 = 1) OR (1"}, "not a valid Spark SQL condition"),
+    ],
+)
+def test_refusals_start_no_job(con, spark, options, message):
+    frame, before = frame_of(spark, "ab").selectExpr("*", "array(item) AS list"), jobs_so_far(spark)
+    with pytest.raises(SqlRulesError, match=message):
+        sqlrules.mine(con, frame, **KEYS | options)
+    assert jobs_so_far(spark) == before and not objects(con)
+
+
+def test_other_kinds_of_frame_are_refused(con, spark):
+    with pytest.raises(SqlRulesError, match="streaming"):
+        sqlrules.mine(con, spark.readStream.format("rate").load(), basket="timestamp", item="value")
+    for module, message in (("pyspark.sql.connect.dataframe", "Spark Connect"), ("pyspark.pandas.frame", "to_spark")):
+        with pytest.raises(SqlRulesError, match=message):
+            sqlrules.mine(con, type("DataFrame", (), {"__module__": module})(), **KEYS)
+
+
+def test_an_error_in_spark(con, spark):
+    with pytest.raises(SqlRulesError, match=r"(?s)Spark failed.*DIVIDE_BY_ZERO") as raised:
+        sqlrules.mine(con, spark.range(2).selectExpr("id AS basket", "1 / id AS item"), **KEYS)
+    assert "\tat " not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("raise ModuleNotFoundError(\"No module named 'sqlrules'\")", "lack sqlrules"),
+        ("__version__ = '0'", "sqlrules 0, not"),
+    ],
+)
+def test_executors_without_our_version(con, spark, monkeypatch, tmp_path, code, message):
+    (tmp_path / "sqlrules.py").write_text(code)
+    monkeypatch.setitem(spark.sparkContext.environment, "PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr("sqlrules.spark.cluster._checked", set())
+    with pytest.raises(SqlRulesError, match=f"{message}.*pip install"):
+        sqlrules.mine(con, frame_of(spark, "ab"), **KEYS)
+
+
+def test_the_session_is_left_as_it_was(con, spark):
+    from pyspark.sql import SparkSession
+
+    def state():
+        group = spark.sparkContext.getLocalProperty("spark.jobGroup.id")
+        return spark.conf.getAll, group, kept(spark), frame.storageLevel, SparkSession.getActiveSession()._jsparkSession
+
+    frame = frame_of(spark, "ab×2").cache()
+    frame.count()
+    spark.sparkContext.setJobGroup("mine", "the user's own")
+    before = state()
+    assert len(sqlrules.mine(con, frame, **KEYS, where="basket >= 0")) == 2
+    assert state() == before
+    assert json.loads(con.sql("SELECT options FROM rules_run").fetchall()[0][0])["where"] == "basket >= 0"
+    frame.unpersist()
+
+
+def test_other_sources_do_not_import_pyspark():
+    code = (
+        "import sys, sqlrules; sqlrules.mine(':memory:', 'SELECT 1 b, 2 i', basket='b', item='i'); print(*sys.modules)"
+    )
+    imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "sqlrules.mining" in imported and not {"pyspark", "py4j"} & set(imported)
+
+
+def test_ctrl_c_cancels_the_job(con, spark):
+    tracker, before = spark.sparkContext.statusTracker(), kept(spark)
+    endless = spark.range(10**15, numPartitions=2).where("hash(id) = 7").selectExpr("id AS basket", "id AS item")
+    sqlrules.mine(con, frame_of(spark, "ab×2"), **KEYS)
+    eventually(lambda: not tracker.getActiveJobsIds())
+
+    def interrupt():
+        eventually(tracker.getActiveJobsIds)
+        _thread.interrupt_main()
+
+    # PySpark's own handler would cancel every job, and hide whether ours did.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Thread(target=interrupt).start()
+            sqlrules.mine(con, endless, **KEYS)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    eventually(lambda: not tracker.getActiveJobsIds())
+    assert kept(spark) == before and len(sqlrules.load(con)) == 2
+
+
+@contextmanager
+def once_before(monkeypatch, method, action):
+    """Do something on the driver just before a step of the search first runs."""
+    from sqlrules.spark.search import ShardSearch
+
+    original, done = getattr(ShardSearch, method), []
+
+    def patched(*arguments):
+        if not done:
+            done.append(action())
+        return original(*arguments)
+
+    monkeypatch.setattr(ShardSearch, method, patched)
+    yield done
+    assert done
+
+
+def test_losing_every_copy_starts_over(con, spark, monkeypatch, caplog):
+    def lose_blocks():
+        for blocks in kept(spark):
+            spark.sparkContext._jsc.sc().env().blockManager().master().removeRdd(blocks, True)
+
+    with once_before(monkeypatch, "_pages", lose_blocks), caplog.at_level("INFO", "sqlrules"):
+        assert len(compare(con, spark, lines_of("abc×2, d"))["mine"]) == 12
+    assert "starts over" in caplog.text
+
+
+def test_killing_an_executor_changes_nothing(con, spark, clusters, monkeypatch):
+    rng = random.Random(0)
+    rows = lines_of([rng.sample(range(60), 10) for _ in range(20_000)])
+    tracker, victim = spark.sparkContext.statusTracker(), clusters.executor_processes(spark)[0]
+
+    def kill_during_a_task():
+        eventually(lambda: any(tracker.getStageInfo(stage).numActiveTasks for stage in tracker.getActiveStageIds()))
+        os.kill(victim, signal.SIGKILL)
+
+    def start_killer():
+        eventually(lambda: not tracker.getActiveStageIds())
+        return pool.submit(kill_during_a_task)
+
+    with ThreadPoolExecutor(1) as pool, once_before(monkeypatch, "_mine", start_killer) as killers:
+        assert len(compare(con, spark, rows, sqlrules.mine_itemsets, min_count=20)["mine_itemsets"]) > 30_000
+        killers[0].result()
+    assert victim not in clusters.executor_processes(spark)
