@@ -221,6 +221,17 @@ def test_too_many_results(con, spark, baskets, most):
     assert kept(spark) == before and objects(con) == ["sales"]
 
 
+def test_too_many_results_stops_the_other_shards(con, spark, monkeypatch):
+    from sqlrules.spark import search
+
+    monkeypatch.setattr(search, "_SHARDS_PER_CORE", 100)
+    with pytest.raises(TooManyResults):
+        sqlrules.mine(con, frame_of(spark, [[item] for item in range(200)]), **KEYS, min_count=1, max_results=3)
+    eventually(lambda: not spark.sparkContext.statusTracker().getActiveJobsIds())
+    last = status(spark).jobsList(None).head()
+    assert last.status().toString() == "FAILED" and last.numCompletedTasks() < last.numTasks() / 2
+
+
 def test_a_source_that_differs_on_each_read(con, spark):
     frame = spark.range(4000, numPartitions=2).selectExpr("left(reflect('java.util.UUID', 'randomUUID'), 3) AS item")
     frame = frame.selectExpr("item AS basket", "item")
@@ -350,7 +361,7 @@ def once_before(monkeypatch, method, action):
 def test_losing_every_copy_starts_over(con, spark, monkeypatch, caplog):
     def lose_blocks():
         for blocks in kept(spark):
-            spark.sparkContext._jsc.sc().env().blockManager().master().removeRdd(blocks, True)
+            spark.sparkContext._jsc.sc().unpersistRDD(blocks, True)
 
     with once_before(monkeypatch, "_pages", lose_blocks), caplog.at_level("INFO", "sqlrules"):
         assert len(compare(con, spark, lines_of("abc×2, d"))["mine"]) == 12
