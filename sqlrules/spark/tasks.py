@@ -15,7 +15,8 @@ from sqlrules.itemsets.fpgrowth.shards import Shard
 from sqlrules.itemsets.fpgrowth.spelling import Alphabet
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
-from sqlrules.spark.codebook import Chunk, Codebook, Numbers
+from sqlrules.spark.codebook import Codebook, Numbers
+from sqlrules.spark.projection import project
 
 Batches: TypeAlias = Iterator[pa.RecordBatch]
 # By shard key: how many itemsets it has, and the rank of an item among them.
@@ -82,26 +83,8 @@ def deal(codebook: Broadcast[Codebook], shared: Broadcast[Plan], batches: Batche
             chunk.weights * (1 + plan.focus.scale * chunk.holds(plan.focus.lists)) if plan.focus else chunk.weights
         )
         ranked = replace(chunk, items=plan.ranks[chunk.items], weights=weights).distinct()
-        for place, prefixes in _prefixes(ranked, shard_of):
-            yield pa.record_batch({"key": pa.array([keys[place]], pa.int32()), "packed": _pack(prefixes)})
-
-
-def _prefixes(chunk: Chunk, shard_of: Numbers) -> Iterator[tuple[int, pa.RecordBatch]]:
-    shards = shard_of[chunk.items]
-    is_last = (np.diff(chunk.baskets, append=-1) != 0) | (np.diff(shards, append=-1) != 0)
-    lasts = np.flatnonzero(is_last & (shards >= 0))
-    lasts = lasts[np.argsort(shards[lasts])]
-    sizes = np.bincount(chunk.baskets)
-    starts = np.cumsum(sizes) - sizes
-    ranks = chunk.items.astype(np.min_scalar_type(len(shard_of)))
-    for ends in np.split(lasts, np.flatnonzero(np.diff(shards[lasts])) + 1) if len(lasts) else []:
-        ends.sort()
-        baskets = chunk.baskets[ends]
-        lengths = ends + 1 - starts[baskets]
-        offsets = np.concatenate(([0], np.cumsum(lengths))).astype(np.int32)
-        lines = np.repeat(starts[baskets] - offsets[:-1], lengths) + np.arange(offsets[-1])
-        lists = pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(ranks[lines]))
-        yield shards[ends[0]], pa.record_batch({"ranks": lists, "weight": from_numpy(chunk.weights[baskets])})
+        for place, baskets in project(ranked, shard_of):
+            yield pa.record_batch({"key": pa.array([keys[place]], pa.int32()), "packed": _pack(baskets)})
 
 
 def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batches) -> Batches:

@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from helpers import baskets_of, counts, objects
@@ -195,8 +196,6 @@ def test_small_trees_and_pages(con, spark, monkeypatch, caplog):
 
 
 def test_one_common_item_does_not_unbalance_the_shards(clusters):
-    import numpy as np
-
     from sqlrules.itemsets.fpgrowth.shards import item_loads
     from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary
     from sqlrules.spark.search import first_shards
@@ -207,6 +206,15 @@ def test_one_common_item_does_not_unbalance_the_shards(clusters):
     for cores, most_nodes in ((4, 10**9), (1, 4 * 10**6)):
         each = [loads[shard.first : shard.last + 1].sum() for shard in first_shards(vocabulary, cores, most_nodes)]
         assert len(each) >= 8 and max(each) < 1.3 * sum(each) / len(each)
+
+
+def test_the_shard_of_a_common_item_gets_each_kind_of_basket_once():
+    from sqlrules.spark.codebook import Chunk
+    from sqlrules.spark.projection import project
+
+    chunk = Chunk(np.repeat(np.arange(1000), 3), np.tile(np.int32([1, 2, 70]), 1000), np.full(1000, 2))
+    sent = {shard: baskets.to_pylist() for shard, baskets in project(chunk, np.array([-1, 0, 0] + [1] * 68))}
+    assert sent == {0: [{"ranks": [1, 2], "weight": 2000}], 1: [{"ranks": [1, 2, 70], "weight": 2}] * 1000}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,46 @@
+"""The part of each basket that a shard needs (see itemsets/fpgrowth/shards.py)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from sqlrules.db.arrow import from_numpy
+from sqlrules.spark.codebook import Chunk, Numbers
+
+_MASK_BITS = 63
+
+
+def project(chunk: Chunk, shard_of: Numbers) -> Iterator[tuple[int, pa.RecordBatch]]:
+    """For each shard, (ranks, weight) of the baskets with one of its items, cut off after the last of those.
+
+    The chunk's items are ranks, sorted and distinct. `shard_of` gives each rank's shard, or -1 for none.
+    """
+    shards = shard_of[chunk.items]
+    is_last = (np.diff(chunk.baskets, append=-1) != 0) | (np.diff(shards, append=-1) != 0)
+    lasts = np.flatnonzero(is_last & (shards >= 0))
+    if not len(lasts):
+        return
+    lasts = lasts[np.argsort(shards[lasts])]
+    sizes = np.bincount(chunk.baskets)
+    starts = np.cumsum(sizes) - sizes
+    ranks = chunk.items.astype(np.min_scalar_type(len(shard_of)))
+    for ends in np.split(lasts, np.flatnonzero(np.diff(shards[lasts])) + 1):
+        ends.sort()
+        baskets = chunk.baskets[ends]
+        lengths = ends + 1 - starts[baskets]
+        offsets = np.concatenate(([0], np.cumsum(lengths))).astype(np.int32)
+        lines = np.repeat(starts[baskets] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        yield shards[ends[0]], _merged(offsets, ranks[lines], chunk.weights[baskets])
+
+
+def _merged(offsets: Numbers, ranks: Numbers, weights: Numbers) -> pa.RecordBatch:
+    """The shard of a very common item would get most baskets, but of few kinds: it gets each kind once."""
+    lists = pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(ranks))
+    if np.ptp(ranks) < _MASK_BITS:
+        masks = np.add.reduceat(1 << (ranks - ranks.min()).astype(np.int64), offsets[:-1])
+        _, firsts, kinds = np.unique(masks, return_index=True, return_inverse=True)
+        totals = np.zeros(len(firsts), np.int64)
+        np.add.at(totals, kinds, weights)
+        lists, weights = lists.take(from_numpy(firsts)), totals
+    return pa.record_batch({"ranks": lists, "weight": from_numpy(weights)})
