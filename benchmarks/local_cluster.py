@@ -5,7 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest import mock
 
@@ -66,14 +66,18 @@ def await_executors(spark: SparkSession) -> None:
 
 
 def executor_processes(spark: SparkSession) -> list[int]:
-    """The process ids of this cluster's executors, which are the children of its driver."""
-    return _below_driver(spark, "children")
+    return _started_by_driver(spark, b"CoarseGrainedExecutorBackend")
 
 
 def python_processes(spark: SparkSession) -> list[int]:
-    return sorted(set(_below_driver(spark, "descendants")) - set(executor_processes(spark)))
+    return _started_by_driver(spark, b"pyspark.daemon")
 
 
-def _below_driver(spark: SparkSession, kin: str) -> list[int]:
-    handles = getattr(spark.sparkContext._jvm.java.lang.ProcessHandle.current(), kin)()
-    return [handle.pid() for handle in handles.toArray()]
+def _started_by_driver(spark: SparkSession, program: bytes) -> list[int]:
+    """The ids of the processes below this cluster's driver that run a program. On Linux only."""
+    found = []
+    for handle in spark.sparkContext._jvm.java.lang.ProcessHandle.current().descendants().toArray():
+        with suppress(OSError):  # it has just ended
+            if program in Path(f"/proc/{handle.pid()}/cmdline").read_bytes():
+                found.append(handle.pid())
+    return found

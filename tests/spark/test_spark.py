@@ -376,6 +376,7 @@ def test_losing_every_copy_starts_over(con, spark, monkeypatch, caplog):
     assert "starts over" in caplog.text
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the executor through /proc")
 def test_killing_an_executor_changes_nothing(con, spark, clusters, monkeypatch):
     rng = random.Random(0)
     rows = lines_of([rng.sample(range(60), 10) for _ in range(20_000)])
@@ -392,4 +393,4 @@ def test_killing_an_executor_changes_nothing(con, spark, clusters, monkeypatch):
     with ThreadPoolExecutor(1) as pool, once_before(monkeypatch, "_mine", start_killer) as killers:
         assert len(compare(con, spark, rows, sqlrules.mine_itemsets, min_count=20)["mine_itemsets"]) > 30_000
         killers[0].result()
-    assert victim not in clusters.executor_processes(spark)
+    assert status(spark).executorList(False).size() > status(spark).executorList(True).size()  # Spark saw it die
