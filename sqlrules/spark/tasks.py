@@ -93,7 +93,9 @@ def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batche
     It raises no error then, as Spark would only try the task again.
     """
     plan = shared.value
-    for key, tree in _trees(plan, batches).items():
+    trees = _trees(plan, batches)
+    while trees:
+        key, tree = trees.popitem()
         if tree is None:
             yield _piece(key, 0, OUTGROWN, 0)
             continue
@@ -103,8 +105,8 @@ def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batche
             harvest.add({key: (plan.room + 1, overflow.rank)})
             yield _piece(key, 0, plan.room + 1, overflow.rank)
             continue
-        del tree.nodes
-        rank = int(found[len(found) // 2]["item"]) if len(found) else tree.first
+        del tree
+        rank = int(found[len(found) // 2]["item"]) if len(found) else plan.shards[key].first
         harvest.add({key: (len(found), rank)})
         for piece, itemsets in enumerate(mining.spell_out(found, plan.alphabet, 1, batches=1)):
             yield _piece(key, piece, len(itemsets), rank, itemsets)
