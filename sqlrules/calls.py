@@ -13,6 +13,7 @@ from sqlrules.profiling.report import Profile
 from sqlrules.profiling.survey import survey
 from sqlrules.result import Result
 from sqlrules.sources.opening import lives_in_database, prepare
+from sqlrules.spark import is_spark_frame
 from sqlrules.store import places, publish
 from sqlrules.store.stored import Stored, read_stored
 
@@ -23,7 +24,7 @@ def mine(kind: Kind, database: Database, source: object, into: str, options: Opt
     pinned = pin(database)
     if isinstance(pinned, Path) and places.is_temporary(into):
         raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Pass an open connection instead.")
-    source = prepare(source, options)
+    source = source if is_spark_frame(source) else prepare(source, options)
 
     def job(session: Session) -> Result:
         stored = mining.run(session, kind, source, into, options)

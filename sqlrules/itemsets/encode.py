@@ -66,7 +66,10 @@ def encode(session: Session, census: Census, segments: Scratch, named: NamedItem
         census,
         segments,
         items,
-        session.table("dictionary", sql("itemsets/dictionary", items=items)),
+        session.table(
+            "dictionary",
+            sql("itemsets/dictionary", items=items, item=types.uncollated(snippet("item"), census.lines.types["item"])),
+        ),
         session.view("coded_lines", coded),
         session.table("conflicts", sql("itemsets/conflicts", kin=kin, items=items)) if kin else None,
         weighted=focused or census.lines.weighted,

@@ -87,8 +87,8 @@ def _codebook(session: Session, catalogue: pa.Table, stored: Table, codes: Table
     """DuckDB says which item each value stands for. The values themselves stay as Spark sent them."""
     kinds = session.columns(snippet("FROM $stored", stored=stored))
     item, *levels = (Column(name, kinds[name]) for name in request.nodes)
-    nodes: list[Sql] = [hierarchy.as_node(item) if levels else types.exact(item.sql, item.type)]
-    nodes += hierarchy.ancestor_columns(levels).values()
+    nodes: list[Sql] = [hierarchy.as_node(item.sql, item.type) if levels else item.exact]
+    nodes += hierarchy.ancestor_columns({level.name: (level.sql, level.type) for level in levels}).values()
     name = request.segment
     segment = types.exact(identifier(name), kinds[name]) if name else None
     segments = catalogue[name] if name else pa.chunked_array([np.zeros(len(catalogue), np.int32)])

@@ -7,9 +7,9 @@ import pyspark
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, functions, types
 
-from sqlrules.db.catalog import match_name
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import Options
+from sqlrules.sources.source import find_name
 from sqlrules.spark.failures import cause
 
 _ONLY_LINES = "Give it a row for each item of a basket; Spark's explode() and unpivot() make those."
@@ -22,6 +22,8 @@ _REFUSED = {
     "delimiter": _NO_FILE,
     "encoding": _NO_FILE,
     "sheet": _NO_FILE,
+    "decimal": _NO_FILE,
+    "date_order": _NO_FILE,
     "engine": "A cluster runs FP-growth, which finds the same result: leave engine out.",
 }
 _HARMLESS = {"shape": ["lines"], "engine": ["auto", "fpgrowth"]}
@@ -96,7 +98,7 @@ def _check_frame(frame: Any) -> None:
 
 
 def _find(frame: DataFrame, option: str, name: str, allowed: tuple[type, ...]) -> str:
-    found = match_name(name, frame.columns)
+    found = find_name(name, frame.columns)
     if found is None:
         raise SqlRulesError(f"{option}: the DataFrame has no column {name!r}. It has {listing(frame.columns)}.")
     kind = frame.schema[found].dataType

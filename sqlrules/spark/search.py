@@ -98,7 +98,8 @@ class ShardSearch:
 
 def first_shards(vocabulary: Vocabulary, cores: int, most_nodes: int) -> list[Shard]:
     """Enough shards for every core, and for each tree to fit even if no two of its baskets start alike."""
-    for_memory = ceil(vocabulary.loads.sum() / most_nodes) if vocabulary.lines > most_nodes else 1
+    aim = most_nodes / 2  # items that sell together make a shard larger than its estimate
+    for_memory = ceil(vocabulary.loads.sum() / aim) if vocabulary.lines > aim else 1
     return split(vocabulary.everything, vocabulary.loads, max(_SHARDS_PER_CORE * cores, for_memory))
 
 

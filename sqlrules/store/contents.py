@@ -30,10 +30,8 @@ def gather(
     session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules | None, engine: str, options: Options
 ) -> Contents:
     lines = encoded.census.lines
-    segment = snippet(
-        "CAST(segment AS $type) AS segment," if lines.segmented else "", type=types.plain(lines.types["segment"])
-    )
-    item_type = types.plain(lines.types["item"])
+    item, segment = (types.uncollated(snippet(name), lines.types[name]) for name in ("item", "segment"))
+    segment = snippet("$segment AS segment," if lines.segmented else "", segment=segment)
     shared: dict[str, Value] = {"segment": segment, "segments": encoded.segments, "dictionary": encoded.dictionary}
     tables = {layout.ITEMSETS if rules else layout.MAIN: sql("store/itemsets", itemsets=itemsets, **shared)}
     if rules:
@@ -41,7 +39,7 @@ def gather(
         tables[layout.MAIN] = sql("store/rules", rules=rules.table, p_value=p_value, **shared)
     if options.labels:
         own_lines = snippet("NOT is_ancestor" if options.levels else "true")
-        query = sql("store/labels", lines=lines.table, segment=segment, type=item_type, own_lines=own_lines)
+        query = sql("store/labels", lines=lines.table, segment=segment, item=item, own_lines=own_lines)
         tables[layout.LABELS] = snippet("FROM $labels", labels=session.table("labels", query))
     if rules and lines.kin:
         query = sql("store/levels", kin=lines.kin, lines=lines.table)
