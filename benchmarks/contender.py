@@ -68,7 +68,8 @@ def _main(contender: str, name: str, database: str, patience: str) -> None:
         signal.alarm(int(patience))
         work()
 
-    seconds = best_of(patiently, repeats=7, budget=3.0)
+    # A checkpoint lets the next run use the blocks that this one freed, so the file does not keep growing.
+    seconds = best_of(patiently, repeats=9, budget=3.0, tidy=lambda: con.execute("CHECKPOINT"))
     signal.alarm(0)
     con.close()
     print(json.dumps(seconds))

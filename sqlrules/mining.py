@@ -16,7 +16,7 @@ from sqlrules.itemsets.planner import Found, find_itemsets
 from sqlrules.itemsets.thresholds import thresholds
 from sqlrules.options import Kind, Options
 from sqlrules.rules import top
-from sqlrules.rules.select import Rules, select_rules
+from sqlrules.rules.select import select_rules
 from sqlrules.sources.lines import read_lines
 from sqlrules.spark import is_spark_frame
 from sqlrules.store import contents, places, publish
@@ -27,7 +27,7 @@ from sqlrules.store.stored import Stored, read_stored
 class _Search:
     encoded: Encoded
     found: Found
-    rules: Rules | None
+    rules: Scratch | None
 
 
 def run(session: Session, kind: Kind, source: object, into: str, options: Options) -> Stored:
@@ -74,7 +74,7 @@ def _search(
     if kind == "itemsets":
         return _Search(encoded, found, None)
     rules = select_rules(session, encoded, found.itemsets, named, options)
-    _check_distinct(session, rules.table, "xor(rule_id, segment_no)", "rules")
+    _check_distinct(session, rules, "xor(rule_id, segment_no)", "rules")
     return _Search(encoded, found, rules)
 
 
@@ -83,10 +83,10 @@ def _search_until_certain(session: Session, census: Census, named: NamedItems, o
     while True:
         search = _search(session, "rules", census, segments, named, options)
         assert search.rules
-        lowered = top.lower_thresholds(session, segments, search.rules.table, options)
+        lowered = top.lower_thresholds(session, segments, search.rules, options)
         if lowered is None:
             return search
-        session.drop(search.found.itemsets, search.rules.table)
+        session.drop(search.found.itemsets, search.rules)
         segments = lowered
 
 

@@ -9,14 +9,13 @@ from sqlrules.itemsets.census import Census
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options
 from sqlrules.rules.explosion import filters_in_use
-from sqlrules.rules.select import Rules
 
 _FEW_BASKETS = 0.05
 _GIANT_LINES = 50
 _MOST_NAMED = 8
 
 
-def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules | None, options: Options) -> None:
+def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, options: Options) -> None:
     census = encoded.census
     _note_giant_baskets(session, census)
     _note_letter_case(session, census)
@@ -24,8 +23,8 @@ def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Rule
     if not census.item_counts.rows:
         culprit = " that meets `where`" if options.where else ""
         session.note(f"Nothing was found: the source has no row{culprit} with both a basket and an item.")
-    elif rules and not rules.table.rows:
-        session.note(f"No rule was found. {_way_to_rules(session, encoded, itemsets, rules, options)}")
+    elif rules and not rules.rows:
+        session.note(f"No rule was found. {_way_to_rules(session, encoded, itemsets, options)}")
     elif not itemsets.rows:
         session.note(f"No itemset was found. {_way_to_itemsets(session, encoded, options)}")
 
@@ -74,13 +73,12 @@ def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> st
     return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets)}."
 
 
-def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules, options: Options) -> str:
+def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options: Options) -> str:
     filters = [name for name in filters_in_use(options) if name != "top"]
-    if rules.confident:
-        culprits = ", ".join(filters or ["max_antecedent"])
-        return f"{rules.confident:,} rules meet min_support and min_confidence, but none also meets {culprits}."
     also = f" Loosen {', '.join(filters)} too." if filters else ""
     if best := session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items)):
+        if best >= options.min_confidence:
+            return f"Some rules meet min_support and min_confidence, but none also meets {', '.join(filters)}."
         return f"The highest confidence is {best:.3g}: try min_confidence={_floor(best)}.{also}"
     remote = encoded.census.remote
     pair = remote.commonest_pair() if remote else sql("notes/commonest_pair", **_tables(encoded))

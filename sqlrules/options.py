@@ -114,10 +114,14 @@ class Options(SourceOptions):
             raise SqlRulesError("max_length=1 allows no rule, as a rule has an item on each side. Use 2 or more.")
 
     @property
+    def longest_consequent(self) -> int | None:
+        return _tightest(self.max_consequent, len(self.consequent), self.max_length and self.max_length - 1)
+
+    @property
     def longest_rule(self) -> int | None:
         """The most items in a rule that the lengths and item lists allow."""
         left = _tightest(self.max_antecedent, len(self.antecedent))
-        right = _tightest(self.max_consequent, len(self.consequent))
+        right = self.longest_consequent
         return _tightest(self.max_length, left and right and left + right)
 
 

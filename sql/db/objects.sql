@@ -1,8 +1,4 @@
--- Every table and view in sight, apart from our own scratch.
-SELECT database_name, schema_name, table_name, false AS is_view, comment
-FROM duckdb_tables()
-WHERE NOT internal AND NOT starts_with(table_name, $scratch)
+-- Every table and view in sight.
+SELECT database_name, schema_name, table_name, false AS is_view, comment, internal FROM duckdb_tables()
 UNION ALL
-SELECT database_name, schema_name, view_name, true, comment
-FROM duckdb_views()
-WHERE NOT internal AND NOT starts_with(view_name, $scratch)
+SELECT database_name, schema_name, view_name, true, comment, internal FROM duckdb_views()

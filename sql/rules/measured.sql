@@ -9,16 +9,16 @@ SELECT
 FROM (
     SELECT
         rule.segment_no,
-        rule.antecedent_key,
+        xor(rule.itemset_key, xor(rule.earlier_key, rule.last_key)) AS antecedent_key,
         xor(rule.earlier_key, rule.last_key) AS consequent_key,
-        antecedent.ids AS antecedent,
-        consequent.ids AS consequent,
+        rule.antecedent,
+        rule.consequent,
         rule.count,
-        antecedent.count AS antecedent_count,
+        rule.antecedent_count,
         consequent.count AS consequent_count,
-        segment.baskets
+        consequent.baskets
     FROM $level AS rule
-    JOIN $itemsets AS antecedent ON antecedent.key = rule.antecedent_key
-    JOIN $itemsets AS consequent ON consequent.key = xor(xor(rule.earlier_key, rule.last_key), rule.segment_no)
-    JOIN $segments AS segment ON segment.segment_no = rule.segment_no
+    JOIN (
+        SELECT key, count, baskets FROM $itemsets JOIN $segments USING (segment_no) WHERE len(ids) = $size
+    ) AS consequent ON consequent.key = xor(xor(rule.earlier_key, rule.last_key), rule.segment_no)
 )

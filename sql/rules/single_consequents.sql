@@ -1,15 +1,12 @@
--- Each item of each itemset, as the consequent.
+-- Each item of each itemset, as the consequent. An itemset of one item will find no antecedent.
 SELECT
     segment_no,
     itemset_key,
     count,
-    size - 1 AS antecedent_size,
-    0::BIGINT AS earlier_key,       -- the key of the consequent without its last item
+    ids AS pool,                    -- the antecedent, and the consequent's last item
+    []::INTEGER[] AS earlier,       -- the consequent without its last item
+    0::BIGINT AS earlier_key,
     item.id AS last_id,
     item.key AS last_key
-FROM (
-    SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS INTEGER) AS size, unnest(ids) AS id
-    FROM ($sources)
-    WHERE len(ids) > 1 AND $in_chunk
-)
+FROM (SELECT segment_no, key AS itemset_key, count, ids, unnest(ids) AS id FROM ($sources) WHERE $in_chunk)
 JOIN (SELECT id, key FROM $items WHERE $allowed) AS item USING (id)

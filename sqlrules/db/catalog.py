@@ -37,9 +37,10 @@ class Catalog:
     def __init__(self, session: Session) -> None:
         self.entries = [
             Entry(Table(catalog, schema, name), is_view, comment)
-            for catalog, schema, name, is_view, comment in session.run(sql("db/objects", scratch=SCRATCH_PREFIX))
+            for catalog, schema, name, is_view, comment, internal in session.run(sql("db/objects"))
+            if not internal and not name.startswith(SCRATCH_PREFIX)
         ]
-        schemas = session.run(sql("db/schemas"))
+        schemas = session.schemas
         self.schemas: list[Schema] = [(catalog, schema) for catalog, schema, *_ in schemas]
         self.searched: list[Schema] = [(catalog, schema) for catalog, schema, place, _ in schemas if place]
         self.read_only = {catalog for catalog, *_, read_only in schemas if read_only}

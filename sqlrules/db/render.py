@@ -6,7 +6,7 @@ The template's own text is kept as written: what an analyst reads in sql/ is wha
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from string import Template
 from typing import TypeAlias
@@ -51,10 +51,11 @@ def snippet(template: str, /, **values: Value) -> Sql:
     return _fill(Template(template), values)
 
 
+@lru_cache(maxsize=1024)
 def identifier(name: str) -> Sql:
     if "\0" in _encodable(name):
         raise SqlRulesError(f"The name {name!r} holds a NUL character, which no DuckDB name can.")
-    return exp.to_identifier(name, quoted=True)
+    return verbatim(text(exp.to_identifier(name, quoted=True)))
 
 
 def array(values: Iterable[Value]) -> Sql:
@@ -82,7 +83,7 @@ def text(value: Value) -> str:
         case exp.Var():
             return str(value.this)
         case exp.Expr():
-            return _DIALECT.generate(value)
+            return _DIALECT.generate(value, copy=False)
         case Table():
             return value.quoted
         case DuckDBPyType():

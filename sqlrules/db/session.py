@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -77,10 +77,10 @@ class Session:
         return self.connection.sql(self._announce(query)).to_arrow_table()
 
     @contextmanager
-    def stream(self, query: Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
+    def stream(self, query: Sql, batch_rows: int) -> Iterator[Iterator["pa.RecordBatch"]]:
         """A query's rows in Arrow batches. No other statement may run until the block ends."""
         with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
-            yield reader
+            yield self._until_cancelled(reader)
 
     def table(self, purpose: str, query: Sql) -> Scratch:
         name = self._new_table(purpose)
@@ -143,6 +143,10 @@ class Session:
     def resources(self) -> Resources:
         return Resources(*self.row(sql("db/resources")))
 
+    @cached_property
+    def schemas(self) -> list[Row]:
+        return self.run(sql("db/schemas"))
+
     def report(self, stage: str, done: float | None = None) -> None:
         """Tell the progress display what is going on, and what fraction of it is done."""
         self.check_cancelled()
@@ -170,6 +174,11 @@ class Session:
                     self.connection.unregister(name)
                 if self._drops:
                     self.run(joined(";", reversed(self._drops.values())))
+
+    def _until_cancelled(self, batches: Iterable["pa.RecordBatch"]) -> Iterator["pa.RecordBatch"]:
+        for batch in batches:
+            self.check_cancelled()
+            yield batch
 
     def _new_table(self, purpose: str) -> Table:
         return Table("temp", "main", next(self._names) + purpose)

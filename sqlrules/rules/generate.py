@@ -7,7 +7,7 @@ confident ones of m items. Rules can outnumber itemsets by far, so they come in 
 from collections.abc import Iterator
 
 from sqlrules.db.render import Sql, Table, snippet, sql
-from sqlrules.db.session import Scratch, Session, log
+from sqlrules.db.session import Session, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.named_items import NamedItems
 from sqlrules.options import Options
@@ -17,10 +17,10 @@ CHUNK_CANDIDATES = 4_000_000
 
 def confident_rules(
     session: Session, encoded: Encoded, itemsets: Table, named: NamedItems, options: Options
-) -> Iterator[Scratch]:
-    """Tables of confident rules, by keys only. Each is dropped once its larger consequents are done."""
+) -> Iterator[tuple[int, Table | Sql]]:
+    """Each chunk of confident rules, with the size of its consequents. It can be read until the next is asked for."""
 
-    def confident(size: int, count: int, candidates: str, **values: Sql | Table) -> Iterator[Scratch]:
+    def confident(size: int, count: int, candidates: str, **values: Sql | Table) -> Iterator[tuple[int, Table | Sql]]:
         log.debug("-- Consequents of %d: %d candidates", size, count)
         chunks = count // CHUNK_CANDIDATES + 1
         for chunk in range(chunks if count or size == 1 else 0):
@@ -33,9 +33,12 @@ def confident_rules(
                 itemsets=itemsets,
                 min_confidence=options.min_confidence,
             )
+            if size == options.longest_consequent:
+                yield size, snippet("($query)", query=query)
+                continue
             level = session.table(f"consequents_{size}", query)
-            yield level
-            if level.rows > 1 and size != options.max_consequent:
+            yield size, level
+            if level.rows > 1:
                 pairs = session.value(sql("rules/count_larger_consequents", level=level))
                 yield from confident(size + 1, pairs, "rules/larger_consequents", level=level)
             session.drop(level)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 
 from sqlrules.db.render import Sql, all_of, snippet, sql
 from sqlrules.db.session import Scratch, Session
@@ -17,19 +16,13 @@ from sqlrules.rules.generate import CHUNK_CANDIDATES, confident_rules
 _MOST_BASKETS_FOR_DOUBLES = 94_906_265
 
 
-@dataclass(frozen=True)
-class Rules:
-    table: Scratch  # the columns of sql/rules/measured.sql, and p_value with max_p
-    confident: int  # before the filters
-
-
-def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options) -> Rules:
+def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options) -> Scratch:
+    """A table with the columns of sql/rules/measured.sql, and with max_p, `p_value`."""
     explosion.refuse_if_sure(session, encoded, itemsets, options)
     conditions = all_of(_conditions(session, encoded, named, options))
     kept, confident, ratio = None, 0, lift(encoded.census.baskets)
-    for level in confident_rules(session, encoded, itemsets, named, options):
-        confident += level.rows
-        query = sql("rules/measured", level=level, itemsets=itemsets, segments=encoded.segments, lift=ratio)
+    for size, level in confident_rules(session, encoded, itemsets, named, options):
+        query = sql("rules/measured", level=level, size=size, itemsets=itemsets, segments=encoded.segments, lift=ratio)
         query = snippet("FROM ($query) WHERE $conditions", query=query, conditions=conditions)
         with ExitStack() as staged:
             if options.non_redundant:
@@ -44,7 +37,7 @@ def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: N
         if kept.rows > options.max_results:
             raise explosion.refusal_of_rules(session, encoded, itemsets, options)
     assert kept
-    return Rules(top.trim(session, kept, options) if options.top else kept, confident)
+    return top.trim(session, kept, options) if options.top else kept
 
 
 def lift(most_baskets: int) -> Sql:

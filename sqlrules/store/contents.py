@@ -7,7 +7,6 @@ from sqlrules.db.render import Sql, Table, Value, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Kind, Options, SourceOptions
-from sqlrules.rules.select import Rules
 from sqlrules.store import layout
 from sqlrules.version import __version__
 
@@ -16,6 +15,7 @@ from sqlrules.version import __version__
 class Contents:
     kind: Kind
     tables: dict[str, Sql]  # by suffix; they read scratch tables only, never the source
+    rows: dict[str, int]  # of the large ones
     run: Table  # all of the run table but its times
     segmented: bool
 
@@ -27,7 +27,7 @@ def suffixes(kind: Kind, options: Options) -> list[str]:
 
 
 def gather(
-    session: Session, encoded: Encoded, itemsets: Scratch, rules: Rules | None, engine: str, options: Options
+    session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, engine: str, options: Options
 ) -> Contents:
     lines = encoded.census.lines
     item, segment = (types.uncollated(snippet(name), lines.types[name]) for name in ("item", "segment"))
@@ -36,7 +36,7 @@ def gather(
     tables = {layout.ITEMSETS if rules else layout.MAIN: sql("store/itemsets", itemsets=itemsets, **shared)}
     if rules:
         p_value = snippet("" if options.max_p is None else ", p_value")
-        tables[layout.MAIN] = sql("store/rules", rules=rules.table, p_value=p_value, **shared)
+        tables[layout.MAIN] = sql("store/rules", rules=rules, p_value=p_value, **shared)
     if options.labels:
         own_lines = snippet("NOT is_ancestor" if options.levels else "true")
         query = sql("store/labels", lines=lines.table, segment=segment, item=item, own_lines=own_lines)
@@ -56,9 +56,10 @@ def gather(
         options=replace(options, **as_read).to_json(),
         engine=engine,
         itemsets=_per_segment(itemsets, lines.segmented),
-        rules=_per_segment(rules.table, lines.segmented) if rules else None,
+        rules=_per_segment(rules, lines.segmented) if rules else None,
     )
-    return Contents("rules" if rules else "itemsets", tables, session.table("run", run), lines.segmented)
+    rows = {layout.ITEMSETS: itemsets.rows, layout.MAIN: (rules or itemsets).rows}
+    return Contents("rules" if rules else "itemsets", tables, rows, session.table("run", run), lines.segmented)
 
 
 def _per_segment(table: Scratch, segmented: bool) -> Sql | int:

@@ -6,12 +6,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+from duckdb.sqltypes import DuckDBPyType
+
+from sqlrules.db import types
 from sqlrules.db.catalog import TEMP, Catalog, Entry
 from sqlrules.db.render import Sql, Table, identifier, joined, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.store import layout, macro, places, views
 from sqlrules.store.contents import Contents
 from sqlrules.store.places import AppliedPlace, Place
+
+# Compressing numbers takes as long as all the rest of writing them. In a table of this size it would save
+# some tens of megabytes, and is left out; a smaller one gains no time, and a larger one needs the room.
+_UNCOMPRESSED_ROWS = range(50_000, 3_000_000)
 
 # Two transactions that both create the shared macro would conflict, so a process writes one result at a time.
 _writing = threading.Lock()
@@ -50,7 +57,7 @@ def publish(session: Session, place: Place, contents: Contents, started: float) 
             return layout.comment(place.name, contents.kind, suffix)
 
         for suffix, query in contents.tables.items():
-            create_table(session, place.table(suffix), query, comment(suffix), layout.COLUMNS)
+            create_table(session, place.table(suffix), query, comment(suffix), layout.COLUMNS, contents.rows.get(suffix, 0))
         now = datetime.now(UTC).replace(tzinfo=None).isoformat()
         query = sql("store/finished_run", run=contents.run, now=now, seconds=time.perf_counter() - started)
         create_table(session, place.table(layout.RUN), query, comment(layout.RUN), layout.COLUMNS)
@@ -86,9 +93,22 @@ def drop_objects(session: Session, entries: Iterable[Entry]) -> None:
         session.run(snippet("DROP VIEW $name" if entry.is_view else "DROP TABLE $name", name=entry.table))
 
 
-def create_table(session: Session, table: Table, query: Sql, comment: str, column_comments: dict[str, str]) -> None:
-    session.run(snippet("CREATE $temp TABLE $table AS\n$query", temp=_temp(table), table=table, query=query))
+def create_table(
+    session: Session, table: Table, query: Sql, comment: str, column_comments: dict[str, str], rows: int = 0
+) -> None:
+    if rows in _UNCOMPRESSED_ROWS:
+        columns = [_uncompressed(name, kind) for name, kind in session.columns(query).items()]
+        create = snippet("($columns);\nINSERT INTO $table", columns=columns, table=table)
+    else:
+        create = snippet("AS")
+    session.run(snippet("CREATE $temp TABLE $table $how\n$query", temp=_temp(table), table=table, how=create, query=query))
     _comment(session, "TABLE", table, comment, column_comments)
+
+
+def _uncompressed(name: str, kind: DuckDBPyType) -> Sql:
+    numbers = (kind.children[0][1] if kind.id == "list" else kind).id in types.NUMBERS
+    how = snippet("USING COMPRESSION uncompressed" if numbers else "")
+    return snippet("$name $type $how", name=identifier(name), type=kind, how=how)
 
 
 def _create_view(session: Session, view: Table, query: Sql, comment: str, hidden: bool) -> None:

@@ -17,7 +17,7 @@ A, B, D = 1, 2, 4
 def textbook_tree(batch_lines):
     lines = [{"basket": key, "rank": " ABCDE".index(item)} for key, items in enumerate(TEXTBOOK) for item in items]
     tree = Tree(1, 5)
-    for baskets in feed.from_lines(pa.Table.from_pylist(lines).to_batches(batch_lines)):
+    for baskets in feed.from_lines(pa.Table.from_pylist(lines).to_batches(batch_lines), most_runs=100):
         tree.add(*baskets)
     return tree
 

@@ -1,5 +1,6 @@
 """FP-growth on DuckDB's baskets: stream them into a tree, or shard by shard if one tree would not fit."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
@@ -80,18 +81,19 @@ def _whole_tree(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> T
     columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
     lines = snippet("SELECT $columns FROM $lines", columns=columns, lines=encoded.lines)
 
-    def tree_of(query: Sql) -> Tree:
+    def tree_of(query: Sql, most_runs: float) -> Tree:
         tree, seen = Tree(1, encoded.items.rows, vocabulary.lines + encoded.census.distinct_baskets), 0
         with session.stream(query, BATCH_LINES) as batches:
-            for more in mining.fill_tree(tree, feed.from_lines(batches), session.resources.threads):
+            baskets = feed.from_lines(batches, most_runs)
+            for more in mining.fill_tree(tree, baskets, session.resources.threads):
                 seen += more
                 session.report(session.stage, seen / max(1, seen, vocabulary.lines))
         return tree
 
     session.report("FP-growth: building the tree")
     with suppress(feed.Scattered):
-        return tree_of(lines)
-    return tree_of(snippet("$lines ORDER BY basket ASC", lines=lines))
+        return tree_of(lines, 1.1 * encoded.census.distinct_baskets + BATCH_LINES)
+    return tree_of(snippet("$lines ORDER BY basket ASC", lines=lines), math.inf)
 
 
 def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int) -> Tree | None:
@@ -100,7 +102,6 @@ def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int)
     session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
     with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as batches:
         for _ in mining.fill_tree(tree, feed.from_lists(batches), session.resources.threads):
-            session.check_cancelled()
             if tree.size > most_nodes and shard.first < shard.last:
                 return None
     return tree

@@ -5,40 +5,44 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from sqlrules.db.arrow import to_numpy
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs
 
 Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # offsets, ranks, weights: see Tree.add
 
+_MENDED_BASKETS = 1 << 14  # to a batch
+
 
 class Scattered(Exception):
-    """A basket's lines were not side by side."""
+    """The lines are in so many runs that DuckDB had better sort them."""
 
 
-def from_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
-    """Batches of (basket, rank), and maybe weight. Raises Scattered, at the latest at the end, if they are not grouped.
+def from_lines(batches: Iterable[pa.RecordBatch], most_runs: float) -> Iterator[Baskets]:
+    """Batches of (basket, rank), and maybe weight, in which most baskets are one run of lines.
 
-    The last basket of a batch may go on in the next, so it is held back and put in front of that.
+    A basket in several runs, because it straddles two batches or for any other reason, is taken out of
+    them and put together again. So no batch is handed on before the last has been seen.
     """
-    held: list[Longs] = []
-    codes: list[Longs] = []
-    next_check = 1
+    seen: list[tuple[Longs, Baskets]] = []
     for batch in batches:
-        columns = [to_numpy(column) for column in batch.columns]
-        if held:
-            columns = [np.concatenate(parts) for parts in zip(held, columns, strict=True)]
-        baskets = columns[0]
-        offsets = np.concatenate(([0], np.flatnonzero(baskets[1:] != baskets[:-1]) + 1))
-        held = [column[offsets[-1] :] for column in columns]
-        codes.append(baskets[offsets[:-1]])
-        if len(codes) == next_check:
-            _check_distinct(codes)
-            next_check *= 8
-        yield _baskets(offsets, *columns[1:])
-    if held and len(held[0]):
-        _check_distinct([*codes, held[0][:1]])
-        yield _baskets(np.array([0, len(held[0])]), *held[1:])
+        seen.append(_runs(*map(to_numpy, batch.columns)))
+        if (most_runs := most_runs - len(seen[-1][0])) < 0:
+            raise Scattered
+    codes = np.sort(np.concatenate([codes for codes, _ in seen] or [np.empty(0)]))
+    torn = codes[1:][codes[1:] == codes[:-1]]
+    pieces = []
+    while seen:
+        codes, (offsets, ranks, weights) = seen.pop()
+        if len(torn) and len(runs := np.flatnonzero(_among(codes, torn))):
+            lengths = offsets[runs + 1] - offsets[runs]
+            lines = np.repeat(offsets[runs] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+            pieces.append((np.repeat(codes[runs], lengths), ranks[lines], np.repeat(weights[runs], lengths)))
+            weights[runs] = 0
+        yield offsets, ranks, weights
+    if pieces:
+        yield from _mended(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def from_lists(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
@@ -46,17 +50,30 @@ def from_lists(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
     for batch in batches:
         lists = batch.column("ranks")
         offsets, ranks = to_numpy(lists.offsets), to_numpy(lists.values)
-        yield (offsets.astype(np.int32), ranks.astype(np.int32), to_numpy(batch.column("weight")).astype(np.int64))
+        yield offsets.astype(np.int32), ranks.astype(np.int32), to_numpy(batch.column("weight")).astype(np.int64)
 
 
-def _baskets(offsets: Longs, ranks: Longs, weights: Longs | None = None) -> Baskets:
+def _runs(codes: Longs, ranks: Ints, weights: Longs | None = None) -> tuple[Longs, Baskets]:
+    """Each run of lines with one code, as if it were a basket."""
+    starts = np.flatnonzero(np.concatenate((np.ones(min(1, len(codes)), bool), codes[1:] != codes[:-1])))
+    each = np.ones(len(starts), np.int64) if weights is None else weights[starts].astype(np.int64)
     # `astype` copies: Numba would compile the kernels a second time for Arrow's read-only arrays.
-    each = np.ones(len(offsets) - 1, np.int64) if weights is None else weights[offsets[:-1]].astype(np.int64)
-    return offsets.astype(np.int32), ranks.astype(np.int32), each
+    return codes[starts], (np.append(starts, len(codes)).astype(np.int32), ranks.astype(np.int32), each)
 
 
-def _check_distinct(codes: list[Longs]) -> None:
-    ordered = np.concatenate(codes)
-    ordered.sort()
-    if (ordered[1:] == ordered[:-1]).any():
-        raise Scattered
+def _among(codes: Longs, ascending: Longs) -> NDArray[np.bool_]:
+    """A table of the low bits rules out most codes, far faster than a search for each."""
+    low_bits = np.zeros(1 << 16, bool)
+    low_bits[ascending.astype(np.uint16)] = True
+    found = low_bits[codes.astype(np.uint16)]
+    maybe = codes[found]
+    found[found] = ascending[np.searchsorted(ascending[:-1], maybe)] == maybe
+    return found
+
+
+def _mended(codes: Longs, ranks: Ints, weights: Longs) -> Iterator[Baskets]:
+    order = np.argsort(codes)
+    _, (offsets, ranks, weights) = _runs(codes[order], ranks[order], weights[order])
+    for first in range(0, len(weights), _MENDED_BASKETS):
+        part = offsets[first : first + _MENDED_BASKETS + 1]
+        yield part - part[0], ranks[part[0] : part[-1]], weights[first : first + _MENDED_BASKETS]

@@ -137,7 +137,7 @@ def _add_baskets(
     plant(items, counts, root)
     for basket in range(len(weights)):
         start, stop = signed(starts[basket]), signed(ends[basket])
-        if start < stop and paths[stop - 1] >= first:
+        if weights[basket] and start < stop and paths[stop - 1] >= first:
             end = add_path(items, counts, root, end, slots, len(slots) - 1, paths, start, stop, weights[basket])
     return int(end)
 
