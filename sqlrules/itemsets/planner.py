@@ -14,9 +14,9 @@ _KERNELS = "sqlrules.itemsets.fpgrowth.engine"
 
 # Seconds, measured as in docs/performance.md. Only their ratios to `apriori.costs` matter.
 _NUMBA_START = 0.45
-_FPGROWTH_FIXED = 0.02
-_FPGROWTH_PER_LINE = 25e-9
-_FPGROWTH_PER_PAIR = 1.5e-9
+_FPGROWTH_FIXED = 0.015
+_FPGROWTH_PER_LINE = 20e-9
+_FPGROWTH_PER_PAIR = 1e-9
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ METHODS = {
     "dense": ("apriori", [(costs, "sparse_level", lambda pairs: NEVER), (dense, "_CHUNK_SUBSETS", 25)]),
     "sparse then dense": (
         "apriori",
-        [(costs, "dense_level", lambda outlook, _: NEVER if outlook.size < 4 else -1), (dense, "_BLOCK_BASKETS", 4)],
+        [(costs, "dense_level", lambda outlook, _: NEVER if outlook.size < 4 else -1), (dense, "_BLOCK_BASKETS", 4), (dense, "_LEAST_BLOCK_BASKETS", 1), (dense, "_TWINS", 1.5)],
     ),
     "one tree": ("fpgrowth", []),
     "tiny batches": (

@@ -1,6 +1,7 @@
 -- The candidate join and its subset prune.
 -- Join: two itemsets a and b with the same parent give the candidate "a plus b's last item".
 -- Prune: leave out each of a's items in turn; what remains must be frequent too.
+-- Pairs in which a or b is in all of the parent's baskets are left to count_candidates.sql.
 WITH joined AS (
     SELECT a.no AS a, b.no AS b, b.last, a.count, a.free, a.subset_keys
     FROM (
@@ -8,10 +9,11 @@ WITH joined AS (
             no, parent, last, count, free,
             list_transform(list_select((SELECT key_by_id FROM $dictionary), ids), lambda item: xor(key, item))
                 AS subset_keys
-        FROM $level
-        WHERE $in_chunk
+        FROM $parents
+        WHERE count < parent_count AND $in_chunk
     ) AS a
     JOIN $level AS b ON a.parent = b.parent AND b.last < a.last
+    WHERE b.count < b.parent_count
 )
 SELECT
     a,

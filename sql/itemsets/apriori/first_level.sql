@@ -10,7 +10,8 @@ SELECT
     CAST(item.segment_no AS BIGINT) AS parent_key,
     xor(item.key, item.segment_no) AS key,
     item.segment_no,
-    [item.id] AS ids,
+    1 AS last_place,                                -- where last_id stands in ids
+    [item.id] AS ids,                               -- ascending
     CAST(counted.count AS BIGINT) AS count,
     item.min_count,
     counted.count < item.baskets AS free,           -- false if a subset is known to have the same count

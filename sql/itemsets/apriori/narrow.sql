@@ -1,12 +1,11 @@
 -- The holdings for the next level. Pairs that proved infrequent are pruned, and the rest take their
 -- new numbers: a parent's children are numbered in a run, in the order of their siblings.
-SELECT held, weight
+-- Most baskets now hold the same few children as many others, and are merged with those.
+SELECT list_transform(places, lambda place: first_child + place - 1) AS held, CAST(sum(weight) AS BIGINT) AS weight
 FROM (
     SELECT
-        list_transform(
-            list_filter(list_transform(earlier, lambda b: list_position(siblings, b)), lambda place: place > 0),
-            lambda place: first_child + place - 1
-        ) AS held,
+        first_child,
+        list_filter(list_transform(earlier, lambda b: list_position(siblings, b)), lambda place: place > 0) AS places,
         weight
     FROM ($held) AS holding
     JOIN (
@@ -17,4 +16,5 @@ FROM (
     ) AS family ON family.parent = holding.a
     WHERE len(earlier) > 1
 )
-WHERE len(held) > 1
+GROUP BY first_child, places
+HAVING max(len(places)) > 1     -- in WHERE, DuckDB would work out `places` twice

@@ -10,7 +10,12 @@ SELECT
     a.key AS parent_key,
     xor(a.key, b.last_key) AS key,
     a.segment_no,
-    list_append(a.ids, b.last_id) AS ids,
+    b.last_place + CAST(a.last_id < b.last_id AS INTEGER) AS last_place,
+    list_concat(
+        a.ids[:b.last_place + CAST(a.last_id < b.last_id AS INTEGER) - 1],
+        [b.last_id],
+        a.ids[b.last_place + CAST(a.last_id < b.last_id AS INTEGER):]
+    ) AS ids,
     $count AS count,
     a.min_count,
     counted.free AND a.free AND b.free AND $count < least(a.count, b.count) AS free,

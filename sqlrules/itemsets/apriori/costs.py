@@ -7,9 +7,9 @@ from sqlrules.itemsets.limits import Limits
 
 # Measured as in docs/performance.md. Only the ratios matter.
 _PER_LEVEL = 0.008
-_PER_LINE = 60e-9
+_PER_LINE = 50e-9
 _PER_PAIR = 15e-9
-_PER_SUBSET = 40e-9
+_PER_SUBSET = 60e-9
 _PER_BITMAP_BYTE = 1e-9
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.planning import fan_out
+from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.apriori.outlook import Outlook
 from sqlrules.itemsets.encode import Encoded
 
-_BLOCK_BASKETS = 8192
+_LEAST_BLOCK_BASKETS, _BLOCK_BASKETS = 64, 8192
+_TWINS = 8
 # Candidates are counted in chunks, so that memory stays bounded and max_results is noticed in time.
 _CHUNK_SUBSETS = 8_000_000
 
@@ -15,18 +17,22 @@ _CHUNK_SUBSETS = 8_000_000
 class DenseCounter:
     numbering = "xor(a.key, b.last_key)"
 
-    def __init__(self, session: Session, encoded: Encoded, baskets: Table, levels: list[Scratch]) -> None:
+    def __init__(self, session: Session, encoded: Encoded, baskets: Scratch, levels: list[Scratch]) -> None:
         self._session, self._encoded = session, encoded
+        merged = session.table("merged_baskets", sql("itemsets/apriori/merged_baskets", baskets=baskets))
+        # A weight takes a bit in several bitmaps, so merging pays only where most baskets have twins.
+        merge = merged.rows * _TWINS < baskets.rows
         query = sql(
             "itemsets/apriori/item_bitmaps",
-            baskets=baskets,
+            baskets=merged if merge else baskets,
             level=levels[0],
             items=encoded.items,
-            shares=sql("itemsets/apriori/weight_shares") if encoded.weighted else 1,
-            width=block_width(encoded),
+            shares=sql("itemsets/apriori/weight_shares") if merge or encoded.weighted else 1,
+            width=_block_width((merged.rows // 2 if merge else baskets.rows) // encoded.segments.rows),
         )
         self._item_bitmaps = self._bitmaps = session.table("bitmaps", query)
         self._size = 1
+        session.drop(merged)
 
     def count(self, levels: list[Scratch], outlook: Outlook) -> Iterator[Sql]:
         """Queries of (a, b, count, free), which together cover the last level's candidates."""
@@ -39,22 +45,26 @@ class DenseCounter:
         self._size = len(levels)
         chunks = outlook.candidates * self._size // _CHUNK_SUBSETS + 1
         for chunk in range(chunks):
+            in_chunk = snippet("key % $chunks = $chunk" if chunks > 1 else "true", chunks=chunks, chunk=chunk)
+            candidates = sql(
+                "itemsets/apriori/candidates",
+                level=levels[-1],
+                parents=fan_out(session, levels[-1]),
+                dictionary=self._encoded.dictionary,
+                size=self._size,
+                in_chunk=in_chunk,
+            )
             yield sql(
                 "itemsets/apriori/count_candidates",
-                candidates=sql(
-                    "itemsets/apriori/candidates",
-                    level=levels[-1],
-                    dictionary=self._encoded.dictionary,
-                    size=self._size,
-                    in_chunk=snippet("key % $chunks = $chunk", chunks=chunks, chunk=chunk) if chunks > 1 else True,
-                ),
+                candidates=candidates,
+                level=levels[-1],
+                in_chunk=in_chunk,
                 parents=self._bitmaps,
                 items=self._item_bitmaps,
             )
 
 
-def block_width(encoded: Encoded) -> int:
+def _block_width(baskets: int) -> int:
     """Baskets to a bitmap: as even as can be, so that a segment's last block is not mostly empty."""
-    baskets = max(1, encoded.census.distinct_baskets // encoded.segments.rows)
-    blocks = -(-baskets // _BLOCK_BASKETS)
-    return max(64, -(-baskets // blocks))
+    blocks = baskets // _BLOCK_BASKETS + 1
+    return max(_LEAST_BLOCK_BASKETS, -(-baskets // blocks))

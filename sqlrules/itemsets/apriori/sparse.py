@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.census import total
@@ -34,24 +35,25 @@ def find_giants(session: Session, encoded: Encoded, baskets: Table) -> Giants | 
 class SparseCounter:
     numbering = "CAST(row_number() OVER (ORDER BY a.no ASC, b.no ASC) AS INTEGER)"
 
-    def __init__(self, session: Session, encoded: Encoded, baskets: Table, giants: Giants | None) -> None:
+    def __init__(self, session: Session, encoded: Encoded, baskets: Scratch, giants: Giants | None) -> None:
         self._session, self._weighted, self._giants = session, encoded.weighted, giants
         others = snippet("ANTI JOIN $giants USING (basket)", giants=giants.table) if giants else snippet("")
-        self._holdings = snippet("(SELECT ranks AS held, weight FROM $all $others)", all=baskets, others=others)
-        self._stored: Table | None = None
+        holdings = snippet("(SELECT ranks AS held, weight FROM $all $others)", all=fan_out(session, baskets), others=others)
+        self._held = sql("itemsets/apriori/held", holdings=holdings)
+        self._stored: Scratch | None = None
 
     def count(self, levels: list[Scratch]) -> Sql:
         """A query of (a, b, count, free) for the pairs of the last level that may be frequent."""
-        level = levels[-1]
+        session, level = self._session, levels[-1]
         if len(levels) > 1:
-            narrowed = self._session.table("holdings", sql("itemsets/apriori/narrow", held=self._held(), level=level))
+            narrowed = session.table("holdings", sql("itemsets/apriori/narrow", held=self._held, level=level))
             self.close()
-            self._holdings, self._stored = snippet("$narrowed", narrowed=narrowed), narrowed
+            self._held, self._stored = sql("itemsets/apriori/held", holdings=fan_out(session, narrowed)), narrowed
         return sql(
             "itemsets/apriori/count_pairs",
-            held=self._held(),
+            held=self._held,
             level=level,
-            total=total(self._weighted),
+            total=total(self._weighted or len(levels) > 1),
             giants_weight=self._giants.weight * self._giants.table.rows if self._giants else 0,
         )
 
@@ -59,6 +61,3 @@ class SparseCounter:
         if self._stored:
             self._session.drop(self._stored)
             self._stored = None
-
-    def _held(self) -> Sql:
-        return sql("itemsets/apriori/held", holdings=self._holdings)
