@@ -80,9 +80,9 @@ def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options
         if best >= options.min_confidence:
             return f"Some rules meet min_support and min_confidence, but none also meets {', '.join(filters)}."
         return f"The highest confidence is {best:.3g}: try min_confidence={_floor(best)}.{also}"
-    remote = encoded.census.remote
+    remote, longest = encoded.census.remote, encoded.census.sizes[0].lines
     pair = remote.commonest_pair() if remote else sql("notes/commonest_pair", **_tables(encoded))
-    for count, rarer, baskets in session.run(pair):
+    for count, rarer, baskets in session.run(pair) if longest > 1 else []:
         confidence = f" and min_confidence={_floor(count / rarer)}" if count / rarer < options.min_confidence else ""
         return f"No pair of items is frequent: try {_support(count, baskets)}{confidence}.{also}"
     return "No basket holds two different items; check that basket names the right column."

@@ -5,7 +5,7 @@ SELECT *
 FROM $itemsets
 ANTI JOIN (
     SELECT $dropped AS key
-    FROM (SELECT key, count, unnest(ids) AS id FROM $itemsets) AS superset
+    FROM (SELECT key, count, unnest(ids) AS id FROM $supersets) AS superset
     JOIN $items AS item USING (id)
     LEFT JOIN $itemsets AS subset ON subset.key = xor(superset.key, item.key)
     WHERE $when

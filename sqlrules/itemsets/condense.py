@@ -1,5 +1,6 @@
 """`keep`, `containing` and `max_length`: which of the frequent itemsets `mine_itemsets` returns."""
 
+from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.encode import Encoded
@@ -28,7 +29,7 @@ def wanted_itemsets(
     if options.keep != "all":
         baskets = encoded.plain_count(snippet("item.baskets"))
         dropped, condition = (snippet(each, baskets=baskets) for each in _DROPPED[options.keep])
-        query = sql("itemsets/condense", itemsets=itemsets, items=encoded.items, dropped=dropped, when=condition)
+        query = sql("itemsets/condense", itemsets=itemsets, supersets=fan_out(session, itemsets), items=encoded.items, dropped=dropped, when=condition)
     if options.max_length:
         query = snippet("FROM ($query) WHERE len(ids) <= $length", query=query, length=options.max_length)
     if options.containing:

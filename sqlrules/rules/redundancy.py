@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.itemsets.encode import Encoded
@@ -12,17 +13,14 @@ from sqlrules.itemsets.encode import Encoded
 def without_redundant(session: Session, encoded: Encoded, itemsets: Table, query: Sql) -> Iterator[Sql]:
     """Most redundant rules lose to a part of one item fewer. Only the others are compared with all parts."""
     rules = session.table("unjudged", query)
-    remaining = snippet("FROM $rules", rules=rules)
+
+    numbered = fan_out(session, rules, "*, rowid AS row")
 
     def beaten(among: Sql, parts: str) -> Sql:
-        with_parts = sql(parts, rules=among, dictionary=encoded.dictionary)
-        return sql("rules/beaten", parts=with_parts, itemsets=itemsets)
+        return sql("rules/beaten", parts=sql(parts, rules=among, dictionary=encoded.dictionary), itemsets=itemsets)
 
-    losers = session.table("redundant", beaten(remaining, "rules/nearest_parts"))
-    remaining = snippet(
-        "FROM $rules ANTI JOIN $losers USING (antecedent_key, consequent_key)", rules=rules, losers=losers
-    )
-    if session.value(snippet("SELECT max(len(antecedent)) > 2 FROM ($remaining)", remaining=remaining)):
-        losers = session.append(losers, "redundant", beaten(remaining, "rules/smaller_parts"))
-    yield remaining
+    losers = session.table("redundant", beaten(numbered, "rules/nearest_parts"))
+    survivors = snippet("(FROM $numbered ANTI JOIN $losers USING (row))", numbered=numbered, losers=losers)
+    session.append(losers, "redundant", beaten(survivors, "rules/smaller_parts"))
+    yield snippet("FROM $rules WHERE rowid NOT IN (FROM $losers)", rules=rules, losers=losers)
     session.drop(rules, losers)

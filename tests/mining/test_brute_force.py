@@ -17,9 +17,9 @@ NEVER = 1e9
 # Small data takes the paths of large data when the limits that choose them are moved.
 METHODS = {
     "auto": ("auto", []),
-    "sparse": ("apriori", [(costs, "sparse_level", lambda pairs: -1)]),
-    "giants": ("apriori", [(costs, "sparse_level", lambda pairs: -1), (sparse, "_GIANT_ITEMS", 3)]),
-    "dense": ("apriori", [(costs, "sparse_level", lambda pairs: NEVER), (dense, "_CHUNK_SUBSETS", 25)]),
+    "sparse": ("apriori", [(costs, "sparse_level", lambda *_: -1)]),
+    "giants": ("apriori", [(costs, "sparse_level", lambda *_: -1), (sparse, "_GIANT_ITEMS", 3)]),
+    "dense": ("apriori", [(costs, "sparse_level", lambda *_: NEVER), (dense, "_CHUNK_SUBSETS", 25)]),
     "sparse then dense": (
         "apriori",
         [(costs, "dense_level", lambda outlook, _: NEVER if outlook.size < 4 else -1), (dense, "_BLOCK_BASKETS", 4), (dense, "_LEAST_BLOCK_BASKETS", 1), (dense, "_TWINS", 1.5)],

@@ -2,5 +2,5 @@
 SELECT itemset.no, parent.block, parent.weight, parent.bits & item.bits AS bits
 FROM $level AS itemset
 JOIN $parents AS parent ON parent.no = itemset.parent
-JOIN $items AS item ON item.no = itemset.last AND item.block = parent.block AND item.weight = parent.weight
+JOIN $items AS item ON item.slot = parent.block + itemset.last
 WHERE itemset.free

@@ -18,6 +18,6 @@ SELECT
     total < any_value(least_subset_count)
 FROM candidate
 JOIN $parents AS parent ON parent.no = candidate.a
-JOIN $items AS item ON item.no = candidate.last AND item.block = parent.block AND item.weight = parent.weight
+JOIN $items AS item ON item.slot = parent.block + candidate.last
 WHERE subsets_free
 GROUP BY a, b

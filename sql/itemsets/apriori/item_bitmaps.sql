@@ -10,7 +10,8 @@ WITH placed AS (
 )
 SELECT
     rank AS no,
-    place // $width AS block,
+    (place // $width * 64 + bit_count(share - 1)) << 32 AS block,
+    block + rank AS slot,           -- one key: given two, DuckDB may pair all parents with all items of a block
     CAST(share AS BIGINT) AS weight,
     bitstring_agg(place % $width, 0, $width - 1) AS bits
 FROM (SELECT unnest(ranks) AS rank, share, place FROM placed) AS line

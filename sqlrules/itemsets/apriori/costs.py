@@ -9,13 +9,14 @@ from sqlrules.itemsets.limits import Limits
 _PER_LEVEL = 0.008
 _PER_LINE = 50e-9
 _PER_PAIR = 15e-9
+_PER_DISTINCT_PAIR = 55e-9
 _PER_SUBSET = 60e-9
 _PER_BITMAP_BYTE = 1e-9
 
 
-def sparse_level(pairs: float) -> float:
+def sparse_level(pairs: float, candidates: int) -> float:
     # Each pair is met twice: to count it, and to narrow the baskets for the next level.
-    return 2 * pairs * _PER_PAIR
+    return 2 * pairs * _PER_PAIR + min(pairs, candidates) * _PER_DISTINCT_PAIR
 
 
 def dense_level(outlook: Outlook, baskets: int) -> float:
@@ -29,7 +30,7 @@ def dense_start(lines: int, itemsets: int, baskets: int) -> float:
 
 def first_levels(lines: float, pairs: float, items: int, baskets: int, limits: Limits) -> float:
     bitmaps = comb(items, 2) * (2 * _PER_SUBSET + baskets / 8 * _PER_BITMAP_BYTE)
-    return _PER_LEVEL + lines * _PER_LINE + (min(sparse_level(pairs), bitmaps) if limits.length > 1 else 0)
+    return _PER_LEVEL + lines * _PER_LINE + (min(sparse_level(pairs, comb(items, 2)), bitmaps) if limits.length > 1 else 0)
 
 
 def remaining_levels(next_level: float, outlook: Outlook, limits: Limits) -> float:

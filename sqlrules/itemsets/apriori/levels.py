@@ -72,7 +72,7 @@ class Apriori:
         census = self._encoded.census
         baskets = census.distinct_baskets // self._encoded.segments.rows * (2 if self._encoded.weighted else 1)
         start = 0 if self._dense else costs.dense_start(census.line_count, self._found, baskets)
-        return costs.sparse_level(outlook.pairs), start + costs.dense_level(outlook, baskets)
+        return costs.sparse_level(outlook.pairs, outlook.candidates), start + costs.dense_level(outlook, baskets)
 
     def _next_level(self, counted: Sql) -> Sql:
         conflicts, count = self._encoded.conflicts, snippet("counted.count")
