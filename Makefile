@@ -7,10 +7,15 @@ demo: .venv/core
 	$(BIN)/python examples/make_shop.py shop.duckdb
 	$(BIN)/sqlrules mine shop.duckdb sales --basket order_id --item product
 
-test: .venv/test
+test: .venv/test .venv/duckdb1
 	$(BIN)/pytest -n auto --dist loadgroup
 
-lint: .venv/test .venv/lint .venv/spark
+lint: # An older DuckDB, to test that its files stay readable by it.
+.venv/duckdb1: .venv/core
+	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.5.*"
+	touch $@
+
+.venv/test .venv/lint .venv/spark
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict sqlrules
@@ -21,6 +26,11 @@ benchmark: .venv/benchmark
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# An older DuckDB, to test that its files stay readable by it.
+.venv/duckdb1: .venv/core
+	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.5.*"
 	touch $@
 
 .venv/test .venv/lint .venv/spark .venv/benchmark: .venv/core

@@ -34,7 +34,9 @@ def _retail_times(copies: int) -> str:
 QUERIES = {
     **{name: f"SELECT basket, item FROM '{name}.parquet'" for name in
        ("groceries", "retail", "t10i4d100k", "chess", "mushroom", "connect")},
-    "online_retail": "SELECT InvoiceNo AS basket, Description AS item FROM 'online_retail.parquet' WHERE Quantity > 0 AND item IS NOT NULL",
+    "online_retail": """
+        SELECT InvoiceNo AS basket, Description AS item FROM 'online_retail.parquet'
+        WHERE Quantity > 0 AND item IS NOT NULL""",
     **{f"retail_x{copies}": _retail_times(copies) for copies in (10, 100, 1000)},
     "long_items": """
         SELECT basket, 'Organic hand-made product, family size, number ' || item || ' ' || md5(item::TEXT) AS item

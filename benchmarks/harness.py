@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
-def best_of(work: Callable[[], object], repeats: int = 5, budget: float = 6.0, tidy: Callable[[], object] = tuple) -> float:
+def best_of(
+    work: Callable[[], object], repeats: int = 5, budget: float = 6.0, tidy: Callable[[], object] = tuple
+) -> float:
     """The fastest of some runs, in seconds. Slow work is repeated less, and only very slow work is run just once."""
     times: list[float] = []
     while len(times) < repeats and sum(times) < (budget if len(times) > 1 else 3 * budget):

@@ -12,8 +12,7 @@ from sqlrules.options import Kind, Options, SourceOptions
 from sqlrules.profiling.report import Profile
 from sqlrules.profiling.survey import survey
 from sqlrules.result import Result
-from sqlrules.sources.opening import lives_in_database, prepare
-from sqlrules.spark import is_spark_frame
+from sqlrules.sources.opening import is_spark_frame, lives_in_database, prepare
 from sqlrules.store import places, publish
 from sqlrules.store.stored import Stored, read_stored
 

@@ -8,9 +8,10 @@ from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets import condense
+from sqlrules.itemsets.advice import explain_overflow
 from sqlrules.itemsets.census import Census, all_distinct, take_census
 from sqlrules.itemsets.encode import Encoded, encode
-from sqlrules.itemsets.limits import ENDLESS, Limits, Overflow, explain_overflow
+from sqlrules.itemsets.limits import ENDLESS, Limits, Overflow
 from sqlrules.itemsets.named_items import NamedItems, find_named_items
 from sqlrules.itemsets.planner import Found, find_itemsets
 from sqlrules.itemsets.thresholds import thresholds
@@ -18,7 +19,7 @@ from sqlrules.options import Kind, Options
 from sqlrules.rules import top
 from sqlrules.rules.select import select_rules
 from sqlrules.sources.lines import read_lines
-from sqlrules.spark import is_spark_frame
+from sqlrules.sources.opening import is_spark_frame
 from sqlrules.store import contents, places, publish
 from sqlrules.store.stored import Stored, read_stored
 

@@ -1,22 +1,20 @@
 """The commands that apply rules to baskets."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sqlrules.cli.parameters import given, options_named
+from sqlrules.cli.parameters import inherited_options, name_option, overrides
 from sqlrules.cli.running import Command, DatabaseArgument, filter_option, on_database, progress_option
-from sqlrules.options import MAX_RESULTS, RANKINGS, SourceOptions
+from sqlrules.options import MAX_RESULTS, RANKINGS
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from sqlrules.result import Result
 
-_SOURCE_OPTIONS = [option.name for option in fields(SourceOptions)]
 _SOURCE = "\n\nSOURCE is by default what was mined. Another one inherits the run's options, but not --where."
 
 
@@ -25,21 +23,14 @@ def _shared(command: Command) -> Command:
     decorators: list[Callable[[Command], Command]] = [
         click.argument("database"),
         click.argument("source", required=False),
-        click.option("--name", default="rules", show_default=True, help="The stored result."),
+        name_option,
         filter_option,
         click.option("--into", metavar="TABLE", help="Write the rows to a table, rather than print them."),
         click.option("--json", "as_json", is_flag=True, help="Print all rows, as JSON Lines."),
         click.option(
             "--max-results", type=int, metavar="N", help=f"Most rows without --into. [default: {MAX_RESULTS}]"
         ),
-        options_named(_SOURCE_OPTIONS),
-        click.option(
-            "--without",
-            multiple=True,
-            type=click.Choice(_SOURCE_OPTIONS),
-            metavar="OPTION",
-            help="Do not inherit an option of the run, such as where or weight; repeats.",
-        ),
+        inherited_options,
         progress_option,
         on_database,
     ]
@@ -54,7 +45,6 @@ def _run(
     name: str,
     filters: tuple[str, ...],
     as_json: bool,
-    without: tuple[str, ...],
     **options: Any,
 ) -> None:
     from sqlrules.apply.delivery import check_lasts
@@ -65,7 +55,7 @@ def _run(
         raise click.UsageError("--into writes a table and --json prints the rows. Choose one.")
     check_lasts(Path(database.path), into)
     with database.result(name, filters, "read" if into is None else "write") as result:
-        rows = call(result, **(dict.fromkeys(without) | given(options)))
+        rows = call(result, **overrides(**options))
         if rows is None:
             click.echo(f"Wrote {into}.", err=True)
         else:

@@ -1,22 +1,17 @@
 """The commands that write a result to a file."""
 
-from dataclasses import fields
 from typing import Any
 
 import click
 
-from sqlrules.cli.parameters import given, options_named
+from sqlrules.cli.parameters import inherited_options, name_option, overrides
 from sqlrules.cli.running import DatabaseArgument, filter_option, on_database
-from sqlrules.options import SourceOptions
-
-_SOURCE_OPTIONS = [option.name for option in fields(SourceOptions)]
-_name_option = click.option("--name", default="rules", show_default=True, help="The stored result.")
 
 
 @click.command()
 @click.argument("database")
 @click.argument("path")
-@_name_option
+@name_option
 @click.option(
     "--part",
     type=click.Choice(["rules", "itemsets", "items", "measures"]),
@@ -37,16 +32,9 @@ def export(database: DatabaseArgument, path: str, name: str, part: str | None, f
 @click.argument("database")
 @click.argument("path")
 @click.argument("source", required=False)
-@_name_option
+@name_option
 @click.option("--amount", metavar="SQL", help="A line's value, such as 'quantity * price', to show revenue.")
-@options_named(_SOURCE_OPTIONS)
-@click.option(
-    "--without",
-    multiple=True,
-    type=click.Choice(_SOURCE_OPTIONS),
-    metavar="OPTION",
-    help="Do not inherit an option of the run, such as where or weight; repeats.",
-)
+@inherited_options
 @filter_option
 @on_database
 def report(
@@ -55,7 +43,6 @@ def report(
     source: str | None,
     name: str,
     amount: str | None,
-    without: tuple[str, ...],
     filters: tuple[str, ...],
     **options: Any,
 ) -> None:
@@ -63,9 +50,8 @@ def report(
 
     PATH ends in .html. Revenue is summed over SOURCE, by default what was mined.
     """
-    overrides = dict.fromkeys(without) | given(options)
     with database.result(name, filters) as result:
-        click.echo(f"Wrote {result.report(path, source, amount=amount, **overrides)}.", err=True)
+        click.echo(f"Wrote {result.report(path, source, amount=amount, **overrides(**options))}.", err=True)
 
 
 COMMANDS = (export, report)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from sqlrules import checks
-from sqlrules.options import Options
+from sqlrules.options import Options, SourceOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -75,6 +75,22 @@ def options_named(names: Iterable[str]) -> Callable[[F], F]:
 
 def options_of(function: Callable[..., Any]) -> Callable[[F], F]:
     return options_named(inspect.signature(function).parameters)
+
+
+name_option = click.option("--name", default="rules", show_default=True, help="The stored result.")
+
+
+def inherited_options(command: F) -> F:
+    """The options that read a source, for a command that otherwise takes them from the stored run."""
+    names = [field.name for field in fields(SourceOptions)]
+    help = "Do not inherit an option of the run, such as where or weight; repeats."
+    without = click.option("--without", multiple=True, type=click.Choice(names), metavar="OPTION", help=help)
+    return options_named(names)(without(command))
+
+
+def overrides(without: tuple[str, ...], **options: Any) -> dict[str, Any]:
+    """What `inherited_options` gives a command, as the arguments of a `Result` method."""
+    return dict.fromkeys(without) | given(options)
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:

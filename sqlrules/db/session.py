@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("sqlrules")
 
+T = TypeVar("T")
 Row = tuple[Any, ...]
 
 SCRATCH_PREFIX = "sqlrules_scratch_"
@@ -77,10 +78,10 @@ class Session:
         return self.connection.sql(self._announce(query)).to_arrow_table()
 
     @contextmanager
-    def stream(self, query: Sql, batch_rows: int) -> Iterator[Iterator["pa.RecordBatch"]]:
+    def stream(self, query: Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
         """A query's rows in Arrow batches. No other statement may run until the block ends."""
         with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
-            yield self._until_cancelled(reader)
+            yield reader
 
     def table(self, purpose: str, query: Sql) -> Scratch:
         name = self._new_table(purpose)
@@ -161,6 +162,11 @@ class Session:
         if self.cancelled.is_set() and not self._shielded:
             raise Cancelled
 
+    def until_cancelled(self, steps: Iterable[T]) -> Iterator[T]:
+        for step in steps:
+            self.check_cancelled()
+            yield step
+
     def close(self) -> None:
         """Leave the connection as it was found."""
         self.cancelled.clear()
@@ -174,11 +180,6 @@ class Session:
                     self.connection.unregister(name)
                 if self._drops:
                     self.run(joined(";", reversed(self._drops.values())))
-
-    def _until_cancelled(self, batches: Iterable["pa.RecordBatch"]) -> Iterator["pa.RecordBatch"]:
-        for batch in batches:
-            self.check_cancelled()
-            yield batch
 
     def _new_table(self, purpose: str) -> Table:
         return Table("temp", "main", next(self._names) + purpose)

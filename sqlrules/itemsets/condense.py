@@ -29,7 +29,14 @@ def wanted_itemsets(
     if options.keep != "all":
         baskets = encoded.plain_count(snippet("item.baskets"))
         dropped, condition = (snippet(each, baskets=baskets) for each in _DROPPED[options.keep])
-        query = sql("itemsets/condense", itemsets=itemsets, supersets=fan_out(session, itemsets), items=encoded.items, dropped=dropped, when=condition)
+        query = sql(
+            "itemsets/condense",
+            itemsets=itemsets,
+            supersets=fan_out(session, itemsets),
+            items=encoded.items,
+            dropped=dropped,
+            when=condition,
+        )
     if options.max_length:
         query = snippet("FROM ($query) WHERE len(ids) <= $length", query=query, length=options.max_length)
     if options.containing:

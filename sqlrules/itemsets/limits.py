@@ -1,16 +1,7 @@
-"""The bounds of a search, and what to advise when it would pass them."""
+"""The bounds of a search."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import comb
-
-from sqlrules.db.render import snippet, sql
-from sqlrules.db.session import Session
-from sqlrules.errors import TooManyResults
-from sqlrules.itemsets.census import Size
-from sqlrules.itemsets.encode import Encoded
-from sqlrules.options import Kind
 
 # A frequent itemset of this size has more frequent subsets than any max_results allows.
 ENDLESS = 64
@@ -36,61 +27,3 @@ def subsets_up_to(items: int, length: int) -> int:
 
 def rules_per_itemset(size: int) -> int:
     return int(2**size) - 2
-
-
-def last_that_fits(settings: Iterable[int], fits: Callable[[int], bool]) -> int | None:
-    """Go through ever looser settings, and stop at the first that does not fit."""
-    best = None
-    for setting in settings:
-        if not fits(setting):
-            break
-        best = setting
-    return best
-
-
-def refusal(what: str, limit: int, segment: str | None, max_length: int | None, min_count: int) -> TooManyResults:
-    place = "" if segment is None else f" It happens in segment {segment}."
-    shorter = f"max_length={max_length} or " if max_length else ""
-    return TooManyResults(
-        f"There are more than {limit:,} {what} (max_results).{place} "
-        f"Use {shorter}min_count={min_count}, which is sure to fit; a looser setting may fit too. "
-        "Or raise max_results."
-    )
-
-
-def explain_overflow(
-    session: Session, encoded: Encoded, limits: Limits, kind: Kind, overflow: Overflow, spare_length: int
-) -> TooManyResults:
-    """Advice from upper bounds on the itemsets, and on their rules, so that it is sure to work."""
-    counts = session.run(
-        sql("itemsets/count_histogram", items=encoded.items, count=encoded.plain_count(snippet("count")))
-    )
-    segment, least = session.row(
-        sql("itemsets/overflowing_segment", items=encoded.items, segments=encoded.segments, rank=overflow.rank)
-    )
-
-    def fits(min_count: int, length: int) -> bool:
-        items: dict[int, int] = {}
-        for segment_no, count, how_many in counts:
-            items[segment_no] = items.get(segment_no, 0) + how_many * (count >= min_count)
-        bounds = _most_itemsets(list(items.values()), encoded.census.sizes, max(min_count, least), length)
-        rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if kind == "rules" else 0
-        return max(sum(bounds.values()), rules) <= limits.results
-
-    lengths = range(2 if kind == "rules" else 1, limits.length)
-    max_length = last_that_fits(lengths, lambda length: fits(least, length + spare_length))
-    highest = max(count for _, count, _ in counts) + 1
-    min_count = least + bisect_left(range(least, highest), True, key=lambda count: fits(count, limits.length))
-    return refusal("frequent itemsets", limits.results, encoded.census.name_segment(segment), max_length, min_count)
-
-
-def _most_itemsets(items: list[int], sizes: list[Size], min_count: int, length: int) -> dict[int, int]:
-    """For each size: no more than the items can form, nor than the baskets can hold `min_count` times."""
-    widest = max(items)
-    return {
-        size: min(
-            sum(comb(count, size) for count in items),
-            sum(each.weight * comb(min(each.lines, widest), size) for each in sizes) // min_count,
-        )
-        for size in range(1, min(length, widest) + 1)
-    }

@@ -14,7 +14,8 @@ _KERNELS = "sqlrules.itemsets.fpgrowth.engine"
 
 # Seconds, measured as in docs/performance.md. Only their ratios to `apriori.costs` matter.
 _NUMBA_START = 0.45
-_FPGROWTH_FIXED = 0.015
+_SIZEABLE_GAIN = 0.04
+_FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9
 _FPGROWTH_PER_PAIR = 1e-9
 
@@ -32,7 +33,8 @@ def find_itemsets(session: Session, encoded: Encoded, limits: Limits, engine: st
         return Found(session.table("itemsets", sql("itemsets/none")), "apriori" if engine == "auto" else engine)
     if remote:
         return Found(remote.fpgrowth(encoded, limits), engine)
-    if engine != "fpgrowth" and (itemsets := _apriori(session, encoded, limits, may_leave=engine == "auto")):
+    fallback = _Fallback(session, encoded, limits) if engine == "auto" else None
+    if engine != "fpgrowth" and (itemsets := _apriori(session, encoded, limits, fallback)):
         return Found(itemsets, "apriori")
     session.report("Loading FP-growth")
     from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # Numba takes longer to load than a small job
@@ -40,34 +42,44 @@ def find_itemsets(session: Session, encoded: Encoded, limits: Limits, engine: st
     return Found(fpgrowth(session, encoded, limits), "fpgrowth")
 
 
-def _apriori(session: Session, encoded: Encoded, limits: Limits, may_leave: bool) -> Scratch | None:
-    if not may_leave:
-        apriori = Apriori(session, encoded, limits)
-        while apriori.outlook:
-            apriori.advance()
-        return apriori.finish()
-
-    lines, pairs = _frequent_lines_and_pairs(session, encoded)
-    fallback = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
-    fallback += 0 if _KERNELS in sys.modules else _NUMBA_START
-    first_steps = costs.first_levels(lines, pairs, encoded.items.rows, encoded.census.distinct_baskets, limits)
-    if _should_leave(first_steps, fallback, f"{lines:,.0f} lines hold about {pairs:,.0f} pairs"):
+def _apriori(session: Session, encoded: Encoded, limits: Limits, fallback: "_Fallback | None") -> Scratch | None:
+    if fallback and fallback.is_sooner(fallback.first_levels, fallback.about):
         return None
     apriori = Apriori(session, encoded, limits)
     while outlook := apriori.outlook:
-        reason = f"level {outlook.size} has {outlook.candidates:,} candidates"
-        if _should_leave(apriori.seconds_ahead(), fallback, reason):
+        about = f"level {outlook.size} has {outlook.candidates:,} candidates"
+        if fallback and fallback.is_sooner(apriori.seconds_ahead(), about):
             apriori.abandon()
             return None
         apriori.advance()
-    log.info("Engine: apriori, as no step would have been faster in FP-growth.")
+    if fallback:
+        log.info("Engine: apriori, as no step would have been faster in FP-growth.")
     return apriori.finish()
 
 
-def _should_leave(in_sql: float, fallback: float, reason: str) -> bool:
-    if in_sql > fallback:
-        log.info("Engine: fpgrowth, as %s: about %.2f s ahead in SQL, %.2f s in all there.", reason, in_sql, fallback)
-    return in_sql > fallback
+class _Fallback:
+    """What FP-growth would cost for one job."""
+
+    # A process that comes back with a second sizeable job is likely to have more, and then Numba pays for itself.
+    _has_had_sizeable_job = False
+
+    def __init__(self, session: Session, encoded: Encoded, limits: Limits) -> None:
+        lines, pairs = _frequent_lines_and_pairs(session, encoded)
+        self.about = f"{lines:,.0f} lines hold about {pairs:,.0f} pairs"
+        self.first_levels = costs.first_levels(
+            lines, pairs, encoded.items.rows, encoded.census.distinct_baskets, limits
+        )
+        self._seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
+        self._must_start = _KERNELS not in sys.modules
+        self._is_repeat = _Fallback._has_had_sizeable_job
+
+    def is_sooner(self, in_sql: float, reason: str) -> bool:
+        sizeable = in_sql > self._seconds + _SIZEABLE_GAIN
+        _Fallback._has_had_sizeable_job |= sizeable
+        there = self._seconds + _NUMBA_START * (self._must_start and not (sizeable and self._is_repeat))
+        if in_sql > there:
+            log.info("Engine: fpgrowth, as %s: about %.2f s ahead in SQL, %.2f s in all there.", reason, in_sql, there)
+        return in_sql > there
 
 
 def _frequent_lines_and_pairs(session: Session, encoded: Encoded) -> tuple[float, float]:

@@ -5,8 +5,9 @@ from bisect import bisect_left
 from sqlrules.db.render import Table, array, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import TooManyResults
+from sqlrules.itemsets.advice import last_that_fits, refusal
 from sqlrules.itemsets.encode import Encoded
-from sqlrules.itemsets.limits import ENDLESS, last_that_fits, refusal, subsets_up_to
+from sqlrules.itemsets.limits import ENDLESS, subsets_up_to
 from sqlrules.options import Options
 
 _FILTERS = ("min_lift", "antecedent", "consequent", "containing", "across", "non_redundant", "max_p", "top")

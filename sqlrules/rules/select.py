@@ -20,7 +20,7 @@ def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: N
     """A table with the columns of sql/rules/measured.sql, and with max_p, `p_value`."""
     explosion.refuse_if_sure(session, encoded, itemsets, options)
     conditions = all_of(_conditions(session, encoded, named, options))
-    kept, confident, ratio = None, 0, lift(encoded.census.baskets)
+    kept, ratio = None, lift(encoded.census.baskets)
     for size, level in confident_rules(session, encoded, itemsets, named, options):
         query = sql("rules/measured", level=level, size=size, itemsets=itemsets, segments=encoded.segments, lift=ratio)
         query = snippet("FROM ($query) WHERE $conditions", query=query, conditions=conditions)

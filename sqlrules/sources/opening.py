@@ -17,6 +17,11 @@ from sqlrules.sources.source import Source
 _FILE_OPTIONS = ("delimiter", "encoding", "sheet", "decimal", "date_order")
 
 
+def is_spark_frame(source: object) -> bool:
+    """Told by the names of its classes, so that no other source makes us import pyspark."""
+    return any(kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.") for kind in type(source).__mro__)
+
+
 def gather(source: object) -> object:
     """Take in a Python iterable. Call this before the job starts: an iterable may be bound to the caller's thread."""
     if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation) or not isinstance(source, Iterable):
@@ -37,6 +42,10 @@ def open_source(session: Session, source: object, needs: Needs) -> Source:
         from sqlrules.sources.files.opening import open_files
 
         return open_files(session, os.fsdecode(source), needs)
+    if is_spark_frame(source):
+        raise SqlRulesError(
+            "Only mine and mine_itemsets read a Spark DataFrame. Write it to Parquet and pass the files."
+        )
     from sqlrules.sources import frames, iterables
 
     source = gather(source)

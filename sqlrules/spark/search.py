@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
 
 import pyarrow as pa
 from pyspark import Broadcast
@@ -14,9 +13,9 @@ from sqlrules.db.render import sql
 from sqlrules.db.session import Scratch, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth.engine import store_itemsets
-from sqlrules.itemsets.fpgrowth.shards import Shard, split
-from sqlrules.itemsets.fpgrowth.tree import BYTES_PER_NODE
-from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
+from sqlrules.itemsets.fpgrowth.shards import split
+from sqlrules.itemsets.fpgrowth.tree import nodes_within
+from sqlrules.itemsets.fpgrowth.vocabulary import read_vocabulary
 from sqlrules.itemsets.limits import Limits, Overflow
 from sqlrules.spark import tasks
 from sqlrules.spark.cluster import Cluster
@@ -24,7 +23,6 @@ from sqlrules.spark.codebook import Codebook, Numbers
 
 # More shards than cores even out what the estimates miss, but each one gets its own copy of a basket's start.
 _SHARDS_PER_CORE = 2
-_MOST_NODES = 2**30
 _PAGE_ITEMSETS = 1 << 20
 
 
@@ -38,8 +36,8 @@ class ShardSearch:
     def find(self, ranks: Numbers, focus: tasks.Focus | None, limits: Limits) -> Scratch:
         session = self.cluster.session
         vocabulary = read_vocabulary(session, self.encoded, limits)
-        most_nodes = min(_MOST_NODES, self.cluster.task_memory // BYTES_PER_NODE)
-        shards = first_shards(vocabulary, self.cluster.cores, most_nodes)
+        most_nodes = nodes_within(self.cluster.task_memory)
+        shards = vocabulary.shards(most_nodes, at_least=_SHARDS_PER_CORE * self.cluster.cores)
         itemsets = session.table("itemsets", sql("itemsets/none"))
         while shards:
             log.info("Spark: FP-growth in %d shards.", len(shards))
@@ -94,13 +92,6 @@ class ShardSearch:
             self.cluster.session.report("Spark: fetching itemsets", done / len(pages))
             page = self.cluster.fetch(mined.where(name.isin(names)).select("packed"))
             yield pa.concat_tables(map(tasks.unpack, page["packed"]))
-
-
-def first_shards(vocabulary: Vocabulary, cores: int, most_nodes: int) -> list[Shard]:
-    """Enough shards for every core, and for each tree to fit even if no two of its baskets start alike."""
-    aim = most_nodes / 2  # items that sell together make a shard larger than its estimate
-    for_memory = ceil(vocabulary.loads.sum() / aim) if vocabulary.lines > aim else 1
-    return split(vocabulary.everything, vocabulary.loads, max(_SHARDS_PER_CORE * cores, for_memory))
 
 
 def _harvest(pieces: Sequence[Row]) -> tasks.Harvest:

@@ -57,7 +57,9 @@ def publish(session: Session, place: Place, contents: Contents, started: float) 
             return layout.comment(place.name, contents.kind, suffix)
 
         for suffix, query in contents.tables.items():
-            create_table(session, place.table(suffix), query, comment(suffix), layout.COLUMNS, contents.rows.get(suffix, 0))
+            create_table(
+                session, place.table(suffix), query, comment(suffix), layout.COLUMNS, contents.rows.get(suffix, 0)
+            )
         now = datetime.now(UTC).replace(tzinfo=None).isoformat()
         query = sql("store/finished_run", run=contents.run, now=now, seconds=time.perf_counter() - started)
         create_table(session, place.table(layout.RUN), query, comment(layout.RUN), layout.COLUMNS)
@@ -101,12 +103,14 @@ def create_table(
         create = snippet("($columns);\nINSERT INTO $table", columns=columns, table=table)
     else:
         create = snippet("AS")
-    session.run(snippet("CREATE $temp TABLE $table $how\n$query", temp=_temp(table), table=table, how=create, query=query))
+    session.run(
+        snippet("CREATE $temp TABLE $table $how\n$query", temp=_temp(table), table=table, how=create, query=query)
+    )
     _comment(session, "TABLE", table, comment, column_comments)
 
 
 def _uncompressed(name: str, kind: DuckDBPyType) -> Sql:
-    numbers = (kind.children[0][1] if kind.id == "list" else kind).id in types.NUMBERS
+    numbers = str(kind).removesuffix("[]").lower() in types.NUMBERS
     how = snippet("USING COMPRESSION uncompressed" if numbers else "")
     return snippet("$name $type $how", name=identifier(name), type=kind, how=how)
 

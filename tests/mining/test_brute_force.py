@@ -9,7 +9,7 @@ from strategies import random_options, random_sales, random_thresholds, seeds
 from sqlrules.itemsets import census
 from sqlrules.itemsets.apriori import costs, dense, sparse
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
-from sqlrules.itemsets.fpgrowth import growth, spelling
+from sqlrules.itemsets.fpgrowth import growth, spelling, tree
 from sqlrules.rules import generate, select
 
 NEVER = 1e9
@@ -22,7 +22,12 @@ METHODS = {
     "dense": ("apriori", [(costs, "sparse_level", lambda *_: NEVER), (dense, "_CHUNK_SUBSETS", 25)]),
     "sparse then dense": (
         "apriori",
-        [(costs, "dense_level", lambda outlook, _: NEVER if outlook.size < 4 else -1), (dense, "_BLOCK_BASKETS", 4), (dense, "_LEAST_BLOCK_BASKETS", 1), (dense, "_TWINS", 1.5)],
+        [
+            (costs, "dense_level", lambda outlook, _: NEVER if outlook.size < 4 else -1),
+            (dense, "_BLOCK_BASKETS", 4),
+            (dense, "_LEAST_BLOCK_BASKETS", 1),
+            (dense, "_TWINS", 1.5),
+        ],
     ),
     "one tree": ("fpgrowth", []),
     "tiny batches": (
@@ -36,7 +41,7 @@ METHODS = {
             (census, "all_distinct", lambda *_: False),
         ],
     ),
-    "shards": ("fpgrowth", [(fpgrowth, "_MOST_NODES", 6)]),
+    "shards": ("fpgrowth", [(tree, "_MOST_NODES", 12)]),
 }
 
 

@@ -1,6 +1,6 @@
 """Estimates of the seconds that Apriori's steps take. They choose methods, and never change a result."""
 
-from math import comb
+from math import comb, log10
 
 from sqlrules.itemsets.apriori.outlook import Outlook
 from sqlrules.itemsets.limits import Limits
@@ -29,8 +29,14 @@ def dense_start(lines: int, itemsets: int, baskets: int) -> float:
 
 
 def first_levels(lines: float, pairs: float, items: int, baskets: int, limits: Limits) -> float:
+    """Levels 1 and 2, and the fixed cost of those that so many pairs are likely to lead to."""
+    levels = min(limits.length, items, max(1, log10(1 + pairs) - 2))
     bitmaps = comb(items, 2) * (2 * _PER_SUBSET + baskets / 8 * _PER_BITMAP_BYTE)
-    return _PER_LEVEL + lines * _PER_LINE + (min(sparse_level(pairs, comb(items, 2)), bitmaps) if limits.length > 1 else 0)
+    return (
+        levels * _PER_LEVEL
+        + lines * _PER_LINE
+        + (min(sparse_level(pairs, comb(items, 2)), bitmaps) if limits.length > 1 else 0)
+    )
 
 
 def remaining_levels(next_level: float, outlook: Outlook, limits: Limits) -> float:

@@ -38,7 +38,9 @@ class SparseCounter:
     def __init__(self, session: Session, encoded: Encoded, baskets: Scratch, giants: Giants | None) -> None:
         self._session, self._weighted, self._giants = session, encoded.weighted, giants
         others = snippet("ANTI JOIN $giants USING (basket)", giants=giants.table) if giants else snippet("")
-        holdings = snippet("(SELECT ranks AS held, weight FROM $all $others)", all=fan_out(session, baskets), others=others)
+        holdings = snippet(
+            "(SELECT ranks AS held, weight FROM $all $others)", all=fan_out(session, baskets), others=others
+        )
         self._held = sql("itemsets/apriori/held", holdings=holdings)
         self._stored: Scratch | None = None
 

@@ -11,7 +11,7 @@ from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.shards import Shard, split
-from sqlrules.itemsets.fpgrowth.tree import BYTES_PER_NODE, Tree
+from sqlrules.itemsets.fpgrowth.tree import Tree, nodes_within
 from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
 from sqlrules.itemsets.limits import Limits
 
@@ -19,7 +19,6 @@ BATCH_LINES = 1 << 17
 _BATCH_BASKETS = 1 << 14
 # A tree lies outside DuckDB's memory_limit, and takes at most this share of it on top.
 _TREE_SHARE = 0.2
-_MOST_NODES = 2**30
 
 
 def fpgrowth(session: Session, encoded: Encoded, limits: Limits) -> Scratch:
@@ -58,14 +57,13 @@ _warm_up_once = cache(mining.warm_up)
 
 
 def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterator[Tree]:
-    most_nodes = min(_MOST_NODES, int(session.resources.memory * _TREE_SHARE) // BYTES_PER_NODE)
+    most_nodes = nodes_within(session.resources.memory * _TREE_SHARE)
     if vocabulary.lines <= most_nodes:
         yield _whole_tree(session, encoded, vocabulary)
         return
     session.report("FP-growth: grouping baskets")
     baskets = session.table("baskets", sql("itemsets/baskets", lines=encoded.lines))
-    # Shared prefixes make a tree far smaller than its lines. One that still grows too large is split.
-    shards = split(vocabulary.everything, vocabulary.loads, -(-vocabulary.lines // most_nodes))
+    shards = vocabulary.shards(most_nodes)
     while shards:
         shard = shards.pop()
         log.info("FP-growth: a shard of items %d to %d, to stay within memory_limit.", shard.first, shard.last)
@@ -84,7 +82,7 @@ def _whole_tree(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> T
     def tree_of(query: Sql, most_runs: float) -> Tree:
         tree, seen = Tree(1, encoded.items.rows, vocabulary.lines + encoded.census.distinct_baskets), 0
         with session.stream(query, BATCH_LINES) as batches:
-            baskets = feed.from_lines(batches, most_runs)
+            baskets = feed.from_lines(session.until_cancelled(batches), most_runs)
             for more in mining.fill_tree(tree, baskets, session.resources.threads):
                 seen += more
                 session.report(session.stage, seen / max(1, seen, vocabulary.lines))
@@ -101,7 +99,7 @@ def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int)
     tree = Tree(shard.first, shard.last, most_nodes + 8 * BATCH_LINES)
     session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
     with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as batches:
-        for _ in mining.fill_tree(tree, feed.from_lists(batches), session.resources.threads):
+        for _ in mining.fill_tree(tree, feed.from_lists(session.until_cancelled(batches)), session.resources.threads):
             if tree.size > most_nodes and shard.first < shard.last:
                 return None
     return tree

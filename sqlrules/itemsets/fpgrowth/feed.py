@@ -30,7 +30,7 @@ def from_lines(batches: Iterable[pa.RecordBatch], most_runs: float) -> Iterator[
         seen.append(_runs(*map(to_numpy, batch.columns)))
         if (most_runs := most_runs - len(seen[-1][0])) < 0:
             raise Scattered
-    codes = np.sort(np.concatenate([codes for codes, _ in seen] or [np.empty(0)]))
+    codes = np.sort(np.concatenate([codes for codes, _ in seen] or [np.empty(0, np.int64)]))
     torn = codes[1:][codes[1:] == codes[:-1]]
     pieces = []
     while seen:

@@ -1,5 +1,6 @@
 """The encoded items as the arrays that the kernels read."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth.growth import Search
-from sqlrules.itemsets.fpgrowth.shards import Shard, item_loads
+from sqlrules.itemsets.fpgrowth.shards import Shard, item_loads, split
 from sqlrules.itemsets.fpgrowth.spelling import Alphabet
 from sqlrules.itemsets.limits import Limits
 
@@ -23,9 +24,11 @@ class Vocabulary:
     loads: NDArray[np.float64]
     lines: int  # about how many lines hold these items
 
-    @property
-    def everything(self) -> Shard:
-        return Shard(1, len(self.loads) - 1)
+    def shards(self, most_nodes: int, at_least: int = 1) -> list[Shard]:
+        """Enough shards for each tree to fit, even if no two of its baskets start alike."""
+        aim = most_nodes * 0.6  # items that sell together make a shard larger than its estimate
+        for_memory = math.ceil(self.loads.sum() / aim) if self.lines > aim else 1
+        return split(Shard(1, len(self.loads) - 1), self.loads, min(len(self.loads), max(at_least, for_memory)))
 
 
 def read_vocabulary(session: Session, encoded: Encoded, limits: Limits) -> Vocabulary:
