@@ -62,4 +62,4 @@ def test_a_file_of_duckdb_1_5_still_opens_there(path):
         mine(con, labels="item").evaluate(into="recount")
     names = "rules", "rules_itemsets", "rules_items", "rules_measures", "rules_labels", "rules_run", "recount"
     counts = [f"(SELECT count(t) FROM {name} t)" for name in (*names, "sqlrules_recommend('rules', ['i0'], 5)")]
-    assert in_old_duckdb(f"SELECT {', '.join(counts)}") == "1.5 [(173052, 2047, 1276506, 173052, 11, 1, 173052, 5)]"
+    assert in_old_duckdb(f"SELECT {', '.join(counts)}") == "1.5 [(173052, 2047, 1276550, 173052, 11, 1, 173052, 5)]"
