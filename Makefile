@@ -10,17 +10,12 @@ demo: .venv/core
 test: .venv/test .venv/duckdb1
 	$(BIN)/pytest -n auto --dist loadgroup
 
-lint: # An older DuckDB, to test that its files stay readable by it.
-.venv/duckdb1: .venv/core
-	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.5.*"
-	touch $@
-
-.venv/test .venv/lint .venv/spark
+lint: .venv/test .venv/lint .venv/spark
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict sqlrules
 
-benchmark: .venv/benchmark
+benchmark: .venv/benchmark .venv/spark
 	$(BIN)/python -m benchmarks $(SUITES)
 
 .venv/core: pyproject.toml
@@ -28,11 +23,11 @@ benchmark: .venv/benchmark
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+.venv/test .venv/lint .venv/spark .venv/benchmark: .venv/core
+	$(BIN)/pip install --quiet --editable ".[$(@F)]"
+	touch $@
+
 # An older DuckDB, to test that its files stay readable by it.
 .venv/duckdb1: .venv/core
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.5.*"
-	touch $@
-
-.venv/test .venv/lint .venv/spark .venv/benchmark: .venv/core
-	$(BIN)/pip install --quiet --editable ".[$(@F)]"
 	touch $@
