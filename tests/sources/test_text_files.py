@@ -112,7 +112,7 @@ def test_overrides(read, save):
         ("milk,bread\nmilk\n", "no column 'b', 'i'.*'baskets'"),
         ("", "is empty"),
         ("\n \n", "is empty"),
-        (gzip.compress(b"b,i\n1,a\n")[:-6], "damaged"),
+        (gzip.compress(b"b,i\n1,a\n", mtime=0)[:-6], "damaged"),
         (b"PK\x03\x04 and no more", "as a workbook"),
         (b"PAR1\x15 and no more", "as Parquet"),
         (bytes(range(256)) * 8, "not text"),
