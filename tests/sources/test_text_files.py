@@ -95,6 +95,15 @@ def test_surprises_late_in_a_long_file(read, save, encoding):
     assert read(file, basket="b", item="i", where="q > 2.2") == [("#1", "1E5"), ("007", "crème")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("place", [2**16 - 1, 2**16, 2**18 - 1, 2**18 + 30_000])
+def test_one_accent_at_any_place(read, save, encoding, place):
+    rows, rest = divmod(place - len("b,i\n2,"), 4)
+    item = "x" * rest + "é"
+    file = save("b,i\n" + "1,a\n" * rows + f"2,{item}\n" + "1,a\n" * 50_000, encoding=encoding)
+    assert read(file, basket="b", item="i", where="b = '2'") == [("2", item)]
+
+
 def test_overrides(read, save):
     file = save("b:i\n1:чай\n", encoding="cp1251")
     assert read(file, basket="b", item="i", delimiter=":", encoding="cp1251") == [("1", "чай")]

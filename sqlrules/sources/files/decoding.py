@@ -3,17 +3,16 @@
 import codecs
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Iterator
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.sources.files.paths import scratch_file
 
-_CHUNK = 1 << 20
-_SAMPLE = 1 << 16
+_CHUNK = 1 << 16  # chardet reads three of these
 # Among more candidates, a short file of Western text is often taken for another script.
 _CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
@@ -40,23 +39,12 @@ def check_utf8(session: Session, file: Path) -> None:
 def _detect(session: Session, file: Path) -> str:
     import chardet
 
-    encoding = chardet.detect(_sample(session, file), include_encodings=_CANDIDATES, no_match_encoding="cp1252")[
-        "encoding"
-    ]
-    if encoding is None:
-        raise SqlRulesError(f"{file} is not text, Parquet or a workbook. If it is text, name its encoding.")
-    return encoding
-
-
-def _sample(session: Session, file: Path) -> bytes:
-    """The bytes around the first one beyond ASCII, however late that comes: only they tell encodings apart."""
-    first, chunks = b"", _chunks(session, file)
-    for chunk in chunks:
-        first = first or chunk
-        if not chunk.isascii() and (found := re.search(rb"[\x80-\xff]", chunk)):
-            start = max(0, found.start() - 256) // 2 * 2
-            return (chunk + next(chunks, b""))[start : start + _SAMPLE]
-    return first[:_SAMPLE]
+    # Only bytes beyond ASCII tell encodings apart, so the sample skips to the first of them, however late.
+    chunks = _chunks(session, file)
+    sample = b"".join([next(chunks, b""), *islice(dropwhile(bytes.isascii, chunks), 2)])
+    if encoding := chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]:
+        return encoding
+    raise SqlRulesError(f"{file} is not text, Parquet or a workbook. If it is text, name its encoding.")
 
 
 def _decoded(session: Session, file: Path, encoding: str) -> Iterator[str]:
