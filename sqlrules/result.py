@@ -92,7 +92,7 @@ class Result:
         self, cart: Iterable[Any], n: int = 5, *, rank_by: Ranking = "confidence", segment: Any = recommend.EACH
     ) -> "pa.Table":
         """The best `n` items that a cart lacks, each by its best rule. Without `segment`, each is ranked apart."""
-        wish, items = recommend.Wish.of(n, rank_by), checks.items("cart", cart)
+        wish, items = recommend.Wish.of(n, rank_by), recommend.cart_texts(cart)
         return self._use(lambda reading: reading.session.arrow(recommend.for_cart(reading, items, wish, segment)))
 
     def recommend_all(

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules.db import types
-from sqlrules.db.render import Sql, Table, identifier, snippet, sql
+from sqlrules.db.render import Sql, Table, array, identifier, snippet, sql
 from sqlrules.db.session import Scratch
 from sqlrules.errors import SqlRulesError, counted
+from sqlrules.sources.item_text import FLOATS
 from sqlrules.sources.lines import Lines
 from sqlrules.sources.weights import MOST_BASKETS
 from sqlrules.store.stored import Reading
@@ -63,9 +64,21 @@ def encode(reading: Reading, chosen: Table | Sql, lines: Lines) -> Encoded:
 def item_key(reading: Reading, lines: Lines, item: Sql, kind: DuckDBPyType) -> Sql:
     """What an item of the baskets and an item of the rules must share to be the same."""
     key = _converted(item, kind, reading.item_type)
-    if lines.options.ignore_case and reading.item_type == VARCHAR:
-        key = types.exact(snippet("lower($key)", key=key), VARCHAR)
-    return key
+    if reading.item_type != VARCHAR:
+        return key
+    options = lines.options
+    if lines.types["item"].id in FLOATS:  # the number 39 meets both the text 39 and the text 39.0
+        key = snippet(r"regexp_replace($key, '\.0$$', '')", key=key)
+    if options.ignore_case:
+        key = snippet("lower($key)", key=key)
+    elif options.shape == "wide" or options.levels:
+        is_column = snippet(
+            "list_contains($names, lower(split_part($key, '=', 1)))",
+            key=key,
+            names=array(name.lower() for name in options.levels),
+        )
+        key = sql("apply/caseless_column", key=key, is_column=options.shape == "wide" or is_column)
+    return types.exact(key, VARCHAR)
 
 
 def same_segment(reading: Reading, lines: Lines, segment: Sql, mined: Sql) -> Sql:

@@ -39,6 +39,14 @@ class Wish:
         return cls(checks.whole("n", n), checks.one_of(*RANKINGS)("rank_by", rank_by))
 
 
+def cart_texts(cart: object) -> tuple[str, ...]:
+    """The items as text. A frame's 39.0 is also 39, as rules that were mined from a file have it."""
+    items = checks.several(cart)
+    return checks.items(
+        "cart", [*items, *(int(each) for each in items if isinstance(each, float) and each.is_integer())]
+    )
+
+
 def for_cart(reading: Reading, texts: tuple[str, ...], wish: Wish, segment: object) -> Sql:
     rules = _of_segment(reading, reading.part("rules"), segment)
     place = reading.stored.place

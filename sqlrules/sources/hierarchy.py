@@ -5,10 +5,11 @@ from duckdb.sqltypes import VARCHAR, DuckDBPyType
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, array, identifier, snippet, sql
 from sqlrules.db.session import Session
+from sqlrules.sources.item_text import item_text
 
 
 def as_node(value: Sql, kind: DuckDBPyType) -> Sql:
-    return types.exact(types.as_text(value, kind), VARCHAR)
+    return item_text(value, kind)
 
 
 def ancestor_columns(levels: dict[str, tuple[Sql, DuckDBPyType]]) -> dict[str, Sql]:

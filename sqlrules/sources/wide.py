@@ -3,13 +3,12 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from duckdb.sqltypes import VARCHAR
-
 from sqlrules.db import types
 from sqlrules.db.render import Sql, array, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
+from sqlrules.sources.item_text import item_text
 from sqlrules.sources.source import Column, Source, among
 
 
@@ -50,12 +49,7 @@ def range_names(edges: tuple[float, ...]) -> list[str]:
 def _value(column: Column, edges: int | tuple[float, ...] | None) -> Sql:
     if isinstance(edges, tuple):
         return sql("sources/range_name", value=_number(column), edges=array(edges), names=array(range_names(edges)))
-    if column.type.id in ("float", "double"):
-        # A frame turns whole numbers into floats as soon as one is missing. The item must not change with that.
-        return snippet(
-            r"nullif(regexp_replace(CAST($value + 0 AS VARCHAR), '\.0$$|^-(nan)', '\1'), 'nan')", value=column.sql
-        )
-    return types.exact(types.as_text(column.sql, column.type), VARCHAR)
+    return item_text(column.sql, column.type)
 
 
 def _number(column: Column) -> Sql:
