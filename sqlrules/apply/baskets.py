@@ -5,12 +5,13 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from sqlrules import checks
-from sqlrules.db import types, user_sql
+from sqlrules.db import user_sql
 from sqlrules.db.catalog import TEMP, Catalog
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources.lines import Lines, read_lines
-from sqlrules.sources.opening import gather
+from sqlrules.sources.opening import check_given, gather, is_file_of_cells
+from sqlrules.sources.source import MissingColumn
 from sqlrules.sources.tables import query_needs_tables
 from sqlrules.store.stored import Reading
 
@@ -41,25 +42,39 @@ def read_baskets(reading: Reading, request: Request) -> Lines:
     """The lines, with the columns `by` and `amount` where those were asked for."""
     stored = reading.stored
     reading.part("rules")  # itemsets cannot be applied
-    options = SourceOptions.of({**_inherited(stored.options, request), **request.overrides})
+    inherited = {
+        name: value for name, value in _inherited(stored.options, request).items() if name not in request.overrides
+    }
+    options = SourceOptions.of({**inherited, **request.overrides})
     if stored.segmented and not options.segment:
         raise SqlRulesError("These rules were mined by segment, so segment must name the column that holds it.")
     if options.segment and not stored.segmented:
         raise SqlRulesError("These rules were not mined by segment. To count groups apart, use evaluate with by.")
     source = _mined_source(reading) if request.source is None else request.source
-    lines = read_lines(reading.session, source, options, expressions={"by": request.by, "amount": request.amount})
-    if request.amount and lines.types["amount"].id not in types.NUMBERS:
-        raise SqlRulesError(f"amount must be a number, but {request.amount} gives {lines.types['amount']}. Cast it.")
-    return lines
+    options.check_fit_for_shape()
+    check_given(source, SourceOptions.of(request.overrides))
+    try:
+        return read_lines(reading.session, source, options, expressions={"by": request.by, "amount": request.amount})
+    except MissingColumn as error:
+        if error.option not in _OPTIONS or not inherited.get(error.option):
+            raise
+        drop = (
+            ""
+            if error.option == "segment"
+            else f", or take it away with {error.option}=None (--without {error.option})"
+        )
+        raise SqlRulesError(f"{error} The option was inherited from the run: override it{drop}.") from error
 
 
 def _inherited(mined: dict[str, Any], request: Request) -> dict[str, Any]:
     """The run's options, less those that describe a layout which the call says the source does not have."""
     dropped = [] if request.source is None else ["where"]
     shape = mined["shape"] or "lines"
-    implied = "lines" if request.overrides.get("item") and shape != "baskets" else shape
-    if (request.overrides.get("shape") or implied) != shape:
+    asked = request.overrides.get("shape") or ("lines" if request.overrides.get("item") else shape)
+    if asked != shape:
         dropped += ["shape", "item", "columns", "bins"]
+    if asked == "baskets" and is_file_of_cells(request.source):
+        dropped += ["basket", "item", "columns"]  # it has no header
     return mined | dict.fromkeys(dropped)
 
 

@@ -67,21 +67,35 @@ def lives_in_database(source: object) -> bool:
     return not user_sql.is_query(source) or tables.query_needs_tables(source)
 
 
+def is_file_of_cells(source: object) -> bool:
+    """Whether a source is a text file or a workbook, whose columns have names only if it has a header."""
+    if not isinstance(source, str | os.PathLike) or not _means_file(source):
+        return False
+    from sqlrules.sources.files.opening import holds_cells
+
+    return holds_cells(os.fsdecode(source))
+
+
 def prepare(source: object, options: SourceOptions) -> object:
-    """Refuse options that were given for this very source and cannot apply to it, and `gather` it.
+    """`gather` a source to mine, and refuse options that cannot apply to it."""
+    options.check_fit_for_shape()
+    source = gather(source)
+    check_given(source, options)
+    return source
+
+
+def check_given(source: object, options: SourceOptions) -> None:
+    """Refuse options that were given for this very source, already gathered, and cannot apply to it.
 
     Options that are inherited from a stored result are not checked: those that do not apply are passed over.
     """
-    options.check_fit_for_shape()
     for name in _FILE_OPTIONS:
         if getattr(options, name) is not None and not _means_file(source):
             raise SqlRulesError(f"{name} says how to read a file, and the source is none. Leave it out.")
-    gathered = gather(source)
-    if gathered is not source:
+    if not isinstance(source, str | os.PathLike):
         from sqlrules.sources import iterables
 
-        iterables.check_options(gathered, options)
-    return gathered
+        iterables.check_options(source, options)
 
 
 def _means_file(source: object) -> bool:

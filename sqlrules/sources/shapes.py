@@ -47,8 +47,14 @@ class Shaped:
     def expression(self, session: Session, option: str, code: str) -> tuple[Sql, DuckDBPyType]:
         with _with_doubts(self.source):
             value, kind = user_sql.expression(session, option, code, self.source.table)
+        if option != "amount":
+            return value, kind
         # Repeated on each of a row's items, an amount would be counted many times.
-        return self.per_item(option, value, kind) if option == "amount" else (value, kind)
+        value, kind = self.per_item(option, value, kind)
+        with _with_doubts(self.source):
+            if kind.id not in types.NUMBERS:
+                raise SqlRulesError(f"amount must be a number, but {code} gives {kind}. Cast it.")
+        return value, kind
 
 
 def read_shape(session: Session, source: Source, needs: Needs) -> Shaped:

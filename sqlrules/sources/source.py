@@ -15,6 +15,12 @@ POSITION = "sqlrules_position"  # a column that numbers the rows from 1, where b
 MARKED = "sqlrules_marked"  # a column that lists a one-hot row's items, where they were found outside SQL
 
 
+class MissingColumn(SqlRulesError):
+    """An option names a column that the source lacks."""
+
+    option = ""
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -45,7 +51,11 @@ class Source:
     def column(self, option: str, name: str) -> Column:
         found = find_name(name, self.names)
         if found is None:
-            raise SqlRulesError(f"{option}: the source has no column {name!r}. Its columns are {listing(self.names)}.")
+            error = MissingColumn(
+                f"{option}: the source has no column {name!r}. Its columns are {listing(self.names)}."
+            )
+            error.option = option
+            raise error
         return Column(found, self.columns[found])
 
     def doubt(self, name: str) -> str:

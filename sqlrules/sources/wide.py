@@ -17,7 +17,7 @@ def with_edges(session: Session, source: Source, options: SourceOptions, rows: S
     edges: dict[str, int | tuple[float, ...]] = {}
     for name, bins in (options.bins or {}).items():
         column = source.column("bins", name)
-        if column.type.id not in types.NUMBERS:
+        if column.type.id not in types.NUMBERS | {"null"}:  # a few new records may all lack the value
             raise SqlRulesError(f"bins needs numbers, but {column.name!r} is {column.type}.{source.doubt(column.name)}")
         if not options.columns and among([name], [*options.basket, options.segment, options.weight]):
             raise SqlRulesError(f"bins names {name!r}, which is the basket, segment or weight, and so gives no item.")

@@ -48,6 +48,13 @@ def open_files(session: Session, source: str, needs: Needs) -> Source:
     )
 
 
+def holds_cells(source: str) -> bool:
+    try:
+        return _kind(paths.find(source)[0][0]) in ("text", "workbook")
+    except SqlRulesError:  # a table may have the name; if not, opening it says what is wrong
+        return False
+
+
 def _kind(file: Path) -> str:
     with file.open("rb") as stream:
         start = stream.read(8)
