@@ -158,7 +158,7 @@ def _basket_key(source: Source, options: SourceOptions) -> Sql:
     return snippet(
         "CASE WHEN $complete THEN struct_pack($fields) END",
         complete=all_of(snippet("$part IS NOT NULL", part=part.sql) for part in parts),
-        fields=[snippet("$name := $value", name=part.sql, value=part.exact) for part in parts],
+        fields=[snippet("$name := $value", name=identifier(part.name), value=part.exact) for part in parts],
     )
 
 

@@ -13,6 +13,7 @@ from sqlrules.errors import SqlRulesError, listing
 
 POSITION = "sqlrules_position"  # a column that numbers the rows from 1, where baskets have no key
 MARKED = "sqlrules_marked"  # a column that lists a one-hot row's items, where they were found outside SQL
+WRITTEN = "sqlrules_written "  # starts the name of a key's text in a file, where SQL sees the key as a date
 
 
 class MissingColumn(SqlRulesError):
@@ -25,10 +26,11 @@ class MissingColumn(SqlRulesError):
 class Column:
     name: str
     type: DuckDBPyType
+    prefix: str = ""  # before its name in the source's table
 
     @property
     def sql(self) -> Sql:
-        return identifier(self.name)
+        return identifier(self.prefix + self.name)
 
     @property
     def exact(self) -> Sql:
@@ -46,7 +48,7 @@ class Source:
 
     @property
     def names(self) -> list[str]:
-        return [name for name in self.columns if name not in (POSITION, MARKED)]
+        return [name for name in self.columns if name not in (POSITION, MARKED) and not name.startswith(WRITTEN)]
 
     def column(self, option: str, name: str) -> Column:
         found = find_name(name, self.names)
@@ -56,7 +58,8 @@ class Source:
             )
             error.option = option
             raise error
-        return Column(found, self.columns[found])
+        prefix = WRITTEN if WRITTEN + found in self.columns else ""
+        return Column(found, self.columns[prefix + found], prefix)
 
     def doubt(self, name: str) -> str:
         return f" {self.doubts[name]}" if name in self.doubts else ""

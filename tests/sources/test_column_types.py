@@ -79,3 +79,24 @@ def test_a_blank_column_compares_with_anything(values):
 def test_a_mistyped_column_lists_them_all(values):
     with pytest.raises(SqlRulesError, match="'b', 'i', 'v'"):
         values(["1"], code="1", where="w > 0")
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "where"),
+    [
+        ("31/01/2024", "01/03/2024", "day >= '2024-02-01'"),
+        ("2024-01-31", "2024-03-01", "month(day) = 3"),
+        ("9:58", "10:05", "day >= '10:00'"),
+    ],
+)
+def test_a_date_in_the_key_compares_as_a_date_and_keeps_its_text(read, save, early, late, where):
+    file = save(f"who,day,i\n007,{early},a\n007,{late},b\n")
+    assert read(file, basket="day", item="i", where=where) == [(late, "b")]
+    assert read(file, basket=["who", "day"], item="i", where=where) == [({"who": "007", "day": late}, "b")]
+
+
+def test_a_number_in_the_key_stays_text_and_says_so(read, save):
+    file = save("b,i\n9,x\n10,y\n")
+    assert read(file, basket="b", item="i", where="b LIKE '1%' AND b::BIGINT > 9") == [("10", "y")]
+    with pytest.raises(SqlRulesError, match="names a basket or an item, so it is text"):
+        read(file, basket="b", item="i", where="b > 9")

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cache
 
-from sqlrules.db.render import Sql, Table, Value, array, identifier, snippet, sql
+from sqlrules.db.render import Sql, Table, Value, array, identifier, joined, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources.files.cells import Cells
 from sqlrules.sources.needs import Needs
-from sqlrules.sources.source import Source, among
+from sqlrules.sources.source import WRITTEN, Source, among
 
 # The columns of sql/sources/files/readings.sql. Where both of a pair fit all values, they must agree.
 _NUMBERS = ("point", "comma")
@@ -43,8 +43,13 @@ def with_types(session: Session, cells: Cells, needs: Needs, description: str) -
     options, names = needs.options, cells.names
     keys, computed = among(names, needs.keys), needs.computed(names)
     shown = among(names, [options.segment, *(needs.item_columns(names) if options.shape == "wide" else ())])
-    typed, doubts = [], {}
-    for name in [name for name in dict.fromkeys([*computed, *shown]) if name not in keys]:
+    # As text, 31/01/2024 and 9:58 would compare wrongly and in silence. So SQL sees dates, and the key keeps its text.
+    dated = [name for name in among(computed, options.basket) if _holds_dates(session, cells.table, name)]
+    written = [
+        snippet(", cells.$name AS $kept", name=identifier(name), kept=identifier(WRITTEN + name)) for name in dated
+    ]
+    typed, doubts = [], {name: _key_is_text(name) for name in keys if name in computed and name not in dated}
+    for name in [name for name in dict.fromkeys([*computed, *shown]) if name not in keys or name in dated]:
         survey = _survey(session, cells.table, name)
         reading, doubt = _choose(session, survey, options, cells.point_is_decimal, matters=name in computed)
         if reading:
@@ -53,14 +58,24 @@ def with_types(session: Session, cells: Cells, needs: Needs, description: str) -
             doubts[name] = doubt
     table = cells.table
     if typed:
-        table = session.view(
-            "typed", snippet("SELECT * REPLACE ($typed) FROM $table AS cells", typed=typed, table=table)
-        )
+        query = "SELECT * REPLACE ($typed) $written FROM $table AS cells"
+        table = session.view("typed", snippet(query, typed=typed, written=joined("", written), table=table))
     columns = session.columns(snippet("FROM $table", table=table))
     return Source(table, columns, description, repeatable=not typed, doubts=doubts)
 
 
-def _survey(session: Session, cells: Table, name: str) -> _Survey:
+def _holds_dates(session: Session, cells: Table, name: str) -> bool:
+    """Whether most of a column's first values are dates or times. A survey of every order number would be slow."""
+    first = snippet("(FROM $cells WHERE $name IS NOT NULL LIMIT 1000)", cells=cells, name=identifier(name))
+    survey = _survey(session, first, name)
+    return 2 * max(survey.fits[reading] for reading in (*_DATES, "clock")) > survey.values
+
+
+def _key_is_text(name: str) -> str:
+    return f"The column {name!r} names a basket or an item, so it is text. To use it as a number, cast it: ::BIGINT."
+
+
+def _survey(session: Session, cells: Table | Sql, name: str) -> _Survey:
     query = sql(
         "sources/files/readings",
         cells=cells,
