@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeAlias
@@ -36,7 +37,7 @@ def gather(reading: Reading, revenue: Revenue | None) -> dict[str, Any]:
     if revenue:
         _add_amounts(reading, rules, revenue(shown))
     # The page gets passed around, and a path tells of its author's computer.
-    source = os.path.basename(stored.source) if os.path.isabs(stored.source) else stored.source
+    source = os.path.basename(stored.source) if os.path.isabs(stored.source) else _without_folders(stored.source)
     return {
         "name": stored.name,
         "source": source,
@@ -48,9 +49,17 @@ def gather(reading: Reading, revenue: Revenue | None) -> dict[str, Any]:
         "segmentColumn": stored.options["segment"],
         "segments": _segments(reading),
         "hasAmounts": revenue is not None,
-        "notes": [note.replace(stored.source, source) for note in session.notes],  # on what the amounts cover
+        "notes": [_without_folders(note.replace(stored.source, source)) for note in session.notes],  # on the amounts
         "rules": rules,
     }
+
+
+def _without_folders(text: str) -> str:
+    """Only the file system can tell where a path ends, as a folder's name may hold spaces."""
+    for start in reversed([found.start() for found in re.finditer(r"""(?<![^\s'"])(/|[A-Za-z]:[/\\])\S""", text)]):
+        ends = [end + 1 for end in range(start + 1, len(text)) if text[end] in "/\\" and os.path.isdir(text[start:end])]
+        text = text[:start] + text[max(ends, default=start) :]
+    return text
 
 
 def _best(reading: Reading) -> Sql:
