@@ -12,6 +12,7 @@ import duckdb
 
 from benchmarks.harness import best_of, run_python
 from benchmarks.workloads import WORKLOADS
+from benchmarks.writing import write_table
 
 ENGINES = ("auto", "apriori", "fpgrowth")
 
@@ -37,14 +38,15 @@ def _floor(con: duckdb.DuckDBPyConnection):
     names = con.execute(
         "SELECT table_name FROM duckdb_tables() WHERE table_name IN ('ours', 'ours_itemsets')"
     ).fetchall()
-    for (name,) in names:
-        con.register(f"arrow_{name}", con.table(name).to_arrow_table())
-    writes = "".join(f"CREATE OR REPLACE TABLE floor_{name} AS FROM arrow_{name};" for (name,) in names)
+    tables = {name: con.table(name).to_arrow_table() for (name,) in names}
+    for name, table in tables.items():
+        con.register(f"arrow_{name}", table)
 
     def work() -> None:
         for _ in con.sql("SELECT basket, item FROM sales").to_arrow_reader(1 << 17):
             pass
-        con.execute(f"BEGIN; {writes} COMMIT")
+        for name, table in tables.items():
+            write_table(con, f"floor_{name}", f"FROM arrow_{name}", len(table))
 
     return work
 
@@ -69,7 +71,7 @@ def _main(contender: str, name: str, database: str, patience: str) -> None:
         work()
 
     # A checkpoint lets the next run use the blocks that this one freed, so the file does not keep growing.
-    seconds = best_of(patiently, repeats=9, budget=3.0, tidy=lambda: con.execute("CHECKPOINT"))
+    seconds = best_of(patiently, repeats=9, budget=2.0, tidy=lambda: con.execute("CHECKPOINT"))
     signal.alarm(0)
     con.close()
     print(json.dumps(seconds))

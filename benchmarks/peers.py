@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.workloads import Workload
+from benchmarks.writing import write_table
 
 Connection = duckdb.DuckDBPyConnection
 _IDS = pa.list_(pa.int32())
@@ -63,7 +64,7 @@ class Encoded:
         lift = f"REPLACE (lift * {self.baskets / self.seen} AS lift)" if "lift" in columns else ""
         most = f"WHERE len(consequent) <= {self._max_consequent}" if self._max_consequent else ""
         query = f"SELECT * {lift}, count / {self.baskets} AS support FROM found {most}"
-        self.con.execute(f"CREATE OR REPLACE TABLE theirs AS {query}")
+        write_table(self.con, "theirs", query, len(columns["count"]))
         self.con.unregister("found")
 
     def _named(self, ids: object) -> pa.ListArray:

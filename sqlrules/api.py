@@ -7,7 +7,7 @@ from sqlrules.options import MAX_RESULTS, Kind, Options, SourceOptions
 
 if TYPE_CHECKING:
     from sqlrules.db.connect import Database
-    from sqlrules.profiling.report import Profile
+    from sqlrules.profiling.profile import Profile
     from sqlrules.result import Result
 
 Names: TypeAlias = str | Sequence[str]

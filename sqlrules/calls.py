@@ -1,7 +1,5 @@
 """What each public function and command does, as a job on a session."""
 
-from pathlib import Path
-
 from sqlrules import mining
 from sqlrules.db.catalog import Catalog
 from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
@@ -9,7 +7,7 @@ from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import Kind, Options, SourceOptions
-from sqlrules.profiling.report import Profile
+from sqlrules.profiling.profile import Profile
 from sqlrules.profiling.survey import survey
 from sqlrules.result import Result
 from sqlrules.sources.opening import is_spark_frame, lives_in_database, prepare
@@ -21,8 +19,7 @@ def mine(kind: Kind, database: Database, source: object, into: str, options: Opt
     if kind == "rules":
         options.check_fit_for_rules()
     pinned = pin(database)
-    if isinstance(pinned, Path) and places.is_temporary(into):
-        raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Pass an open connection instead.")
+    places.check_lasts(pinned, into)
     source = source if is_spark_frame(source) else prepare(source, options)
 
     def job(session: Session) -> Result:

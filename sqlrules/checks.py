@@ -89,7 +89,12 @@ def items(name: str, value: Any) -> tuple[str, ...]:
     values = several(value)
     if any(each is None for each in values):
         raise SqlRulesError(f"{name} holds None, which is no item.")
-    return tuple(dict.fromkeys(str(each) for each in values))
+    return tuple(dict.fromkeys(as_typed(each) for each in values))
+
+
+def as_typed(value: object) -> str:
+    """A value as the text that DuckDB casts back to it."""
+    return "".join(f"\\x{byte:02X}" for byte in value) if isinstance(value, bytes) else str(value)
 
 
 def some_items(name: str, value: Any) -> tuple[str, ...]:

@@ -68,7 +68,7 @@ def _search(
     try:
         found = find_itemsets(session, encoded, limits, options.engine)
     except Overflow as overflow:
-        raise explain_overflow(session, encoded, limits, kind, overflow, spare) from None
+        raise explain_overflow(session, encoded, named, limits, kind, options, overflow) from None
     # Subsets are looked up by key, which is exact as long as no two frequent itemsets share one.
     if kind == "rules" or options.keep != "all" or found.engine == "apriori":
         _check_distinct(session, found.itemsets, "key", "itemsets")

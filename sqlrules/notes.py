@@ -6,6 +6,7 @@ from sqlrules.db.render import Table, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import listing
 from sqlrules.itemsets.census import Census
+from sqlrules.itemsets.condense import spare_length
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options
 from sqlrules.rules.explosion import filters_in_use
@@ -21,7 +22,8 @@ def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scra
     _note_letter_case(session, census)
     _note_small_segments(session, encoded)
     if not census.item_counts.rows:
-        culprit = " that meets `where`" if options.where else ""
+        given = _given(options, "where", "max_basket_size", "weight")
+        culprit = f" that is left by `{'` and `'.join(given)}`" if given else ""
         session.note(f"Nothing was found: the source has no row{culprit} with both a basket and an item.")
     elif rules and not rules.rows:
         session.note(f"No rule was found. {_way_to_rules(session, encoded, itemsets, options)}")
@@ -64,8 +66,9 @@ def _note_small_segments(session: Session, encoded: Encoded) -> None:
 
 
 def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> str:
-    if options.containing or options.exclude:
-        return "Lower min_support or min_count, or loosen containing and exclude."
+    narrowing = _given(options, "containing", "exclude", *["max_length"] * spare_length(options))
+    if narrowing:
+        return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
     remote = encoded.census.remote
     count, baskets = session.row(remote.commonest_item() if remote else sql("notes/commonest_item", **_tables(encoded)))
     if options.keep == "generators" and count == baskets:
@@ -74,18 +77,27 @@ def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> st
 
 
 def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options: Options) -> str:
-    filters = [name for name in filters_in_use(options) if name != "top"]
+    filters = [name for name in filters_in_use(options) if name != "top"] + _given(options, "max_antecedent")
     also = f" Loosen {', '.join(filters)} too." if filters else ""
     if best := session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items)):
         if best >= options.min_confidence:
             return f"Some rules meet min_support and min_confidence, but none also meets {', '.join(filters)}."
         return f"The highest confidence is {best:.3g}: try min_confidence={_floor(best)}.{also}"
+    # The commonest pair is no guide where the options may rule it out.
+    if barring := _given(options, "antecedent", "consequent", "containing", "exclude", "levels"):
+        return (
+            f"No frequent pair is allowed by {' and '.join(barring)}. Lower min_support or min_count, or loosen that."
+        )
     remote, longest = encoded.census.remote, encoded.census.sizes[0].lines
     pair = remote.commonest_pair() if remote else sql("notes/commonest_pair", **_tables(encoded))
     for count, rarer, baskets in session.run(pair) if longest > 1 else []:
         confidence = f" and min_confidence={_floor(count / rarer)}" if count / rarer < options.min_confidence else ""
         return f"No pair of items is frequent: try {_support(count, baskets)}{confidence}.{also}"
     return "No basket holds two different items; check that basket names the right column."
+
+
+def _given(options: Options, *names: str) -> list[str]:
+    return [name for name in names if getattr(options, name)]
 
 
 def _tables(encoded: Encoded) -> dict[str, Table]:

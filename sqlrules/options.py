@@ -79,7 +79,7 @@ class Options(SourceOptions):
     """What to look for in the baskets."""
 
     min_support: float | Literal["auto"] | None = _option(
-        checks.support, "Least fraction of baskets, or 'auto' with --top. [default: 0.01, and 2 baskets]"
+        checks.support, "Least fraction of baskets; for rules with --top, also 'auto'. [default: 0.01, and 2 baskets]"
     )
     min_count: int | None = _option(checks.whole, "Least number of baskets.")
     min_confidence: float = _option(checks.fraction, "Least confidence.", 0.5)

@@ -12,7 +12,6 @@ from sqlrules import checks
 from sqlrules.apply import evaluate, matches, recommend
 from sqlrules.apply.baskets import Request
 from sqlrules.apply.delivery import Answer, Destination
-from sqlrules.db.connect import Access
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
@@ -202,11 +201,11 @@ class Result:
 
         return run_job(self.database, "write" if to.into else "read", job, progress)
 
-    def _use(self, work: Callable[[Reading], T], access: Access = "read", progress: bool | None = None) -> T:
+    def _use(self, work: Callable[[Reading], T]) -> T:
         """Do some work on the result, as one snapshot shows it."""
 
         def job(session: Session) -> T:
             with session.transaction():
                 return work(Reading(session, self._stored, self._filters))
 
-        return run_job(self.database, access, job, progress)
+        return run_job(self.database, "read", job)

@@ -27,10 +27,13 @@ def run(*only: str) -> None:
         for name in only or [name for name in CLASSIC if name != "retail_x100"]:
             with scratch_copy(CLASSIC[name].data) as database:
                 ours = measure("apriori", name, database, PATIENCE)
-                peers = [fastest_route(peer, name, database, PATIENCE) for peer in ("mlxtend", "efficient-apriori")]
+                mlxtend = fastest_route("mlxtend", name, database, PATIENCE)
+                # Only the faster of the two matters, so the second is not awaited much longer than the first.
+                waits = PATIENCE, min(PATIENCE, int(mlxtend.seconds) + 3) if mlxtend else PATIENCE
+                peers = [mlxtend, fastest_route("efficient-apriori", name, database, waits[1])]
             speedup = min((peer.seconds / ours.seconds for peer in peers if peer), default=None)
             speedups += filter(None, [speedup])
-            seconds = [peer.seconds if peer else f"over {PATIENCE}" for peer in peers]
+            seconds = [peer.seconds if peer else f"over {wait}" for peer, wait in zip(peers, waits, strict=True)]
             yield (
                 name,
                 ours.seconds,

@@ -38,7 +38,10 @@ def run() -> None:
 
         def rows():
             for title, workload, options, target in CASES:
-                plain, asked = (best_of(partial(workload.mine, con, **each), repeats=7) for each in ({}, options))
+                plain, asked = (
+                    best_of(partial(workload.mine, con, **each), repeats=9, tidy=con.checkpoint)
+                    for each in ({}, options)
+                )
                 yield title, len(con.table("ours")), asked, plain, f"{asked / plain:.2f}×", target
 
         print_table("Options on retail, in seconds", ["option", "rows", "with", "without", "ratio", "target"], rows())

@@ -28,5 +28,5 @@ def run(*only: str) -> None:
 
 def _whole_process(*arguments: object) -> float:
     times: list[float] = []
-    best_of(lambda: times.append(run_command(*arguments).seconds), repeats=4, budget=3.0)
+    best_of(lambda: times.append(run_command(*arguments).seconds), repeats=3, budget=2.0)
     return min(times)

@@ -1,2 +1,2 @@
--- The same over all segments, longest baskets first.
+-- How many baskets have each number of lines, over all segments, longest first.
 SELECT lines, sum(baskets), sum(weight) FROM $sizes GROUP BY lines ORDER BY lines DESC

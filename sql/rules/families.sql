@@ -1,6 +1,6 @@
 -- By item id, the values of the `across` column that the item has, numbered. NULL is no value.
 WITH valued AS (
-    SELECT item.id, CAST(dense_rank() OVER (ORDER BY line.across) AS INTEGER) AS family
+    SELECT item.id, CAST(dense_rank() OVER (ORDER BY line.across ASC) AS INTEGER) AS family
     FROM (SELECT DISTINCT segment, item, across FROM $lines WHERE across IS NOT NULL) AS line
     JOIN $items AS item ON item.item = line.item AND item.segment IS NOT DISTINCT FROM line.segment
 )

@@ -1,4 +1,4 @@
--- The rules that pass the test. A p-value keeps 12 digits, so that one of exactly 1/20 meets 0.05.
+-- The rules that pass the test.
 SELECT * EXCLUDE (log_p, items, size)
 FROM (
     SELECT
@@ -8,11 +8,7 @@ FROM (
         tested.log_p,
         tested.p_value
     FROM $rules AS rule
-    JOIN (
-        SELECT *, CASE WHEN log_p > -20 THEN round(exp(log_p), 12 - CAST(ceil(log_p / ln(10)) AS INTEGER))
-                       ELSE exp(log_p) END AS p_value
-        FROM $tested
-    ) AS tested USING (count, antecedent_count, consequent_count, baskets)
+    JOIN $tested AS tested USING (count, antecedent_count, consequent_count, baskets)
     JOIN (
         SELECT segment_no, count(*) AS items
         FROM $item_counts AS item

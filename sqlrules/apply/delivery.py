@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
 from duckdb.sqltypes import DuckDBPyType
@@ -11,7 +10,7 @@ from sqlrules import checks
 from sqlrules.db import types
 from sqlrules.db.render import Sql, identifier, snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.errors import SqlRulesError, TooManyResults
+from sqlrules.errors import TooManyResults
 from sqlrules.store import layout, places, publish
 
 if TYPE_CHECKING:
@@ -25,11 +24,6 @@ class Answer:
     columns: dict[str, str]  # comments, where they are not those of a result
 
 
-def check_lasts(database: object, into: str | None) -> None:
-    if into is not None and places.is_temporary(into) and isinstance(database, Path):
-        raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Choose a name outside temp.")
-
-
 @dataclass(frozen=True)
 class Destination:
     into: str | None
@@ -37,7 +31,7 @@ class Destination:
 
     @classmethod
     def of(cls, database: object, into: str | None, max_results: int) -> Self:
-        check_lasts(database, into)
+        places.check_lasts(database, into)
         return cls(into, checks.whole("max_results", max_results))
 
     def check_fits(self, rows: int) -> None:

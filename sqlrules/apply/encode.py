@@ -108,10 +108,7 @@ def _converted(value: Sql, kind: DuckDBPyType, wanted: DuckDBPyType) -> Sql:
     """A value in the type that the rules have, such as a text file's '39' as a BIGINT, or NULL if it has none."""
     if types.plain(kind) == types.plain(wanted):
         return types.exact(value, kind)
-    text = types.as_text(value, kind)
-    if wanted == VARCHAR:
-        return types.exact(text, VARCHAR)
-    return sql("apply/converted", text=text, type=wanted, rounds=wanted.id in types.INTEGERS or wanted.id == "decimal")
+    return types.from_text(types.as_text(value, kind), wanted)
 
 
 def _what_was_used(reading: Reading, lines: Lines, rules: int, total: int) -> str:

@@ -10,7 +10,7 @@ from sqlrules.apply.matching import match
 from sqlrules.apply.trie import build_trie
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.rules.select import lift
+from sqlrules.rules.measures import lift
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import Reading
 
@@ -85,16 +85,9 @@ def _add_up(session: Session, so_far: Scratch | None, rows: Sql, keys: str) -> S
 
 def _p_values(session: Session, recounted: Scratch) -> Sql:
     """A join that adds Fisher's test. On held-out baskets, it is free of the luck of the search."""
-    import numpy as np  # slow to import
+    from sqlrules.rules.significance import p_values  # NumPy is slow to import
 
-    from sqlrules.db.arrow import from_numpy, to_numpy
-    from sqlrules.rules.fisher import log_tail
-
-    seen = snippet("(FROM $recounted WHERE count > 0)", recounted=recounted)
-    tables = session.arrow(sql("rules/contingency_tables", rules=seen))
-    both, left, right, total = (to_numpy(column).astype(np.float64) for column in tables.columns)
-    p_values = np.exp(log_tail(both, left, right, total, session.check_cancelled))
-    tested = session.register("tested", tables.append_column("p_value", from_numpy(p_values)))
+    tested = p_values(session, snippet("(FROM $recounted WHERE count > 0)", recounted=recounted))
     return snippet(
         "LEFT JOIN $tested AS tested USING (count, antecedent_count, consequent_count, baskets)", tested=tested
     )

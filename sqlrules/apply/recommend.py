@@ -64,7 +64,7 @@ def for_all(reading: Reading, request: Request, wish: Wish, to: Destination) -> 
     session, lines = reading.session, read_baskets(reading, request)
     encoded = encode(reading, reading.main, lines)
     trie = build_trie(session, encoded, ["antecedent"])
-    best_first = sql("apply/best_first", rank_by=wish.rank_by)
+    best_first = sql("store/best_first", rank_by=wish.rank_by)
     offers = session.table(
         "offers", sql("apply/offers", rules=encoded.rules, parts=encoded.parts, ends=trie.ends, best_first=best_first)
     )
@@ -91,7 +91,7 @@ def _of_segment(reading: Reading, rules: Table | Sql, segment: object) -> Table 
     if not reading.stored.segmented:
         raise SqlRulesError("These rules were not mined by segment, so leave segment out.")
     own = types.exact(snippet("segment"), reading.segment_type)
-    typed = types.read_as([str(segment)], reading.segment_type)
+    typed = types.read_as([checks.as_typed(segment)], reading.segment_type)
     same = snippet("$own IS NULL" if segment is None else "$own = (SELECT item FROM ($typed))", own=own, typed=typed)
     if not reading.session.run(snippet("SELECT 1 FROM $run WHERE $same", run=reading.run, same=same)):
         query = snippet("SELECT CAST(segment AS VARCHAR) FROM $run ORDER BY segment ASC NULLS LAST", run=reading.run)

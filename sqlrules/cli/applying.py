@@ -47,8 +47,8 @@ def _run(
     as_json: bool,
     **options: Any,
 ) -> None:
-    from sqlrules.apply.delivery import check_lasts
     from sqlrules.cli import printing
+    from sqlrules.store.places import check_lasts
 
     into = options["into"]
     if into is not None and as_json:

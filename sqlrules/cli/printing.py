@@ -50,7 +50,7 @@ def print_json(database: Database, rows: "pa.Table", write: Callable[[str], None
 def _cells(session: Session, rows: Table) -> list[Sql]:
     """Numbers stay numbers, for their alignment. All else is shown as DuckDB shows it."""
     shown = {"list": "CAST($name AS VARCHAR[])", **dict.fromkeys(types.NUMBERS, "$name")}
-    kinds = session.columns(snippet("FROM $rows", rows=rows))
+    kinds = session.columns(rows)
     return [
         snippet(shown.get(kind.id, "CAST($name AS VARCHAR)"), name=identifier(name)) for name, kind in kinds.items()
     ]

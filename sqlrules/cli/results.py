@@ -48,7 +48,7 @@ def list_results(database: DatabaseArgument) -> None:
 @click.argument("name")
 @on_database
 def drop(database: DatabaseArgument, name: str) -> None:
-    """Drop a stored result, and nothing else."""
+    """Drop a stored result, or a table that --into wrote."""
     from sqlrules import calls
 
     with database.open("write") as connection:

@@ -33,7 +33,7 @@ class DatabaseArgument:
     @contextmanager
     def open(self, access: "Access") -> Iterator["duckdb.DuckDBPyConnection"]:
         from sqlrules.db.connect import connect
-        from sqlrules.db.job import explained_errors
+        from sqlrules.db.failures import explained_errors
         from sqlrules.db.render import identifier, snippet, text
 
         with explained_errors(), connect(self.path, access) as connection:
@@ -60,6 +60,8 @@ def on_database(command: Command) -> Command:
     @click.option("--show-sql", is_flag=True, help="Show every statement as it runs.")
     @functools.wraps(command)
     def run(database: str, threads: int | None, memory_limit: str | None, show_sql: bool, **options: Any) -> None:
+        if show_sql and "progress" in options:
+            options["progress"] = options["progress"] or False  # the two would draw over each other
         with _messages(logging.DEBUG if show_sql else logging.WARNING):
             command(DatabaseArgument(database, threads, memory_limit), **options)
 

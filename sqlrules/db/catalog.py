@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlrules.db.render import Table, sql
 from sqlrules.db.session import SCRATCH_PREFIX, Session
 from sqlrules.db.user_sql import name_parts
+from sqlrules.errors import SqlRulesError
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -35,12 +36,19 @@ class Catalog:
     """The tables, views and schemas that the connection sees at one moment."""
 
     def __init__(self, session: Session) -> None:
+        # A schema inside a schema would pass for a top-level one of its name, so those are kept out of sight.
+        nested = {oid for *_, oid in session.schemas}
+        schemas = [row[:-1] for row in session.schemas if row[-1] is None]
+        if len(nested) > 1 and session.value(sql("db/uses_nested_schema")):
+            raise SqlRulesError(
+                "The search path has a schema inside a schema, which sqlrules does not search or write. "
+                "USE a top-level schema, and give a table in a nested one as a SELECT."
+            )
         self.entries = [
             Entry(Table(catalog, schema, name), is_view, comment)
-            for catalog, schema, name, is_view, comment, internal in session.run(sql("db/objects"))
-            if not internal and not name.startswith(SCRATCH_PREFIX)
+            for catalog, schema, oid, name, is_view, comment, internal in session.run(sql("db/objects"))
+            if not (internal or oid in nested or (catalog == TEMP[0] and name.startswith(SCRATCH_PREFIX)))
         ]
-        schemas = session.schemas
         self.schemas: list[Schema] = [(catalog, schema) for catalog, schema, *_ in schemas]
         self.searched: list[Schema] = [(catalog, schema) for catalog, schema, place, _ in schemas if place]
         self.read_only = {catalog for catalog, *_, read_only in schemas if read_only}

@@ -26,13 +26,13 @@ def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
         return database
     if not isinstance(database, str | os.PathLike) or not (path := os.fsdecode(database)) or "\0" in path:
         raise SqlRulesError(f"database must be a path, ':memory:' or a DuckDB connection, not {database!r}.")
-    if path == MEMORY:
-        return _quiet(duckdb.connect(MEMORY))
+    if path.startswith(MEMORY):  # a name may follow, under which DuckDB shares it within the process
+        return _quiet(duckdb.connect(path))
     return Path(os.path.expanduser(path)).absolute()
 
 
 def is_missing(database: Database) -> bool:
-    return database != MEMORY and isinstance(path := pin(database), Path) and not os.path.exists(path)
+    return not str(database).startswith(MEMORY) and isinstance(path := pin(database), Path) and not os.path.exists(path)
 
 
 @contextmanager

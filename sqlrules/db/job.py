@@ -1,17 +1,17 @@
 """Running one call: in a worker thread, so that Ctrl-C is prompt and progress can be drawn."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import duckdb
 
 from sqlrules.db.connect import Access, Database, connect
+from sqlrules.db.failures import explained_errors
 from sqlrules.db.session import Session, log
-from sqlrules.errors import SqlRulesError
 from sqlrules.progress import Display
 
 T = TypeVar("T")
@@ -99,25 +99,3 @@ def _despite_ctrl_c(work: Callable[[], None]) -> None:
 def _turn(connection: duckdb.DuckDBPyConnection) -> threading.Semaphore:
     with _turns_guard:
         return _turns.setdefault(id(connection), threading.Semaphore())
-
-
-@contextmanager
-def explained_errors() -> Iterator[None]:
-    try:
-        yield
-    except (duckdb.Error, OSError, MemoryError) as error:
-        raise SqlRulesError(_explain(error)) from error
-
-
-def _explain(error: Exception) -> str:
-    # The rest of DuckDB's message points into generated SQL, which the user did not write.
-    message = str(error).split("\n\nLINE ")[0].split("\n\nPossible solutions")[0].strip()
-    if any(sign in message for sign in ("No space left", "max_temp_directory_size", "File too large", "quota")):
-        return f"The disk or the spill folder is full. Free some space, or set temp_directory. {message}"
-    if isinstance(error, MemoryError) or "Out of Memory" in message:
-        return f"Out of memory. Raise memory_limit, lower threads, or ask for fewer results. {message}"
-    if "transaction is aborted" in message:
-        return f"The connection's open transaction has failed. Roll it back and try again. {message}"
-    if isinstance(error, duckdb.TransactionException) and "onflict" in message:
-        return f"Another connection is changing the same result. Try again when it is done. {message}"
-    return message

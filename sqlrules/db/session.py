@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
-from sqlrules.db.render import Sql, Table, joined, snippet, sql, text
+from sqlrules.db.render import Sql, Table, identifier, joined, snippet, sql, text, verbatim
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -24,6 +25,7 @@ T = TypeVar("T")
 Row = tuple[Any, ...]
 
 SCRATCH_PREFIX = "sqlrules_scratch_"
+_HUGE = re.compile(r"^U?HUGEINT")
 
 
 class Cancelled(BaseException):
@@ -69,13 +71,27 @@ class Session:
     def value(self, query: Sql) -> Any:
         return self.row(query)[0]
 
-    def columns(self, query: Sql) -> dict[str, DuckDBPyType]:
+    def columns(self, query: Sql | Table) -> dict[str, DuckDBPyType]:
         """Bind a query without running it. A failure here does not abort an open transaction."""
-        relation = self.connection.sql(text(query))
+        relation = self.connection.sql(f"FROM {text(query)}" if isinstance(query, Table) else text(query))
         return dict(zip(relation.columns, relation.types, strict=True))
 
     def arrow(self, query: Sql) -> "pa.Table":
-        return self.connection.sql(self._announce(query)).to_arrow_table()
+        relation = self.connection.sql(self._announce(query))
+        # Arrow has no 128-bit integer, and DuckDB would wrap the largest around. A cast fails on them instead.
+        if any(_HUGE.search(str(kind)) for kind in relation.types):
+            casts = [
+                snippet(
+                    "CAST($name AS $to) AS $name",
+                    name=identifier(name),
+                    to=verbatim(_HUGE.sub("DECIMAL(38)", str(kind))),
+                )
+                if _HUGE.search(str(kind))
+                else identifier(name)
+                for name, kind in zip(relation.columns, relation.types, strict=True)
+            ]
+            relation = relation.project(text(casts))
+        return relation.to_arrow_table()
 
     @contextmanager
     def stream(self, query: Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:

@@ -11,6 +11,8 @@ INTEGERS = SMALL_INTEGERS | {"ubigint", "hugeint", "uhugeint"}
 NUMBERS = INTEGERS | {"decimal", "float", "double"}
 LISTS = frozenset({"list", "array"})
 
+_IN_UTC = "CAST(make_timestamp(epoch_us($value)) AS VARCHAR) || '+00'"  # NULL for infinity
+
 
 def plain(kind: DuckDBPyType) -> DuckDBPyType:
     """The type that a column has in results: its own, but text for an ENUM."""
@@ -30,11 +32,17 @@ def uncollated(value: Sql, kind: DuckDBPyType) -> Sql:
 def as_text(value: Sql, kind: DuckDBPyType) -> Sql:
     """A value as text that does not depend on the caller's time zone."""
     if kind.id == "timestamp with time zone":
-        return snippet("CAST(make_timestamp(epoch_us($value)) AS VARCHAR) || '+00'", value=value)
+        return snippet("coalesce($utc, CAST($value AS VARCHAR))", utc=snippet(_IN_UTC, value=value), value=value)
     return snippet("CAST($value AS VARCHAR)", value=value)
 
 
 def read_as(texts: Iterable[str], kind: DuckDBPyType) -> Sql:
     """A query of (`typed`, `item`): each text, and its value in a type, or NULL where it has none."""
-    rounds = kind.id in INTEGERS or kind.id == "decimal"
-    return sql("db/read_as", texts=array(texts), type=kind, rounds=rounds, item=exact(snippet("item"), kind))
+    return sql("db/read_as", texts=array(texts), item=from_text(snippet("typed"), kind))
+
+
+def from_text(text: Sql, kind: DuckDBPyType) -> Sql:
+    """Text as an `exact` value of a type, or NULL if it has none."""
+    if plain(kind) == VARCHAR:
+        return exact(text, VARCHAR)
+    return sql("db/from_text", text=text, type=kind, rounds=kind.id in INTEGERS or kind.id == "decimal")

@@ -11,6 +11,7 @@ import sqlglot
 from duckdb.sqltypes import DuckDBPyType
 from sqlglot import exp
 
+from sqlrules.db.failures import cause
 from sqlrules.db.render import Sql, Table, snippet, verbatim
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
@@ -34,7 +35,7 @@ def expression(session: Session, option: str, code: str, relation: Table | Sql) 
     except (duckdb.Error, TypeError, ValueError) as error:
         columns = session.columns(snippet("FROM $relation", relation=relation))
         raise SqlRulesError(
-            f"{option} is not a valid SQL expression: {code}\n{_cause(error)}\n"
+            f"{option} is not a valid SQL expression: {code}\n{cause(error)}\n"
             f"The columns are {listing(columns)}. Put names in \"double\" and text in 'single' quotes."
         ) from error
     return parsed, kind
@@ -70,7 +71,7 @@ def query(session: Session, code: str) -> Sql:
         parsed = snippet("SELECT * FROM (\n$query\n)", query=verbatim(_without_semicolons(code)))
         session.columns(parsed)
     except (duckdb.Error, TypeError, ValueError) as error:
-        raise SqlRulesError(f"The source query is not valid: {_cause(error)}") from error
+        raise SqlRulesError(f"The source query is not valid: {cause(error)}") from error
     return parsed
 
 
@@ -92,7 +93,3 @@ def _without_semicolons(code: str) -> str:
         if encoded[start : start + 1] == b";":
             encoded[start] = ord(" ")
     return encoded.decode()
-
-
-def _cause(error: Exception) -> str:
-    return str(error).split("\n\nLINE ")[0]

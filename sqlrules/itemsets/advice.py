@@ -1,5 +1,6 @@
 """What to advise when a search would pass `max_results`."""
 
+import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from math import comb
@@ -8,9 +9,15 @@ from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
 from sqlrules.itemsets.census import Size
-from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.condense import spare_length
+from sqlrules.itemsets.encode import Encoded, encode
 from sqlrules.itemsets.limits import Limits, Overflow, rules_per_itemset
-from sqlrules.options import Kind
+from sqlrules.itemsets.named_items import NamedItems
+from sqlrules.itemsets.trial import most_rules, try_search
+from sqlrules.options import DEFAULT_SUPPORT, Kind, Options
+
+_TRIAL_SECONDS = 1.0
+_TRIAL_ITEMSETS = 200_000
 
 
 def last_that_fits(settings: Iterable[int], fits: Callable[[int], bool]) -> int | None:
@@ -23,18 +30,26 @@ def last_that_fits(settings: Iterable[int], fits: Callable[[int], bool]) -> int 
     return best
 
 
-def refusal(what: str, limit: int, segment: str | None, max_length: int | None, min_count: int) -> TooManyResults:
+def refusal(what: str, options: Options, segment: str | None, max_length: int | None, min_count: int) -> TooManyResults:
     place = "" if segment is None else f" It happens in segment {segment}."
-    shorter = f"max_length={max_length} or " if max_length else ""
+    shorter = f"max_length={max_length} or " if max_length and options.min_support != "auto" else ""
+    # On its own, min_count would take away the default support, and so loosen the large segments.
+    default = segment is not None and options.min_support is None and options.min_count is None
     return TooManyResults(
-        f"There are more than {limit:,} {what} (max_results).{place} "
-        f"Use {shorter}min_count={min_count}, which is sure to fit; a looser setting may fit too. "
-        "Or raise max_results."
+        f"There are more than {options.max_results:,} {what} (max_results).{place} "
+        f"Use {shorter}min_count={min_count}{f' with min_support={DEFAULT_SUPPORT}' * default}, which is sure to fit; "
+        "a looser setting may fit too. Or raise max_results."
     )
 
 
 def explain_overflow(
-    session: Session, encoded: Encoded, limits: Limits, kind: Kind, overflow: Overflow, spare_length: int
+    session: Session,
+    encoded: Encoded,
+    named: NamedItems,
+    limits: Limits,
+    kind: Kind,
+    options: Options,
+    overflow: Overflow,
 ) -> TooManyResults:
     """Advice from upper bounds on the itemsets, and on their rules, so that it is sure to work."""
     counts = session.run(
@@ -53,10 +68,19 @@ def explain_overflow(
         return max(sum(bounds.values()), rules) <= limits.results
 
     lengths = range(2 if kind == "rules" else 1, limits.length)
-    max_length = last_that_fits(lengths, lambda length: fits(least, length + spare_length))
+    max_length = last_that_fits(lengths, lambda length: fits(least, length + spare_length(options)))
     highest = max(count for _, count, _ in counts) + 1
     min_count = least + bisect_left(range(least, highest), True, key=lambda count: fits(count, limits.length))
-    return refusal("frequent itemsets", limits.results, encoded.census.name_segment(segment), max_length, min_count)
+    # The bounds are loose. A few quick trials find a lower count that fits as surely.
+    deadline, small = time.monotonic() + _TRIAL_SECONDS, Limits(limits.length, min(limits.results, _TRIAL_ITEMSETS))
+    while (lower := min_count * 2 // 5) > least and time.monotonic() < deadline and not encoded.census.remote:
+        raised = "SELECT * REPLACE (greatest(min_count, $lower) AS min_count) FROM $segments"
+        segments = session.table("thresholds", snippet(raised, lower=lower, segments=encoded.segments))
+        itemsets = try_search(session, encode(session, encoded.census, segments, named), small, options.engine)
+        if not itemsets or (kind == "rules" and most_rules(session, itemsets) > limits.results):
+            break
+        min_count = lower
+    return refusal("frequent itemsets", options, encoded.census.name_segment(segment), max_length, min_count)
 
 
 def _most_itemsets(items: list[int], sizes: list[Size], min_count: int, length: int) -> dict[int, int]:

@@ -96,7 +96,7 @@ def _basket_sizes(session: Session, lines: Lines) -> tuple[Scratch, Sql]:
     baskets = session.table("basket_codes", sql("itemsets/basket_codes", baskets=query, code=code))
     sizes = session.table("sizes", sql("itemsets/basket_sizes", baskets=snippet("FROM $baskets", baskets=baskets)))
     if not all_distinct(session, baskets, snippet("code")):
-        code = snippet("dense_rank() OVER (ORDER BY line.segment, line.basket)")
+        code = snippet("dense_rank() OVER (ORDER BY line.segment ASC, line.basket ASC)")
     session.drop(baskets)
     return sizes, code
 

@@ -1,7 +1,7 @@
 """`keep`, `containing` and `max_length`: which of the frequent itemsets `mine_itemsets` returns."""
 
 from sqlrules.db.planning import fan_out
-from sqlrules.db.render import Sql, snippet, sql
+from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.named_items import NamedItems
@@ -40,11 +40,6 @@ def wanted_itemsets(
     if options.max_length:
         query = snippet("FROM ($query) WHERE len(ids) <= $length", query=query, length=options.max_length)
     if options.containing:
-        holds = holds_any(encoded, named.holds("containing"), snippet("ids"))
+        holds = encoded.holds_any(named.holds("containing"), snippet("ids"))
         query = snippet("FROM ($query) WHERE $holds", query=query, holds=holds)
     return session.table("wanted_itemsets", query)
-
-
-def holds_any(encoded: Encoded, condition: Sql, ids: Sql) -> Sql:
-    """Whether a list of ids has an item that meets a condition."""
-    return sql("itemsets/holds_any", items=encoded.items, condition=condition, ids=ids)

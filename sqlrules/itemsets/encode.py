@@ -36,6 +36,10 @@ class Encoded:
         """The number of baskets in a sum of the lines' weights."""
         return snippet("($count) % $focus", count=count, focus=_FOCUS) if self.focused else count
 
+    def holds_any(self, condition: Sql, ids: Sql) -> Sql:
+        """Whether a list of ids has an item that meets a condition."""
+        return sql("itemsets/holds_any", items=self.items, condition=condition, ids=ids)
+
 
 def encode(session: Session, census: Census, segments: Scratch, named: NamedItems) -> Encoded:
     lines, item_counts, baskets = census.lines.table, census.item_counts, snippet("baskets")

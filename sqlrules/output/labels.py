@@ -45,7 +45,7 @@ def labelled(reading: Reading, rows: Sql) -> Sql:
 
 
 def segment_of(reading: Reading) -> Sql:
-    return snippet("segment" if reading.stored.segmented else "NULL")
+    return types.exact(snippet("segment"), reading.segment_type) if reading.stored.segmented else snippet("NULL")
 
 
 def _key(segment: Sql, items: Sql) -> Sql:

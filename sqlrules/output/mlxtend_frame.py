@@ -17,7 +17,7 @@ def to_mlxtend(reading: Reading) -> "pd.DataFrame":
     pandas = require("pandas", "to_mlxtend", "pandas")
     if reading.item_type.id in ("struct", "map", *types.LISTS):
         raise SqlRulesError(f"mlxtend's frozensets cannot hold items of type {reading.item_type}. Use to_pandas.")
-    segment = snippet("segment," if reading.stored.segmented else "")
+    segment = reading.segment_column
     if reading.stored.kind == "rules":
         sets = ["antecedents", "consequents"]
         query = sql("output/mlxtend_rules", segment=segment, measures=reading.sorted_part("measures"))

@@ -49,8 +49,8 @@ def draw_sample(session: Session, lines: Lines, baskets: Scratch, line_count: in
     if line_count > _MOST_LINES_IN_FULL and not lines.weighted:
         share = min(1.0, max(_SAMPLE_LINES / line_count, _FEWEST_BASKETS / baskets.rows))
     item = types.exact(snippet("unnest(items)"), lines.types["item"])
-    table = session.table("sample", sql("profile/sample", baskets=baskets, share=share, item=item))
-    kinds = session.columns(snippet("FROM $table", table=table))
+    table = session.table("sample", sql("profiling/sample", baskets=baskets, share=share, item=item))
+    kinds = session.columns(table)
     return Sample(take_census(session, replace(lines, table=table, types=kinds)), share < 1)
 
 
@@ -63,12 +63,12 @@ def count_pairs(session: Session, sample: Sample, supports: list[float]) -> dict
         return {}
     encoded = sample.encoded(session, supports[-1])
     baskets = session.table("ranks", sql("itemsets/baskets", lines=encoded.lines))
-    counts = session.run(sql("profile/histogram", counted=encoded.items))
+    counts = session.run(sql("profiling/histogram", counted=encoded.items))
     widths = {support: frequent(counts, least[support]) for support in supports}
-    work = session.run(sql("profile/work", baskets=baskets, widths=array(widths.values())))
+    work = session.run(sql("profiling/work", baskets=baskets, widths=array(widths.values())))
     supports = [support for support, (pairs,) in zip(supports, work, strict=True) if pairs <= _MOST_PAIRS]
     if not supports:
         return {}
-    pairs = sql("profile/pairs", baskets=baskets, width=widths[supports[-1]], total=total(encoded.weighted))
-    counts = session.run(sql("profile/histogram", counted=snippet("($pairs)", pairs=pairs)))
+    pairs = sql("profiling/pairs", baskets=baskets, width=widths[supports[-1]], total=total(encoded.weighted))
+    counts = session.run(sql("profiling/histogram", counted=snippet("($pairs)", pairs=pairs)))
     return {support: frequent(counts, least[support]) for support in supports}

@@ -7,12 +7,12 @@ choice is tried on the sample, with a small limit that stops a trial early.
 from decimal import ROUND_DOWN, Context
 from typing import NamedTuple
 
-from sqlrules.db.render import snippet, sql
+from sqlrules.db.render import sql
 from sqlrules.db.session import Session
-from sqlrules.itemsets.limits import ENDLESS, Limits, Overflow, rules_per_itemset
-from sqlrules.itemsets.planner import find_itemsets
+from sqlrules.itemsets.limits import ENDLESS, Limits
+from sqlrules.itemsets.trial import most_rules, try_search
 from sqlrules.options import Options
-from sqlrules.profiling.report import Rung
+from sqlrules.profiling.profile import Rung
 from sqlrules.profiling.sample import Sample
 
 _ENOUGH_PAIRS = 1_000
@@ -53,14 +53,8 @@ def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
     """A suggestion at this support, unless it could give too many rules."""
     encoded = sample.encoded(session, rung.min_support)
     limits = Limits(ENDLESS, encoded.items.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
-    try:
-        itemsets = find_itemsets(session, encoded, limits, "apriori").itemsets
-    except Overflow:
-        return None
-    sizes = session.run(
-        snippet("SELECT len(ids), count(*) FROM $itemsets WHERE len(ids) > 2 GROUP BY ALL", itemsets=itemsets)
-    )
-    if sum(count * rules_per_itemset(size) for size, count in sizes) > _MOST_RULES:
+    itemsets = try_search(session, encoded, limits, "apriori")
+    if not itemsets or most_rules(session, itemsets, least_size=3) > _MOST_RULES:
         return None
     best = session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items))
     # Leave room below the best rule, so that it has company, also outside the sample.

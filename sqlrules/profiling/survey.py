@@ -9,7 +9,7 @@ from sqlrules.db.session import Row, Session
 from sqlrules.itemsets.census import total
 from sqlrules.options import SourceOptions
 from sqlrules.profiling import suggestion
-from sqlrules.profiling.report import BasketSizes, Common, Profile, Rung
+from sqlrules.profiling.profile import BasketSizes, Common, Profile, Rung
 from sqlrules.profiling.sample import count_pairs, draw_sample, frequent, least_count
 from sqlrules.sources.lines import Lines, read_lines
 
@@ -24,12 +24,12 @@ def survey(session: Session, source: object, options: SourceOptions) -> Profile:
     with session.transaction():
         lines = read_lines(session, source, options)
         session.report("Counting baskets and items")
-        baskets = session.table("baskets", sql("profile/baskets", lines=lines.table))
+        baskets = session.table("baskets", sql("profiling/baskets", lines=lines.table))
         skipped = session.value(snippet("SELECT count(*) FROM $rows WHERE basket IS NULL", rows=lines.rows))
-        sizes = session.run(sql("profile/sizes", baskets=baskets))
-        items = session.table("items", sql("profile/items", baskets=baskets, total=total(lines.weighted)))
+        sizes = session.run(sql("profiling/sizes", baskets=baskets))
+        items = session.table("items", sql("profiling/items", baskets=baskets, total=total(lines.weighted)))
         n = sum(weight for _, _, weight in sizes)
-        ladder = _ladder(session.run(sql("profile/histogram", counted=items)), n)
+        ladder = _ladder(session.run(sql("profiling/histogram", counted=items)), n)
         sample = draw_sample(session, lines, baskets, sum(size * count for size, count, _ in sizes))
         pairs = count_pairs(session, sample, [rung.min_support for rung in ladder])
         ladder = [rung._replace(pairs=pairs.get(rung.min_support)) for rung in ladder]
@@ -68,5 +68,5 @@ def _sizes(sizes: list[Row], baskets: int) -> BasketSizes:
 def _commonest(session: Session, lines: Lines, items: Table, baskets: int) -> list[Common]:
     item, kind = snippet("item"), lines.types["item"]
     shown = item if kind.id in types.NUMBERS else types.as_text(item, kind)
-    query = sql("profile/commonest", items=items, item=shown, exact=types.exact(item, kind), shown=_SHOWN)
+    query = sql("profiling/commonest", items=items, item=shown, exact=types.exact(item, kind), shown=_SHOWN)
     return [Common(item, count, count / baskets) for item, count in session.run(query)]

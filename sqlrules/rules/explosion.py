@@ -55,4 +55,4 @@ def refusal_of_rules(session: Session, encoded: Encoded, itemsets: Table, option
     counts = sorted({count + 1 for _, count, _ in groups})
     min_count = counts[bisect_left(counts, True, key=lambda count: fits(count, ENDLESS))]
     segment = session.value(sql("rules/fullest_segment", itemsets=itemsets, segments=encoded.segments))
-    return refusal("rules", options.max_results, encoded.census.name_segment(segment), max_length, min_count)
+    return refusal("rules", options, encoded.census.name_segment(segment), max_length, min_count)

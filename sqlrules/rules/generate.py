@@ -6,7 +6,7 @@ confident ones of m items. Rules can outnumber itemsets by far, so they come in 
 
 from collections.abc import Iterator
 
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Sql, Table, all_of, snippet, sql
 from sqlrules.db.session import Session, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.named_items import NamedItems
@@ -19,6 +19,10 @@ def confident_rules(
     session: Session, encoded: Encoded, itemsets: Table, named: NamedItems, options: Options
 ) -> Iterator[tuple[int, Table | Sql]]:
     """Each chunk of confident rules, with the size of its consequents. It can be read until the next is asked for."""
+    allowed = named.holds("consequent")
+    # Consequents grow by later items only, so the items that one has passed over stay in the antecedent.
+    passed_over = snippet("list_filter(antecedent, lambda id: id < last_id)")
+    hopeful = list(allowed_antecedent(encoded, named, options, passed_over))
 
     def confident(size: int, count: int, candidates: str, **values: Sql | Table) -> Iterator[tuple[int, Table | Sql]]:
         log.debug("-- Consequents of %d: %d candidates", size, count)
@@ -36,9 +40,16 @@ def confident_rules(
             if size == options.longest_consequent:
                 yield size, snippet("($query)", query=query)
                 continue
+            if hopeful:
+                query = snippet("FROM ($query) WHERE $hopeful", query=query, hopeful=all_of(hopeful))
             level = session.table(f"consequents_{size}", query)
             yield size, level
-            if level.rows > 1:
+            if hopeful:
+                most = session.value(snippet("SELECT coalesce(sum(len(antecedent) - 1), 0) FROM $level", level=level))
+                yield from confident(
+                    size + 1, most, "rules/extended_consequents", level=level, items=encoded.items, allowed=allowed
+                )
+            elif level.rows > 1:
                 pairs = session.value(sql("rules/count_larger_consequents", level=level))
                 yield from confident(size + 1, pairs, "rules/larger_consequents", level=level)
             session.drop(level)
@@ -46,5 +57,13 @@ def confident_rules(
     worthwhile = sql("rules/worthwhile", itemsets=itemsets, segments=encoded.segments, lift=options.min_lift or 0.0)
     sources = worthwhile if options.min_lift else snippet("FROM $itemsets", itemsets=itemsets)
     singles = session.value(snippet("SELECT coalesce(sum(len(ids)), 0) FROM ($q) WHERE len(ids) > 1", q=sources))
-    allowed = named.holds("consequent")
     return confident(1, singles, "rules/single_consequents", sources=sources, items=encoded.items, allowed=allowed)
+
+
+def allowed_antecedent(encoded: Encoded, named: NamedItems, options: Options, ids: Sql) -> Iterator[Sql]:
+    """The conditions for some ids to be an antecedent, or a part of one."""
+    if options.max_antecedent:
+        yield snippet("len($ids) <= $most", ids=ids, most=options.max_antecedent)
+    if options.antecedent:
+        unlisted = snippet("NOT ($listed)", listed=named.holds("antecedent"))
+        yield snippet("NOT $any", any=encoded.holds_any(unlisted, ids))

@@ -5,15 +5,12 @@ from contextlib import ExitStack
 
 from sqlrules.db.render import Sql, all_of, snippet, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.condense import holds_any
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.named_items import NamedItems
 from sqlrules.options import Options
 from sqlrules.rules import explosion, redundancy, top
-from sqlrules.rules.generate import CHUNK_CANDIDATES, confident_rules
-
-# Above this N, a product of two counts no longer fits a DOUBLE exactly.
-_MOST_BASKETS_FOR_DOUBLES = 94_906_265
+from sqlrules.rules.generate import CHUNK_CANDIDATES, allowed_antecedent, confident_rules
+from sqlrules.rules.measures import lift
 
 
 def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options) -> Scratch:
@@ -40,28 +37,13 @@ def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: N
     return top.trim(session, kept, options) if options.top else kept
 
 
-def lift(most_baskets: int) -> Sql:
-    """Lift, rounded once, from the columns count, antecedent_count, consequent_count and baskets, all above 0."""
-    if most_baskets <= _MOST_BASKETS_FOR_DOUBLES:
-        return snippet("(count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE")
-    return sql(
-        "rules/exact_ratio",
-        numerator=snippet("count::HUGEINT * baskets"),
-        denominator=snippet("antecedent_count::HUGEINT * consequent_count"),
-    )
-
-
 def _conditions(session: Session, encoded: Encoded, named: NamedItems, options: Options) -> Iterator[Sql]:
     """The filters that cannot prune: a larger consequent may pass where a smaller one fails."""
     if options.min_lift:
         yield snippet("lift >= $least", least=options.min_lift)
-    if options.max_antecedent:
-        yield snippet("len(antecedent) <= $most", most=options.max_antecedent)
-    if options.antecedent:
-        unlisted = snippet("NOT ($listed)", listed=named.holds("antecedent"))
-        yield snippet("NOT $any", any=holds_any(encoded, unlisted, snippet("antecedent")))
+    yield from allowed_antecedent(encoded, named, options, snippet("antecedent"))
     if options.containing:
-        yield holds_any(encoded, named.holds("containing"), snippet("antecedent || consequent"))
+        yield encoded.holds_any(named.holds("containing"), snippet("antecedent || consequent"))
     if options.across:
         query = sql("rules/families", lines=encoded.census.lines.table, items=encoded.items)
         yield sql("rules/across", families=session.table("families", query))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from sqlrules.db.arrow import from_numpy, to_numpy
-from sqlrules.db.render import Sql, snippet, sql
+from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options
@@ -17,10 +17,7 @@ from sqlrules.rules.fisher import log_tail
 def significant(session: Session, encoded: Encoded, query: Sql, options: Options) -> Iterator[Sql]:
     """The rules of a query that pass, with their `p_value`."""
     rules = session.table("untested", query)
-    tables = session.arrow(sql("rules/contingency_tables", rules=rules))
-    both, left, right, total = (to_numpy(column).astype(np.float64) for column in tables.columns)
-    logs = log_tail(both, left, right, total, session.check_cancelled)
-    tested = session.register("tested", tables.append_column("log_p", from_numpy(logs)))
+    tested = p_values(session, rules)
     passes = snippet("p_value <= $max_p", max_p=options.max_p)
     if options.adjust and options.max_p:
         passes = sql("rules/adjusted_test", max_p=options.max_p)
@@ -33,3 +30,14 @@ def significant(session: Session, encoded: Encoded, query: Sql, options: Options
         passes=passes,
     )
     session.drop(rules, tested)
+
+
+def p_values(session: Session, rules: Table | Sql) -> Table:
+    """For each distinct set of counts among some rules, `p_value` and its logarithm `log_p`."""
+    tables = session.arrow(sql("rules/contingency_tables", rules=rules))
+    both, left, right, total = (to_numpy(column).astype(np.float64) for column in tables.columns)
+    logs = log_tail(both, left, right, total, session.check_cancelled)
+    logged = session.register("tested", tables.append_column("log_p", from_numpy(logs)))
+    tested = session.table("p_values", sql("rules/p_values", logged=logged))
+    session.drop(logged)
+    return tested

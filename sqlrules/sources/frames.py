@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from sqlrules.db.catalog import fold
-from sqlrules.db.render import identifier, snippet, text
+from sqlrules.db.render import identifier, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.needs import Needs
@@ -46,7 +46,7 @@ def open_relation(session: Session, relation: duckdb.DuckDBPyRelation, needs: Ne
     except duckdb.InvalidInputException:  # it belongs to another connection, which must run it
         used = [duckdb.SQLExpression(text(identifier(name))) for name in needs.used(relation.columns)]
         return replace(open_frame(session, relation.select(*used).to_arrow_table(), needs), description="<relation>")
-    return Source(table, session.columns(snippet("FROM $table", table=table)), "<relation>", repeatable=False)
+    return Source(table, session.columns(table), "<relation>", repeatable=False)
 
 
 def open_frame(session: Session, source: Any, needs: Needs) -> Source:
@@ -68,7 +68,7 @@ def open_frame(session: Session, source: Any, needs: Needs) -> Source:
     if not needs.options.basket:
         arrays[POSITION] = np.arange(1, frame.rows + 1)
     table = session.register("frame", pa.table(arrays))
-    return Source(table, session.columns(snippet("FROM $table", table=table)), frame.description, repeatable=True)
+    return Source(table, session.columns(table), frame.description, repeatable=True)
 
 
 def _marked_items(frame: _Frame, names: list[str], needs: Needs) -> pa.Array | None:

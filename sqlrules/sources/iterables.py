@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sqlrules.db.render import snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
@@ -49,7 +48,7 @@ def collect(source: Iterable[Any]) -> Baskets | pa.Table:
 
 def open_baskets(session: Session, baskets: Baskets) -> Source:
     table = session.register("baskets", baskets.table)
-    return Source(table, session.columns(snippet("FROM $table", table=table)), "<iterable>", True, of_baskets=True)
+    return Source(table, session.columns(table), "<iterable>", True, of_baskets=True)
 
 
 def check_options(source: object, options: SourceOptions) -> None:

@@ -87,7 +87,7 @@ def read_lines(
     if options.max_basket_size:
         lines = _without_large_baskets(session, lines, options.max_basket_size)
     lines, kin = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
-    kinds = session.columns(snippet("FROM $lines", lines=lines))
+    kinds = session.columns(lines)
     return Lines(lines, kinds, rows, kin, options, opened.description)
 
 

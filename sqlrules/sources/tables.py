@@ -4,7 +4,6 @@ import duckdb
 
 from sqlrules.db import user_sql
 from sqlrules.db.catalog import Catalog
-from sqlrules.db.render import snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.source import Source
@@ -23,7 +22,7 @@ def open_table(session: Session, name: str, optional: bool = False) -> Source | 
             return None
         known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
         raise SqlRulesError(f"There is no table or view {name!r}. The database has: {listing(known)}.")
-    columns = session.columns(snippet("FROM $table", table=entry.table))
+    columns = session.columns(entry.table)
     return Source(entry.table, columns, name, repeatable=not entry.is_view)
 
 

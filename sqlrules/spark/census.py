@@ -85,7 +85,7 @@ def _as_lines(session: Session, catalogue: Table, request: Request) -> Lines:
 
 def _codebook(session: Session, catalogue: pa.Table, stored: Table, codes: Table, request: Request) -> Codebook:
     """DuckDB says which item each value stands for. The values themselves stay as Spark sent them."""
-    kinds = session.columns(snippet("FROM $stored", stored=stored))
+    kinds = session.columns(stored)
     item, *levels = (Column(name, kinds[name]) for name in request.nodes)
     nodes: list[Sql] = [hierarchy.as_node(item.sql, item.type) if levels else item.exact]
     nodes += hierarchy.ancestor_columns({level.name: (level.sql, level.type) for level in levels}).values()

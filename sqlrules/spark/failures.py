@@ -10,7 +10,9 @@ from pyspark.errors import PySparkException
 from sqlrules.errors import SqlRulesError
 from sqlrules.version import __version__
 
-INSTALL_ON_EXECUTORS = f'Install it in their Python, as on the driver: pip install "sqlrules[spark]=={__version__}"'
+INSTALL_ON_EXECUTORS = (
+    f'Install sqlrules {__version__} in their Python, as on the driver: pip install ".[spark]" in a clone'
+)
 
 _MISSING = re.compile(r"No module named '(sqlrules|duckdb|llvmlite|numba|numpy|pandas|pyarrow|sqlglot)\b")
 _STACK_LINE = re.compile(r"\s+at |\s+\.\.\. \d+ more|Driver stacktrace|JVM stacktrace")

@@ -90,7 +90,7 @@ def _check_frame(frame: Any) -> None:
             "Run the program on the cluster's driver, in a classic Spark session."
         )
     if not pyspark.__version__.startswith("4."):
-        raise SqlRulesError(f'Mining needs pyspark 4, not {pyspark.__version__}: pip install "sqlrules[spark]"')
+        raise SqlRulesError(f'Mining needs pyspark 4, not {pyspark.__version__}: pip install "pyspark>=4,<5"')
     if frame.sparkSession.sparkContext._jsc is None:
         raise SqlRulesError("The DataFrame's Spark session has been stopped. Make the DataFrame in a running one.")
     if frame.isStreaming:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, fields, replace
 
+from duckdb.sqltypes import DuckDBPyType
+
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, Value, snippet, sql
 from sqlrules.db.session import Scratch, Session
@@ -17,7 +19,7 @@ class Contents:
     tables: dict[str, Sql]  # by suffix; they read scratch tables only, never the source
     rows: dict[str, int]  # of the large ones
     run: Table  # all of the run table but its times
-    segmented: bool
+    segment_type: DuckDBPyType | None
 
 
 def suffixes(kind: Kind, options: Options) -> list[str]:
@@ -58,8 +60,9 @@ def gather(
         itemsets=_per_segment(itemsets, lines.segmented),
         rules=_per_segment(rules, lines.segmented) if rules else None,
     )
+    segment_type = lines.types["segment"] if lines.segmented else None
     rows = {layout.ITEMSETS: itemsets.rows, layout.MAIN: (rules or itemsets).rows}
-    return Contents("rules" if rules else "itemsets", tables, rows, session.table("run", run), lines.segmented)
+    return Contents("rules" if rules else "itemsets", tables, rows, session.table("run", run), segment_type)
 
 
 def _per_segment(table: Scratch, segmented: bool) -> Sql | int:

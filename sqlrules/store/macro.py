@@ -16,14 +16,14 @@ _COMMENT = "What to offer a cart, from a table of rules: sqlrules_recommend('rul
 
 def recommendation(rules: Table | Sql, cart: Sql, n: Value, rank_by: Value) -> Sql:
     return sql(
-        "apply/recommend",
+        "store/recommend",
         rules=rules,
         cart=cart,
         n=n,
         rank_by=rank_by,
-        best_first=sql("apply/best_first", rank_by=rank_by),
-        holds_needed=sql("apply/in_cart", item=snippet("needed")),
-        holds_item=sql("apply/in_cart", item=snippet("item")),
+        best_first=sql("store/best_first", rank_by=rank_by),
+        holds_needed=sql("store/in_cart", item=snippet("needed")),
+        holds_item=sql("store/in_cart", item=snippet("item")),
     )
 
 

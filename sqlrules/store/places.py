@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlrules import checks
 from sqlrules.db.catalog import TEMP, Catalog, Entry, Schema, fold
@@ -50,6 +51,11 @@ def is_temporary(into: str) -> bool:
     return bool(qualifiers) and fold(qualifiers[0]) == TEMP[0]
 
 
+def check_lasts(database: object, into: str | None) -> None:
+    if into is not None and is_temporary(into) and isinstance(database, Path):
+        raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Use another name, or a connection.")
+
+
 def locate(catalog: Catalog, into: str) -> Place:
     """The place that a name stands for, if the connection can write there."""
     *qualifiers, name = name_parts(checks.text("into", into))
@@ -68,8 +74,8 @@ def locate(catalog: Catalog, into: str) -> Place:
 def check_writable(catalog: Catalog, place: Place) -> None:
     if place.schema[0] in catalog.read_only:
         raise SqlRulesError(
-            f"The database {place.schema[0]!r} is open read-only. Open it for writing, "
-            f"or keep a result for this connection alone with into='temp.{place.name}'."
+            f"The database {place.schema[0]!r} is open read-only, on this connection or elsewhere in this process. "
+            f"Open it for writing, or keep a result on a connection of yours with into='temp.{place.name}'."
         )
 
 
@@ -94,7 +100,12 @@ def check_free(catalog: Catalog, place: Place, suffixes: Iterable[str]) -> None:
         wanted = place.table(suffix)
         if (entry := catalog.at(place.schema, wanted.name)) and not place.owns(entry):
             raise SqlRulesError(
-                f"{catalog.shortest_name(entry.table)!r} exists and {_whose(entry)}. Choose another name with into."
+                f"{catalog.shortest_name(entry.table)!r} exists and {_whose(entry)}. Choose another name with into"
+                + (
+                    ", or drop it if it is a result's table whose comment you changed."
+                    if place.objects(catalog)
+                    else "."
+                )
             )
         for entry in catalog.entries:
             apart = ((entry.table.catalog, entry.table.schema) == TEMP) != (place.schema == TEMP)

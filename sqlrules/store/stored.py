@@ -6,10 +6,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from duckdb.sqltypes import DuckDBPyType
+from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules import checks
-from sqlrules.db import user_sql
+from sqlrules.db import types, user_sql
 from sqlrules.db.catalog import Catalog
 from sqlrules.db.render import Sql, Table, all_of, identifier, snippet, sql
 from sqlrules.db.session import Session
@@ -96,7 +96,7 @@ class Reading:
 
     @cached_property
     def segment_type(self) -> DuckDBPyType:
-        return self.session.columns(snippet("SELECT segment FROM $run", run=self.run))["segment"]
+        return self.session.columns(self.run).get("segment", VARCHAR)
 
     @property
     def segment_column(self) -> Sql:
@@ -118,14 +118,23 @@ class Reading:
 
     def sorted_part(self, part: str) -> Sql:
         """A part in an order that is the same for every run: best or commonest first."""
-        order = {"itemsets": "count DESC, size ASC, items ASC", "items": "rule_id ASC, side ASC, item ASC"}.get(
-            part, "lift DESC, count DESC, rule_id ASC"
-        )
-        first = "segment ASC NULLS LAST, " if self.stored.segmented else ""
-        return snippet("SELECT * FROM $part ORDER BY $order", part=self.part(part), order=snippet(first + order))
+        item = "encode(item)" if self.item_type.id == "varchar" else "item"  # by bytes, whatever the collation
+        order = {
+            "itemsets": f"count DESC, size ASC, list_transform(items, lambda item: {item}) ASC",
+            "items": f"rule_id ASC, side ASC, {item} ASC",
+        }
+        keys = [snippet(order.get(part, "lift DESC, count DESC, rule_id ASC"))]
+        if self.stored.segmented:
+            keys.insert(
+                0, snippet("$segment ASC NULLS LAST", segment=types.exact(snippet("segment"), self.segment_type))
+            )
+        return snippet("SELECT * FROM $part ORDER BY $keys", part=self.part(part), keys=keys)
 
     def count(self, part: str) -> int:
         return int(self.session.value(snippet("SELECT count(*) FROM $part", part=self.part(part))))
 
     def _measures(self, rules: Table | Sql) -> Sql:
-        return snippet("($measures)", measures=views.measures(rules, self.run, self.stored.segmented))
+        return snippet(
+            "($measures)",
+            measures=views.measures(rules, self.run, self.segment_type if self.stored.segmented else None),
+        )

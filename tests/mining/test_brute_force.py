@@ -18,7 +18,10 @@ NEVER = 1e9
 METHODS = {
     "auto": ("auto", []),
     "sparse": ("apriori", [(costs, "sparse_level", lambda *_: -1)]),
-    "giants": ("apriori", [(costs, "sparse_level", lambda *_: -1), (sparse, "_GIANT_ITEMS", 3)]),
+    "giants": (
+        "apriori",
+        [(costs, "sparse_level", lambda *_: -1), (sparse, "_GIANT_ITEMS", 3), (sparse, "_CHUNK_PAIRS", 12)],
+    ),
     "dense": ("apriori", [(costs, "sparse_level", lambda *_: NEVER), (dense, "_CHUNK_SUBSETS", 25)]),
     "sparse then dense": (
         "apriori",

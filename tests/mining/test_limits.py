@@ -1,6 +1,7 @@
 """`max_results`: nothing is cut short in silence, and the advice works."""
 
 import re
+from unittest import mock
 
 import pytest
 from helpers import mine, mine_itemsets, objects, store, store_rows
@@ -11,7 +12,8 @@ from sqlrules import TooManyResults
 
 
 def advice(error):
-    return [{name: int(value)} for name, value in re.findall(r"(max_length|min_count)=(\d+)", str(error.value))]
+    found = re.findall(r"(max_length|min_count)=(\d+)(?: with min_support=(0\.\d+))?", str(error.value))
+    return [{name: int(value)} | ({"min_support": float(also)} if also else {}) for name, value, also in found]
 
 
 @pytest.mark.parametrize(("miner", "size"), [(mine_itemsets, 31), (mine, 180)])
@@ -47,7 +49,7 @@ def test_the_segment_that_explodes_is_named(con, engine):
     store_rows(con, rows + [{"basket": b, "item": i, "land": "France"} for b in range(50) for i in (1, b % 3 + 2)])
     with pytest.raises(TooManyResults, match="segment 'Malta'") as error:
         mine(con, segment="land", engine=engine)
-    assert advice(error)[-1] == {"min_count": 3}
+    assert advice(error)[-1] == {"min_count": 3, "min_support": 0.01}
     result = mine(con, segment="land", min_count=3, engine=engine)
     assert set(result.to_arrow()["segment"].to_pylist()) == {"France"}
     assert "too small for the thresholds, and yield nothing: 'Malta'" in str(result)
@@ -65,3 +67,16 @@ def test_one_giant_basket_is_refused_at_once_or_counted_cheaply(con, engine):
     result = mine_itemsets(con, min_count=2, engine=engine)
     assert len(result) == 24_000
     assert "giant" in result.notes[0]
+
+
+def test_a_short_antecedent_narrows_the_making_of_rules(con, caplog):
+    with caplog.at_level("DEBUG", "sqlrules"):
+        assert len(mine(con, [range(13)] * 2, max_antecedent=1)) == 13 * (2**12 - 1)
+    assert sum(map(int, re.findall(r"Consequents of \d+: (\d+)", caplog.text))) < 3**13 * 0.7
+
+
+def test_the_advised_count_is_near_one_that_is_useful(con, data):
+    con.execute("CREATE TABLE sales AS FROM read_parquet(?)", [str(data / "groceries.parquet")])
+    with pytest.raises(TooManyResults) as error, mock.patch("sqlrules.itemsets.advice._TRIAL_SECONDS", 600):
+        mine(con, min_count=1)
+    assert len(mine(con, **advice(error)[-1])) > 1000

@@ -210,3 +210,10 @@ FRAME = pd.DataFrame({"id": range(12), "a": True, "b": False, "name": "big"})
 def test_mistakes(shared_con, given, options, message):
     with pytest.raises(SqlRulesError, match=message):
         itemsets(shared_con, given, **options)
+
+
+def test_a_folders_name_gives_a_parquet_column_but_never_replaces_one(con, tmp_path):
+    for folder, item, expected in (("store=7", "store", [[7]]), ("i=other", "i", [[0], [1], [0, 1]])):
+        (file := tmp_path / folder / "sales.parquet").parent.mkdir()
+        con.sql("FROM range(2) x(b), range(2) y(i)").write_parquet(str(file))
+        assert sqlrules.mine_itemsets(con, file, basket="b", item=item).to_arrow()["items"].to_pylist() == expected

@@ -60,5 +60,5 @@ def test_other_shapes(read, book):
 
 def test_the_missing_extra_is_named(read, book, monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
-    with pytest.raises(SqlRulesError, match=r"sqlrules\[excel\]"):
+    with pytest.raises(SqlRulesError, match="pip install python-calamine"):
         read(book(S=TABLE), **KEYS)

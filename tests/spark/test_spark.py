@@ -185,11 +185,12 @@ def test_bad_weights(con, spark, weights):
 
 
 def test_small_trees_and_pages(con, spark, monkeypatch, caplog):
+    from sqlrules.itemsets.fpgrowth.shards import Shard
     from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary
     from sqlrules.spark import cluster, search
 
     monkeypatch.setattr(cluster.Cluster, "task_memory", 16 * 10)
-    monkeypatch.setattr(Vocabulary, "shards", lambda self, *_, **__: [search.Shard(1, len(self.loads) - 1)])
+    monkeypatch.setattr(Vocabulary, "shards", lambda self, *_, **__: [Shard(1, len(self.loads) - 1)])
     monkeypatch.setattr(search, "_PAGE_ITEMSETS", 5)
     with caplog.at_level("INFO", "sqlrules"):
         assert len(compare(con, spark, lines_of("abcd, abc, abd, acd, bcd, ab, cd, bd"), min_count=1)["mine"])

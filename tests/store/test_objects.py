@@ -169,3 +169,14 @@ def test_a_read_only_connection_takes_temp_results_only(path, engine):
             mine(con)
         assert mine(con, into="temp.rules", engine=engine).name == "temp.rules"
         assert con.sql("SELECT count(*) FROM rules_measures").fetchall() == [(2,)]
+
+
+def test_a_users_index_survives_a_new_run_and_their_column_stops_one(con):
+    mine(con, "ab×2")
+    con.execute("CREATE UNIQUE INDEX by_id ON rules (rule_id)")
+    assert len(mine(con, "abc×2")) == 12
+    assert con.sql("SELECT index_name, table_name FROM duckdb_indexes()").fetchall() == [("by_id", "rules")]
+    con.execute("DROP INDEX by_id; ALTER TABLE rules ADD COLUMN remark TEXT DEFAULT 'keep'")
+    with pytest.raises(SqlRulesError, match="would lose your column 'remark'"):
+        mine(con)
+    assert con.sql("SELECT DISTINCT remark FROM rules").fetchall() == [("keep",)]

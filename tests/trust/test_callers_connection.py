@@ -150,3 +150,32 @@ def test_a_source_in_another_attached_file(con, tmp_path):
         store(till, "ab×2")
     con.execute(f"ATTACH '{tmp_path / 'till.db'}' (READ_ONLY)")
     assert len(sqlrules.mine(con, "TILL.Sales", basket="basket", item="item")) == 2
+
+
+def test_a_nested_schema_is_never_taken_for_another(con):
+    store(con, "ab×2")
+    con.execute("CREATE SCHEMA eu; CREATE SCHEMA eu.till; CREATE TABLE eu.till.sales AS FROM sales LIMIT 2")
+    assert sqlrules.mine(con, "FROM eu.till.sales", basket="basket", item="item").baskets == 1
+    with pytest.raises(sqlrules.SqlRulesError, match="no table or view"):
+        sqlrules.mine(con, "till.sales", basket="basket", item="item")
+    con.execute("USE eu.till")
+    with pytest.raises(sqlrules.SqlRulesError, match="schema inside a schema"):
+        mine(con)
+
+
+def test_shards_read_arrow_list_views(con, monkeypatch):
+    monkeypatch.setattr("sqlrules.itemsets.fpgrowth.tree._MOST_NODES", 6)
+    con.execute("SET arrow_output_version = '1.4'; SET arrow_output_list_view = true")
+    assert len(mine(con, "abc×2, d", engine="fpgrowth")) == 12
+
+
+def test_bytes_can_be_named_as_items(con):
+    assert mine(con, [[b"x", b"\xff"]] * 2, consequent=[b"\xff"]).recommend([b"x"])["item"].to_pylist() == [b"\xff"]
+
+
+def test_an_integer_too_large_for_arrow_is_never_wrapped_around(con):
+    con.execute(
+        f"CREATE TABLE sales AS SELECT b AS basket, unnest(['1', '{2**128 - 1}']::UHUGEINT[]) AS item FROM range(2) x(b)"
+    )
+    with pytest.raises(sqlrules.SqlRulesError, match="DECIMAL"):
+        mine(con).to_arrow()

@@ -44,9 +44,11 @@ class Apriori:
         log.debug(
             "-- Level %d: %d candidates, %s", outlook.size, outlook.candidates, "dense" if self._dense else "sparse"
         )
-        level = None
-        for counted in self._dense.count(self._levels, outlook) if self._dense else [self._sparse.count(self._levels)]:
-            level = session.append(level, f"level_{outlook.size}", self._next_level(counted))
+        level: Scratch | None = None
+        for counted in (self._dense or self._sparse).count(self._levels, outlook):
+            level = session.append(
+                level, f"level_{outlook.size}", self._next_level(counted, level.rows if level else 0)
+            )
             self._check_room(level)
         assert level
         self._add(level, tried=outlook.candidates)
@@ -74,7 +76,7 @@ class Apriori:
         start = 0 if self._dense else costs.dense_start(census.line_count, self._found, baskets)
         return costs.sparse_level(outlook.pairs, outlook.candidates), start + costs.dense_level(outlook, baskets)
 
-    def _next_level(self, counted: Sql) -> Sql:
+    def _next_level(self, counted: Sql, before: int) -> Sql:
         conflicts, count = self._encoded.conflicts, snippet("counted.count")
         if self._giants and not self._dense:
             count = snippet("counted.count + bit_count(a.giants & b.giants) * $each::BIGINT", each=self._giants.weight)
@@ -82,7 +84,7 @@ class Apriori:
             "itemsets/apriori/next_level",
             counted=counted,
             level=self._levels[-1],
-            no=snippet(DenseCounter.numbering if self._dense else SparseCounter.numbering),
+            no=snippet((self._dense or self._sparse).numbering, before=before),
             count=count,
             allowed=sql("itemsets/apriori/no_conflict", conflicts=conflicts) if conflicts else True,
         )

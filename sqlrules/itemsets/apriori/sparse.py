@@ -1,13 +1,17 @@
 """Counting for sparse data: pair up the siblings that each basket holds, so that only pairs which occur cost."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session
+from sqlrules.itemsets.apriori.outlook import Outlook
 from sqlrules.itemsets.census import total
 from sqlrules.itemsets.encode import Encoded
 
+# Distinct pairs are counted in chunks, so that memory stays bounded and max_results is noticed in time.
+_CHUNK_PAIRS = 10_000_000
 _GIANT_ITEMS = 500
 _MOST_GIANTS = 62  # each is a bit of a BIGINT
 
@@ -16,7 +20,7 @@ _MOST_GIANTS = 62  # each is a bit of a BIGINT
 class Giants:
     """A few very long baskets, whose pairs would outnumber those of all the others.
 
-    Together they weigh less than any `min_count`, so every frequent itemset also occurs elsewhere.
+    Together they weigh less than their segment's `min_count`, so every frequent itemset also occurs elsewhere.
     They are left out of the pairing, and each itemset carries a bit for each giant that holds it.
     """
 
@@ -33,7 +37,7 @@ def find_giants(session: Session, encoded: Encoded, baskets: Table) -> Giants | 
 
 
 class SparseCounter:
-    numbering = "CAST(row_number() OVER (ORDER BY a.no ASC, b.no ASC) AS INTEGER)"
+    numbering = "CAST($before + row_number() OVER (ORDER BY a.no ASC, b.no ASC) AS INTEGER)"
 
     def __init__(self, session: Session, encoded: Encoded, baskets: Scratch, giants: Giants | None) -> None:
         self._session, self._weighted, self._giants = session, encoded.weighted, giants
@@ -44,20 +48,26 @@ class SparseCounter:
         self._held = sql("itemsets/apriori/held", holdings=holdings)
         self._stored: Scratch | None = None
 
-    def count(self, levels: list[Scratch]) -> Sql:
-        """A query of (a, b, count, free) for the pairs of the last level that may be frequent."""
+    def count(self, levels: list[Scratch], outlook: Outlook) -> Iterator[Sql]:
+        """Queries of (a, b, count, free), which together cover the pairs of the last level that may be frequent."""
         session, level = self._session, levels[-1]
         if len(levels) > 1:
             narrowed = session.table("holdings", sql("itemsets/apriori/narrow", held=self._held, level=level))
             self.close()
             self._held, self._stored = sql("itemsets/apriori/held", holdings=fan_out(session, narrowed)), narrowed
-        return sql(
-            "itemsets/apriori/count_pairs",
-            held=self._held,
-            level=level,
-            total=total(self._weighted or len(levels) > 1),
-            giants_weight=self._giants.weight * self._giants.table.rows if self._giants else 0,
-        )
+        chunks = outlook.candidates // _CHUNK_PAIRS + 1
+        if chunks > 1:
+            pairs = session.value(snippet("SELECT coalesce(sum(len(earlier)), 0) FROM ($held)", held=self._held))
+            chunks = min(chunks, pairs // _CHUNK_PAIRS + 1)
+        for chunk in range(chunks):
+            yield sql(
+                "itemsets/apriori/count_pairs",
+                held=self._held,
+                in_chunk=snippet("a % $chunks = $chunk" if chunks > 1 else "true", chunks=chunks, chunk=chunk),
+                level=level,
+                total=total(self._weighted or len(levels) > 1),
+                giants_weight=self._giants.weight * self._giants.table.rows if self._giants else 0,
+            )
 
     def close(self) -> None:
         if self._stored:

@@ -1,6 +1,8 @@
 """How kernels are compiled: free of the GIL, and cached on disk."""
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -20,9 +22,13 @@ Records: TypeAlias = NDArray[Any]
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
+_SOURCES_DIGEST = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
 
 def kernel(function: F) -> F:
     """A function that Python calls. Numba caches it beside the source, or else in the user's cache folder."""
+    # Numba notices changes to a kernel's own file only, and names the cache after the function.
+    function.__qualname__ += f"_{_SOURCES_DIGEST:08x}"
     try:
         return cast(F, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
     except RuntimeError:  # neither place can be written, so each process compiles for itself

@@ -58,7 +58,7 @@ _warm_up_once = cache(mining.warm_up)
 
 def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterator[Tree]:
     most_nodes = nodes_within(session.resources.memory * _TREE_SHARE)
-    if vocabulary.lines <= most_nodes:
+    if vocabulary.lines + min(vocabulary.lines, encoded.census.distinct_baskets) <= most_nodes:
         yield _whole_tree(session, encoded, vocabulary)
         return
     session.report("FP-growth: grouping baskets")

@@ -39,7 +39,7 @@ def read_vocabulary(session: Session, encoded: Encoded, limits: Limits) -> Vocab
         baskets=encoded.plain_count(snippet("baskets")),
     )
     ids, keys, segments, min_counts, counts, supports = (_by_rank(to_numpy(c)) for c in session.arrow(query).columns)
-    counts *= encoded.census.distinct_baskets / encoded.census.baskets
+    counts *= min(1, encoded.census.line_count / counts.sum())  # with weights, there are fewer lines than that
     ranks = others = np.empty(0, np.int32)
     if encoded.conflicts:
         pairs = session.arrow(snippet("FROM $conflicts ORDER BY rank ASC", conflicts=encoded.conflicts))

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeAlias
 
-from duckdb.sqltypes import DuckDBPyType
-
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, identifier, snippet, sql
 from sqlrules.options import DEFAULT_MIN_COUNT, DEFAULT_SUPPORT, Options
@@ -64,7 +62,7 @@ def _without_folders(text: str) -> str:
 
 def _best(reading: Reading) -> Sql:
     """Half by lift, and half by leverage: by lift alone, a large result would show nothing but rare rules."""
-    session, segment = reading.session, _exact_segment(reading)
+    session, segment = reading.session, segment_of(reading)
     turn = sql("output/report_turn") if reading.stored.segmented else snippet("")
     keys, is_chosen = None, snippet("false")
     for measure in ("lift", _LEVERAGE):
@@ -112,7 +110,7 @@ def _segments(reading: Reading) -> list[dict[str, Any]]:
         "SELECT $name, baskets FROM $run ORDER BY $segment ASC NULLS LAST",
         name=_segment_text(reading),
         run=reading.run,
-        segment=_exact_segment(reading),
+        segment=segment_of(reading),
     )
     return [{"name": name, "baskets": baskets} for name, baskets in reading.session.run(query)]
 
@@ -132,14 +130,5 @@ def _settings(stored: Stored) -> list[tuple[str, str]]:
     ]
 
 
-def _exact_segment(reading: Reading) -> Sql:
-    return types.exact(segment_of(reading), _segment_type(reading))
-
-
 def _segment_text(reading: Reading) -> Sql:
-    return types.as_text(segment_of(reading), _segment_type(reading))
-
-
-def _segment_type(reading: Reading) -> DuckDBPyType:
-    query = snippet("SELECT $segment AS segment FROM $run", segment=segment_of(reading), run=reading.run)
-    return reading.session.columns(query)["segment"]
+    return types.as_text(segment_of(reading), reading.segment_type)

@@ -22,7 +22,7 @@ def load(session: Session, files: Iterable[tuple[Path, Iterator[Row]]], descript
     )
     if not table.rows:
         raise SqlRulesError(f"{description} is empty.")
-    return Source(table, session.columns(snippet("FROM $table", table=table)), description, True, of_baskets=True)
+    return Source(table, session.columns(table), description, True, of_baskets=True)
 
 
 def _numbered(session: Session, files: Iterable[tuple[Path, Iterator[Row]]]) -> Iterator[tuple[int, str]]:

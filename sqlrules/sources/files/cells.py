@@ -91,7 +91,7 @@ def combine(session: Session, parts: list[Cells]) -> Cells:
         ]
     table = session.table("cells", snippet("FROM $files", files=queries[0]))
     session.drop(*(part.table for part in parts))
-    names = [name for name in session.columns(snippet("FROM $table", table=table)) if name != POSITION]
+    names = [name for name in session.columns(table) if name != POSITION]
     return replace(
         parts[0], table=table, rows=rows, names=names, point_is_decimal=all(p.point_is_decimal for p in parts)
     )

@@ -60,7 +60,7 @@ def with_types(session: Session, cells: Cells, needs: Needs, description: str) -
     if typed:
         query = "SELECT * REPLACE ($typed) $written FROM $table AS cells"
         table = session.view("typed", snippet(query, typed=typed, written=joined("", written), table=table))
-    columns = session.columns(snippet("FROM $table", table=table))
+    columns = session.columns(table)
     return Source(table, columns, description, repeatable=not typed, doubts=doubts)
 
 

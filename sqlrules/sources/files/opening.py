@@ -6,6 +6,7 @@ from pathlib import Path
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
+from sqlrules.db.catalog import match_name
 from sqlrules.db.render import Sql, array, identifier, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
@@ -29,9 +30,7 @@ def open_files(session: Session, source: str, needs: Needs) -> Source:
         if getattr(options, name) is not None and name not in _OPTIONS[kind]:
             session.note(f"{name} was not used: it does not apply to a {kind} file.")
     if kind == "Parquet":
-        query = snippet("FROM read_parquet($files, union_by_name = true)", files=array(map(paths.literal, files)))
-        columns = _bind(session, query, description, kind)
-        return Source(session.view("file", query), columns, description, repeatable=True)
+        return _open_parquet(session, files, description)
     if kind == "JSON":
         return _open_json(session, files, description, needs)
     if options.shape == "baskets":
@@ -67,6 +66,18 @@ def _kind(file: Path) -> str:
     return "JSON" if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE) else "text"
 
 
+def _open_parquet(session: Session, files: list[Path], description: str) -> Source:
+    """Folders such as store=7 give columns too, unless one would take the place of a column in the files."""
+    names = array(map(paths.literal, files))
+    query = snippet("FROM read_parquet($names, union_by_name = true, hive_partitioning = false)", names=names)
+    columns = _bind(session, query, description, "Parquet")
+    folders = {part.partition("=")[0] for file in files for part in file.absolute().parent.parts if "=" in part}
+    if folders and not any(match_name(folder, columns) for folder in folders):
+        query = snippet("FROM read_parquet($names, union_by_name = true)", names=names)
+        columns = _bind(session, query, description, "Parquet")
+    return Source(session.view("file", query), columns, description, repeatable=True)
+
+
 def _open_json(session: Session, files: list[Path], description: str, needs: Needs) -> Source:
     decoded = [paths.literal(as_utf8(session, file, needs.options.encoding, keep_bom=False)) for file in files]
     query = sql("sources/files/json", files=array(decoded))
@@ -80,7 +91,7 @@ def _open_json(session: Session, files: list[Path], description: str, needs: Nee
     if not needs.options.basket:
         query = sql("sources/numbered", source=snippet("($query)", query=query), position=identifier(POSITION))
     table = session.table("file", query)
-    return Source(table, session.columns(snippet("FROM $table", table=table)), description, repeatable=True)
+    return Source(table, session.columns(table), description, repeatable=True)
 
 
 def _bind(session: Session, query: Sql, description: str, kind: str) -> dict[str, DuckDBPyType]:

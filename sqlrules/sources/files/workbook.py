@@ -50,7 +50,7 @@ def _choose_sheet(session: Session, file: Path, needs: Needs) -> Any:
 
 
 def _read_sheets(file: Path, wanted: str | int | None) -> list[Any]:
-    calamine = require("python_calamine", "Reading a workbook", "'sqlrules[excel]'")
+    calamine = require("python_calamine", "Reading a workbook", "python-calamine")
     with _explained(file), file.open("rb") as stream, calamine.CalamineWorkbook.from_filelike(stream) as book:
         worksheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [each.name for each in worksheets if each.visible == calamine.SheetVisibleEnum.Visible]

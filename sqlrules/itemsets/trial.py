@@ -1,0 +1,20 @@
+"""Trying a threshold with a small limit, which stops a search that would be large."""
+
+from sqlrules.db.render import snippet
+from sqlrules.db.session import Scratch, Session
+from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.limits import Limits, Overflow, rules_per_itemset
+from sqlrules.itemsets.planner import find_itemsets
+
+
+def try_search(session: Session, encoded: Encoded, limits: Limits, engine: str) -> Scratch | None:
+    try:
+        return find_itemsets(session, encoded, limits, engine).itemsets
+    except Overflow:
+        return None
+
+
+def most_rules(session: Session, itemsets: Scratch, least_size: int = 2) -> int:
+    """How many rules there would be if all were confident."""
+    sizes = session.run(snippet("SELECT len(ids), count(*) FROM $itemsets GROUP BY ALL", itemsets=itemsets))
+    return sum(count * rules_per_itemset(size) for size, count in sizes if size >= least_size)
