@@ -17,6 +17,7 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
 from sqlrules.options import MAX_RESULTS, Kind
 from sqlrules.output.grid import cell_text
+from sqlrules.output.pandas_frame import to_frame
 from sqlrules.output.summary import SHOWN, Summary, summarize
 from sqlrules.store.stored import Reading, Stored
 
@@ -74,13 +75,7 @@ class Result:
 
     def to_pandas(self, part: str | None = None) -> "pd.DataFrame":
         """As `to_arrow`, with Python lists for the sides."""
-        pandas = require("pandas", "to_pandas", "pandas")
-        table = self.to_arrow(part)
-        lists = [name for name in ("antecedent", "consequent", "items") if name in table.column_names]
-        frame = table.drop_columns(lists).to_pandas()
-        for name in lists:
-            frame[name] = pandas.Series(table[name].to_pylist(), dtype=object)
-        return frame[table.column_names]
+        return to_frame(require("pandas", "to_pandas", "pandas"), self.to_arrow(part))
 
     def to_polars(self, part: str | None = None) -> "pl.DataFrame":
         """As `to_arrow`."""

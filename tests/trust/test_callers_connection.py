@@ -174,8 +174,6 @@ def test_bytes_can_be_named_as_items(con):
 
 
 def test_an_integer_too_large_for_arrow_is_never_wrapped_around(con):
-    con.execute(
-        f"CREATE TABLE sales AS SELECT b AS basket, unnest(['1', '{2**128 - 1}']::UHUGEINT[]) AS item FROM range(2) x(b)"
-    )
+    con.execute(f"CREATE TABLE sales AS FROM range(2) x(basket), unnest(['1', '{2**128 - 1}']::UHUGEINT[]) y(item)")
     with pytest.raises(sqlrules.SqlRulesError, match="DECIMAL"):
         mine(con).to_arrow()
