@@ -4,7 +4,7 @@ from decimal import ROUND_DOWN, Context
 
 from sqlrules.db.render import Table, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.errors import listing
+from sqlrules.errors import counted, listing
 from sqlrules.itemsets.census import Census
 from sqlrules.itemsets.condense import spare_length
 from sqlrules.itemsets.encode import Encoded
@@ -40,8 +40,8 @@ def _note_giant_baskets(session: Session, census: Census) -> None:
             return
         if 2 * supplied > all_pairs and not census.lines.options.max_basket_size:
             session.note(
-                f"{baskets:,} giant baskets of {census.baskets:,}, with {size.lines:,} lines or more, supply "
-                f"{supplied / all_pairs:.0%} of all pairs of items. max_basket_size leaves such baskets out."
+                f"{supplied / all_pairs:.0%} of all pairs of items come from {counted(baskets, 'giant baskets')} of "
+                f"{census.baskets:,}, with {size.lines:,} lines or more. max_basket_size leaves such baskets out."
             )
             return
 

@@ -7,13 +7,6 @@ from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.named_items import NamedItems
 from sqlrules.options import Options
 
-# Each itemset is compared with its subsets of one item fewer: who goes, and when.
-_DROPPED = {
-    "closed": ("subset.key", "subset.count = superset.count"),
-    "maximal": ("subset.key", "true"),
-    "generators": ("superset.key", "coalesce(subset.count, $baskets) = superset.count"),
-}
-
 
 def spare_length(options: Options) -> int:
     """Whether an itemset is closed or maximal shows in its supersets, so the search goes one item further."""
@@ -27,16 +20,15 @@ def wanted_itemsets(
         return itemsets
     query = snippet("FROM $itemsets", itemsets=itemsets)
     if options.keep != "all":
-        baskets = encoded.plain_count(snippet("item.baskets"))
-        dropped, condition = (snippet(each, baskets=baskets) for each in _DROPPED[options.keep])
-        query = sql(
-            "itemsets/condense",
-            itemsets=itemsets,
+        dropped = sql(
+            "itemsets/not_maximal" if options.keep == "maximal" else "itemsets/same_count",
             supersets=fan_out(session, itemsets),
             items=encoded.items,
-            dropped=dropped,
-            when=condition,
+            itemsets=itemsets,
+            dropped=snippet("subset" if options.keep == "closed" else "superset"),
+            baskets=encoded.plain_count(snippet("item.baskets")),
         )
+        query = snippet("FROM $itemsets ANTI JOIN ($dropped) USING (key)", itemsets=itemsets, dropped=dropped)
     if options.max_length:
         query = snippet("FROM ($query) WHERE len(ids) <= $length", query=query, length=options.max_length)
     if options.containing:

@@ -13,6 +13,7 @@ from sqlrules.itemsets.named_items import NamedItems
 # decides what is frequent, and in the low half, which is the count. The engines just add weights.
 _FOCUS = 2**32
 _MOST_FOCUSED_BASKETS = 2**31 - 1
+_COMMON_SHARE = 0.5  # items in more of the baskets spare less work than the weights add
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Encoded:
 def encode(session: Session, census: Census, segments: Scratch, named: NamedItems) -> Encoded:
     lines, item_counts, baskets = census.lines.table, census.item_counts, snippet("baskets")
     segmented = census.lines.segmented
-    focused = bool(named.required) and census.baskets <= _MOST_FOCUSED_BASKETS
+    focused = census.baskets <= _MOST_FOCUSED_BASKETS and any(
+        _is_rare(session, census, each) for each in named.required
+    )
     if focused:
         if census.remote:
             item_counts = census.remote.focus(named.required, _FOCUS)
@@ -79,6 +82,13 @@ def encode(session: Session, census: Census, segments: Scratch, named: NamedItem
         weighted=focused or census.lines.weighted,
         focused=focused,
     )
+
+
+def _is_rare(session: Session, census: Census, items: Table) -> bool:
+    query = snippet(
+        "SELECT sum(count) FROM $counts SEMI JOIN $items USING (item)", counts=census.item_counts, items=items
+    )
+    return bool(session.value(query) <= _COMMON_SHARE * census.baskets)
 
 
 def _focus(session: Session, lines: Table, named: NamedItems, segmented: bool) -> Table:

@@ -6,6 +6,12 @@ from math import comb
 # A frequent itemset of this size has more frequent subsets than any max_results allows.
 ENDLESS = 64
 
+# A local FP-tree lies outside DuckDB's memory_limit, and takes at most this share of it on top.
+TREE_SHARE = 0.2
+SHARD_FILL = 0.6  # of the room for a tree; items that sell together make a shard larger than its estimate
+_BYTES_PER_NODE = 16  # its item, its count and its link in the header table
+_MOST_NODES = 2**30
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -27,3 +33,7 @@ def subsets_up_to(items: int, length: int) -> int:
 
 def rules_per_itemset(size: int) -> int:
     return int(2**size) - 2
+
+
+def nodes_within(memory: float) -> int:
+    return min(_MOST_NODES, int(memory) // _BYTES_PER_NODE)

@@ -8,7 +8,7 @@ from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
 from sqlrules.itemsets.apriori.levels import Apriori
 from sqlrules.itemsets.encode import Encoded
-from sqlrules.itemsets.limits import Limits
+from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, Limits, nodes_within
 
 _KERNELS = "sqlrules.itemsets.fpgrowth.engine"
 
@@ -18,6 +18,7 @@ _SIZEABLE_GAIN = 0.04
 _FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9
 _FPGROWTH_PER_PAIR = 1e-9
+_PER_LINE_AND_SHARD = 6e-9
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,10 @@ class _Fallback:
             lines, pairs, encoded.items.rows, encoded.census.distinct_baskets, limits
         )
         self._seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
+        most_nodes = max(1, nodes_within(session.resources.memory * TREE_SHARE))
+        if lines > most_nodes:
+            shards = min(encoded.items.rows, (lines + pairs) / (most_nodes * SHARD_FILL))
+            self._seconds += costs.grouping(lines) + shards * lines * _PER_LINE_AND_SHARD
         self._must_start = _KERNELS not in sys.modules
         self._is_repeat = _Fallback._has_had_sizeable_job
 

@@ -14,9 +14,8 @@ from sqlrules.db.session import Scratch, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth.engine import store_itemsets
 from sqlrules.itemsets.fpgrowth.shards import split
-from sqlrules.itemsets.fpgrowth.tree import nodes_within
 from sqlrules.itemsets.fpgrowth.vocabulary import read_vocabulary
-from sqlrules.itemsets.limits import Limits, Overflow
+from sqlrules.itemsets.limits import Limits, Overflow, nodes_within
 from sqlrules.spark import tasks
 from sqlrules.spark.cluster import Cluster
 from sqlrules.spark.codebook import Codebook, Numbers

@@ -6,10 +6,10 @@ from helpers import mine, mine_itemsets, store_rows
 from hypothesis import given
 from strategies import random_options, random_sales, random_thresholds, seeds
 
-from sqlrules.itemsets import census
+from sqlrules.itemsets import census, encode, limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
-from sqlrules.itemsets.fpgrowth import growth, spelling, tree
+from sqlrules.itemsets.fpgrowth import growth, spelling
 from sqlrules.rules import generate, select
 
 NEVER = 1e9
@@ -44,13 +44,14 @@ METHODS = {
             (census, "all_distinct", lambda *_: False),
         ],
     ),
-    "shards": ("fpgrowth", [(tree, "_MOST_NODES", 12)]),
+    "shards": ("fpgrowth", [(limits, "_MOST_NODES", 12)]),
 }
 
 
 @pytest.fixture(params=METHODS)
 def engine(request, monkeypatch):
     name, patches = METHODS[request.param]
+    monkeypatch.setattr(encode, "_COMMON_SHARE", 0.5 if request.param == "auto" else 99)
     for patch in patches:
         monkeypatch.setattr(*patch)
     return name

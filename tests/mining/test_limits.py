@@ -56,7 +56,7 @@ def test_the_segment_that_explodes_is_named(con, engine):
 
 
 def test_a_target_narrows_the_search(con, engine):
-    store(con, [list(range(40))] * 2 + [[100, 1]] * 2)
+    store(con, [list(range(40))] * 2 + [[100, 1]] * 2 + [[200]])
     assert len(mine(con, consequent=[100], engine=engine)) == 1
 
 

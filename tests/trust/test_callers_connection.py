@@ -164,7 +164,7 @@ def test_a_nested_schema_is_never_taken_for_another(con):
 
 
 def test_shards_read_arrow_list_views(con, monkeypatch):
-    monkeypatch.setattr("sqlrules.itemsets.fpgrowth.tree._MOST_NODES", 6)
+    monkeypatch.setattr("sqlrules.itemsets.limits._MOST_NODES", 6)
     con.execute("SET arrow_output_version = '1.4'; SET arrow_output_list_view = true")
     assert len(mine(con, "abc×2, d", engine="fpgrowth")) == 12
 

@@ -14,6 +14,10 @@ _PER_SUBSET = 60e-9
 _PER_BITMAP_BYTE = 1e-9
 
 
+def grouping(lines: float) -> float:
+    return lines * _PER_LINE
+
+
 def sparse_level(pairs: float, candidates: int) -> float:
     # Each pair is met twice: to count it, and to narrow the baskets for the next level.
     return 2 * pairs * _PER_PAIR + min(pairs, candidates) * _PER_DISTINCT_PAIR
@@ -34,7 +38,7 @@ def first_levels(lines: float, pairs: float, items: int, baskets: int, limits: L
     bitmaps = comb(items, 2) * (2 * _PER_SUBSET + baskets / 8 * _PER_BITMAP_BYTE)
     return (
         levels * _PER_LEVEL
-        + lines * _PER_LINE
+        + grouping(lines)
         + (min(sparse_level(pairs, comb(items, 2)), bitmaps) if limits.length > 1 else 0)
     )
 

@@ -11,14 +11,12 @@ from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.shards import Shard, split
-from sqlrules.itemsets.fpgrowth.tree import Tree, nodes_within
+from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
-from sqlrules.itemsets.limits import Limits
+from sqlrules.itemsets.limits import TREE_SHARE, Limits, nodes_within
 
 BATCH_LINES = 1 << 17
 _BATCH_BASKETS = 1 << 14
-# A tree lies outside DuckDB's memory_limit, and takes at most this share of it on top.
-_TREE_SHARE = 0.2
 
 
 def fpgrowth(session: Session, encoded: Encoded, limits: Limits) -> Scratch:
@@ -57,7 +55,7 @@ _warm_up_once = cache(mining.warm_up)
 
 
 def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterator[Tree]:
-    most_nodes = nodes_within(session.resources.memory * _TREE_SHARE)
+    most_nodes = nodes_within(session.resources.memory * TREE_SHARE)
     if vocabulary.lines + min(vocabulary.lines, encoded.census.distinct_baskets) <= most_nodes:
         yield _whole_tree(session, encoded, vocabulary)
         return

@@ -16,13 +16,6 @@ import numpy as np
 
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, kernel, signed, step
 
-_BYTES_PER_NODE = 16  # its item, its count and its link in the header table
-_MOST_NODES = 2**30
-
-
-def nodes_within(memory: float) -> int:
-    return min(_MOST_NODES, int(memory) // _BYTES_PER_NODE)
-
 
 @dataclass(frozen=True)
 class Header:

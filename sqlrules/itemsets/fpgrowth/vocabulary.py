@@ -14,7 +14,7 @@ from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth.growth import Search
 from sqlrules.itemsets.fpgrowth.shards import Shard, item_loads, split
 from sqlrules.itemsets.fpgrowth.spelling import Alphabet
-from sqlrules.itemsets.limits import Limits
+from sqlrules.itemsets.limits import SHARD_FILL, Limits
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Vocabulary:
 
     def shards(self, most_nodes: int, at_least: int = 1) -> list[Shard]:
         """Enough shards for each tree to fit, even if no two of its baskets start alike."""
-        aim = most_nodes * 0.6  # items that sell together make a shard larger than its estimate
+        aim = most_nodes * SHARD_FILL
         for_memory = math.ceil(self.loads.sum() / aim) if self.lines > aim else 1
         return split(Shard(1, len(self.loads) - 1), self.loads, min(len(self.loads), max(at_least, for_memory)))
 
