@@ -6,7 +6,6 @@ from helpers import mine, objects
 
 import sqlrules
 from sqlrules import SqlRulesError, calls
-from sqlrules.store import publish
 
 
 @pytest.fixture
@@ -64,7 +63,7 @@ def test_a_failed_write_keeps_the_earlier_table(con, result, monkeypatch):
 
     result.matches(into="out")
     before = con.execute("FROM out").fetchall(), objects(con)
-    monkeypatch.setattr(publish, "_comment", fail)
+    monkeypatch.setattr("sqlrules.store.tables._comment", fail)
     with pytest.raises(SqlRulesError):
         result.evaluate(into="out")
     assert (con.execute("FROM out").fetchall(), objects(con)) == before
