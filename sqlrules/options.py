@@ -13,6 +13,7 @@ Kind = Literal["rules", "itemsets"]
 DEFAULT_SUPPORT = 0.01
 DEFAULT_MIN_COUNT = 2
 MAX_RESULTS = 20_000_000
+PARTS = ("rules", "itemsets", "items", "measures")
 RANKINGS = ("lift", "confidence", "leverage", "support")
 
 

@@ -6,17 +6,14 @@ import click
 
 from sqlrules.cli.parameters import inherited_options, name_option, overrides
 from sqlrules.cli.running import DatabaseArgument, filter_option, on_database
+from sqlrules.options import PARTS
 
 
 @click.command()
 @click.argument("database")
 @click.argument("path")
 @name_option
-@click.option(
-    "--part",
-    type=click.Choice(["rules", "itemsets", "items", "measures"]),
-    help="What to write. [default: what was mined]",
-)
+@click.option("--part", type=click.Choice(PARTS), help="What to write. [default: what was mined]")
 @filter_option
 @on_database
 def export(database: DatabaseArgument, path: str, name: str, part: str | None, filters: tuple[str, ...]) -> None:

@@ -3,7 +3,6 @@
 PyArrow's own converters import pandas where it is installed, which takes longer than a small job.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,3 @@ def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
 def from_numpy(values: NDArray[Any]) -> pa.Array:
     buffer = pa.py_buffer(np.ascontiguousarray(values))
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
-
-
-def table_from_numpy(columns: Mapping[str, NDArray[Any]]) -> pa.Table:
-    return pa.Table.from_arrays([from_numpy(values) for values in columns.values()], names=list(columns))

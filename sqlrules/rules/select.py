@@ -38,7 +38,7 @@ def select_rules(session: Session, encoded: Encoded, itemsets: Scratch, named: N
 
 
 def _conditions(session: Session, encoded: Encoded, named: NamedItems, options: Options) -> Iterator[Sql]:
-    """The filters that cannot prune: a larger consequent may pass where a smaller one fails."""
+    """The filters that judge each finished rule: a larger consequent may pass where a smaller one fails."""
     if options.min_lift:
         yield snippet("lift >= $least", least=options.min_lift)
     yield from allowed_antecedent(encoded, named, options, snippet("antecedent"))

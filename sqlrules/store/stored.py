@@ -14,11 +14,9 @@ from sqlrules.db.catalog import Catalog
 from sqlrules.db.render import Sql, Table, all_of, identifier, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import Kind
+from sqlrules.options import PARTS, Kind
 from sqlrules.store import layout, views
 from sqlrules.store.places import Place
-
-PARTS = ("rules", "itemsets", "items", "measures")
 
 
 @dataclass(frozen=True)
