@@ -31,3 +31,9 @@ benchmark: .venv/benchmark .venv/spark
 .venv/duckdb1: .venv/core
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.5.*"
 	touch $@
+
+# dbt pins older versions of packages that the other tools need.
+.venv/dbt: .venv/core
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet --editable ".[test-dbt]"
+	touch $@

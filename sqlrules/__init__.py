@@ -1,5 +1,6 @@
 """Association rule mining inside DuckDB."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from sqlrules.api import load, mine, mine_itemsets, profile
@@ -8,6 +9,10 @@ from sqlrules.version import __version__
 
 if TYPE_CHECKING:
     from sqlrules.result import Result
+
+# pandas and PyArrow, which are imported on first use, need this module. It cannot load once the main thread has ended.
+with suppress(RuntimeError):
+    import concurrent.futures.thread  # noqa: F401
 
 __all__ = ["Result", "SqlRulesError", "TooManyResults", "__version__", "load", "mine", "mine_itemsets", "profile"]
 

@@ -1,5 +1,6 @@
 """The command line. It mirrors the Python functions, option for option."""
 
+import io
 import os
 import sys
 from typing import Any
@@ -14,6 +15,12 @@ _INTERRUPTED = 130
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **settings: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack an item's characters
+            sys.stdout.reconfigure(errors="backslashreplace")
+        # On Windows, click would expand a quoted "exports/*.csv", and any *, ~ or %name% in SQL.
+        return super().main(*args, windows_expand_args=False, **settings)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -36,13 +36,15 @@ def print_text(database: Database, rows: "pa.Table", write: Callable[[str], None
     write(run_job(database, "read", job).to_text())
 
 
-def print_json(database: Database, rows: "pa.Table", write: Callable[[str], None]) -> None:
+def print_json(database: Database, rows: "pa.Table", write: Callable[[bytes], None]) -> None:
+    """As bytes, since JSON is UTF-8 whatever the encoding of standard output."""
+
     def job(session: Session) -> None:
         query = sql("apply/json_lines", rows=session.register("rows", rows))
         with session.stream(query, _BATCH_ROWS) as batches:
             for batch in batches:
                 session.check_cancelled()
-                write("\n".join(batch.column(0).to_pylist()))
+                write("\n".join(batch.column(0).to_pylist()).encode())
 
     run_job(database, "read", job, progress=False)
 

@@ -24,6 +24,9 @@ def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
     """A handle that reaches the same database later: an absolute path, or a live connection."""
     if isinstance(database, duckdb.DuckDBPyConnection):
         return database
+    # dbt's `session` is a wrapper that hands out its connection's methods.
+    if isinstance(wrapped := getattr(getattr(database, "sql", None), "__self__", None), duckdb.DuckDBPyConnection):
+        return wrapped
     if not isinstance(database, str | os.PathLike) or not (path := os.fsdecode(database)) or "\0" in path:
         raise SqlRulesError(f"database must be a path, ':memory:' or a DuckDB connection, not {database!r}.")
     if path.startswith(MEMORY):  # a name may follow, under which DuckDB shares it within the process
@@ -78,9 +81,11 @@ def _open(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
 
 
 def _quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
-    """DuckDB's own progress bar would write into standard output."""
-    connection.execute("SET enable_progress_bar = false").fetchall()
-    return connection
+    """A connection without DuckDB's own progress bar, which would write into standard output.
+
+    A cursor starts without it. A SET would fail under `lock_configuration`, and in a notebook that lacks ipywidgets.
+    """
+    return connection.cursor()
 
 
 def _is_empty(connection: duckdb.DuckDBPyConnection) -> bool:

@@ -12,6 +12,7 @@ import duckdb
 from sqlrules.db.connect import Access, Database, connect
 from sqlrules.db.failures import explained_errors
 from sqlrules.db.session import Session, log
+from sqlrules.db.threads import in_background
 from sqlrules.progress import Display
 
 T = TypeVar("T")
@@ -33,21 +34,6 @@ def run_job(database: Database, access: Access, job: Callable[[Session], T], pro
             _despite_ctrl_c(session.close)
     for note in session.notes:
         log.warning("Note: %s", note)
-    return outcome
-
-
-def in_background(work: Callable[[], T], future: Future[T] | None = None) -> Future[T]:
-    """Start work on a thread that does not keep the process alive."""
-    outcome: Future[T] = future or Future()
-
-    def run() -> None:
-        try:
-            if outcome.set_running_or_notify_cancel():
-                outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="sqlrules", daemon=True).start()
     return outcome
 
 

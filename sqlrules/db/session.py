@@ -77,6 +77,8 @@ class Session:
         return dict(zip(relation.columns, relation.types, strict=True))
 
     def arrow(self, query: Sql) -> "pa.Table":
+        from sqlrules.db.arrow_types import DEFAULT_TYPES
+
         relation = self.connection.sql(self._announce(query))
         # Arrow has no 128-bit integer, and DuckDB would wrap the largest around. A cast fails on them instead.
         if any(_HUGE.search(str(kind)) for kind in relation.types):
@@ -91,13 +93,15 @@ class Session:
                 for name, kind in zip(relation.columns, relation.types, strict=True)
             ]
             relation = relation.project(text(casts))
-        return relation.to_arrow_table()
+        return DEFAULT_TYPES.of_table(relation.to_arrow_table())
 
     @contextmanager
     def stream(self, query: Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
         """A query's rows in Arrow batches. No other statement may run until the block ends."""
+        from sqlrules.db.arrow_types import DEFAULT_TYPES
+
         with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
-            yield reader
+            yield DEFAULT_TYPES.of_stream(reader)
 
     def table(self, purpose: str, query: Sql) -> Scratch:
         name = self._new_table(purpose)

@@ -16,6 +16,7 @@ from sqlrules.db.catalog import fold
 from sqlrules.db.render import identifier, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
+from sqlrules.sources.arrow_columns import READABLE, array_of, with_pandas_types
 from sqlrules.sources.needs import Needs
 from sqlrules.sources.source import MARKED, POSITION, Source, among
 
@@ -96,9 +97,10 @@ def _from_arrow(source: Any) -> _Frame:
         table = source.lazy().collect().to_arrow() if polars else pa.table(source)
     except Exception as error:  # a lazy frame or a stream runs the user's own code, with its library's errors
         raise SqlRulesError(f"Cannot read the {type(source).__name__}: {error}") from error
+    table = with_pandas_types(table)
     columns = list(zip(table.column_names, table.columns, strict=True))
     description = "<Polars frame>" if polars else "<Arrow table>"
-    return _Frame(description, table.num_rows, columns, lambda _, column: column, _marked_in_arrow)
+    return _Frame(description, table.num_rows, columns, lambda _, column: READABLE.of_column(column), _marked_in_arrow)
 
 
 def _marked_in_arrow(column: pa.ChunkedArray) -> NDArray[Any] | None:
@@ -111,7 +113,7 @@ def _from_pandas(session: Session, frame: Any, needs: Needs) -> _Frame:
     def to_arrow(name: str, column: Any) -> pa.Array | pa.ChunkedArray:
         column = column.sparse.to_dense() if _is(column.dtype, "pandas", "SparseDtype") else column
         try:
-            return pa.array(column, from_pandas=True)
+            return array_of(column)
         except ARROW_ERRORS as error:
             values = column.astype(object)
             if any(isinstance(value, list | tuple | set | np.ndarray) for value in values):

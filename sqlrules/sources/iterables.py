@@ -12,6 +12,7 @@ import pyarrow as pa
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
+from sqlrules.sources.arrow_columns import array_of
 from sqlrules.sources.frames import ARROW_ERRORS
 from sqlrules.sources.source import Source
 
@@ -76,7 +77,7 @@ def _items(items: list[Any]) -> pa.Array:
             "Turn them into text with str()."
         )
     try:
-        return pa.array(items, None if kinds else pa.string(), from_pandas=True)
+        return array_of(items, None if kinds else pa.string())
     except ARROW_ERRORS as error:
         raise SqlRulesError(f"These items cannot be stored: {error}. Turn them into text with str().") from error
 
@@ -87,7 +88,7 @@ def _records(rows: list[Any]) -> pa.Table:
     columns = {}
     for name in dict.fromkeys(chain.from_iterable(rows)):
         try:
-            columns[str(name)] = pa.array([row.get(name) for row in rows], from_pandas=True)
+            columns[str(name)] = array_of([row.get(name) for row in rows])
         except ARROW_ERRORS as error:
             raise SqlRulesError(f"The values of {name!r} must be of one type: {error}") from error
     return pa.table(columns)

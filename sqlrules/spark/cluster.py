@@ -16,8 +16,8 @@ from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 from pyspark import Broadcast, SparkContext, StorageLevel
 from pyspark.sql import DataFrame, SparkSession
 
-from sqlrules.db.job import in_background
 from sqlrules.db.session import Session
+from sqlrules.db.threads import in_background
 from sqlrules.errors import SqlRulesError
 from sqlrules.spark.failures import INSTALL_ON_EXECUTORS
 from sqlrules.version import __version__

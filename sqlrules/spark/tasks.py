@@ -93,6 +93,7 @@ def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batche
     It raises no error then, as Spark would only try the task again.
     """
     plan = shared.value
+    mining.warm_up()
     trees = _trees(plan, batches)
     while trees:
         key, tree = trees.popitem()

@@ -22,17 +22,22 @@ Records: TypeAlias = NDArray[Any]
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
-_SOURCES_DIGEST = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+_SOURCES = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+SOURCES_DIGEST = f"{zlib.crc32(_SOURCES):08x}"
+
+CACHED_KERNELS: list[Any] = []
 
 
 def kernel(function: F) -> F:
     """A function that Python calls. Numba caches it beside the source, or else in the user's cache folder."""
     # Numba notices changes to a kernel's own file only, and names the cache after the function.
-    function.__qualname__ += f"_{_SOURCES_DIGEST:08x}"
+    function.__qualname__ += f"_{SOURCES_DIGEST}"
     try:
-        return cast(F, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+        compiled = numba.njit(function, nogil=True, cache=True, error_model="numpy")
     except RuntimeError:  # neither place can be written, so each process compiles for itself
         return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
+    CACHED_KERNELS.append(compiled)
+    return cast(F, compiled)
 
 
 def step(function: F) -> F:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
-from sqlrules.db.job import await_outcome, in_background
+from sqlrules.db.job import await_outcome
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session, log
+from sqlrules.db.threads import in_background
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.shards import Shard, split
@@ -48,10 +49,7 @@ def store_itemsets(session: Session, encoded: Encoded, itemsets: Scratch | None,
 
 def _load_kernels(session: Session) -> None:
     session.report("Loading FP-growth (the first time, it is compiled, which takes a few seconds)")
-    await_outcome(session, in_background(_warm_up_once))
-
-
-_warm_up_once = cache(mining.warm_up)
+    await_outcome(session, in_background(mining.warm_up))
 
 
 def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterator[Tree]:

@@ -49,7 +49,6 @@ def from_lists(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
     """Batches with the columns `ranks` and `weight`, a row for each basket."""
     for batch in batches:
         lists = batch.column("ranks")
-        # From the lengths, as a caller's settings may have DuckDB send list views, whose offsets differ.
         offsets, ranks = np.append(0, np.cumsum(to_numpy(lists.value_lengths()))), to_numpy(lists.flatten())
         yield offsets.astype(np.int32), ranks.astype(np.int32), to_numpy(batch.column("weight")).astype(np.int64)
 

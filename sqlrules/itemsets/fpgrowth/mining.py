@@ -4,12 +4,15 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 
+from sqlrules.db.threads import Pool
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Records
+from sqlrules.itemsets.fpgrowth.disk_cache import load_kernels
 from sqlrules.itemsets.fpgrowth.feed import Baskets
 from sqlrules.itemsets.fpgrowth.growth import Grower, Search, join_found
 from sqlrules.itemsets.fpgrowth.spelling import Alphabet, batch_starts
@@ -20,10 +23,12 @@ _TASKS_PER_THREAD = 32
 _POLL_SECONDS = 0.05
 _MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
 
+_warming_up = threading.Lock()
+
 
 def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[int]:
     """Add batches while the next ones are being read. Yields the lines of each, and may be left at any point."""
-    with ThreadPoolExecutor(threads) as pool:
+    with Pool(threads) as pool:
         adding: deque[Future[None]] = deque()
         for offsets, ranks, weights in batches:
             adding.append(pool.submit(tree.add, offsets, ranks, weights))
@@ -61,7 +66,7 @@ def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Cal
                 parts.append(found)
                 room -= len(found)
 
-    with ThreadPoolExecutor(threads) as pool:
+    with Pool(threads) as pool:
         try:
             running = {pool.submit(work) for _ in range(min(threads, task_count))}
             while running:
@@ -77,14 +82,20 @@ def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Cal
 def spell_out(found: Records, alphabet: Alphabet, threads: int, batches: int = 8) -> Iterator[pa.Table]:
     """The found itemsets as tables of a few batches each."""
     starts = batch_starts(found)
-    with ThreadPoolExecutor(threads) as pool:
+    with Pool(threads) as pool:
         for first in range(0, len(starts), batches):
             spelled = pool.map(lambda start: alphabet.spell(found, start), starts[first : first + batches])
             yield pa.Table.from_batches(list(spelled))
 
 
+@cache
 def warm_up() -> None:
-    """Load the kernels from Numba's cache, or compile them, by mining one basket."""
+    """Load the kernels from Numba's cache, or compile them if it is missing or damaged."""
+    with _warming_up:
+        load_kernels(_mine_one_basket)
+
+
+def _mine_one_basket() -> None:
     ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])

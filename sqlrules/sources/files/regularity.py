@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import duckdb
 
-from sqlrules.db.job import await_outcome, in_background
+from sqlrules.db.job import await_outcome
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Session
+from sqlrules.db.threads import in_background
 from sqlrules.sources.files.cells import Reading
 
 _CHUNK = 1 << 20
@@ -44,7 +45,6 @@ def _by_its_marks(session: Session, reading: Reading) -> Reading | None:
 def _passes_trial(session: Session, reading: Reading) -> bool:
     with session.connection.cursor() as cursor:
         trial = Session(cursor)
-        trial.run(snippet("SET enable_progress_bar = false"))
         future = in_background(
             lambda: trial.run(snippet("SELECT count(COLUMNS(*)) FROM ($cells)", cells=reading.query))
         )

@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from sqlrules.db.job import await_outcome, in_background
+from sqlrules.db.job import await_outcome
 from sqlrules.db.session import Session
+from sqlrules.db.threads import in_background
 from sqlrules.errors import SqlRulesError, listing, require
 from sqlrules.sources.files import cells
 from sqlrules.sources.files.layout import HEAD_ROWS, Row, find_header, find_layout

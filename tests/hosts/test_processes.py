@@ -1,0 +1,116 @@
+"""Programs unlike a test run: interactive, on Windows, with a damaged cache, or past the end of their main thread."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import click
+import pytest
+from click.testing import CliRunner
+
+import sqlrules
+from sqlrules.cli import main
+
+NO_BAR = """
+import duckdb
+from sqlrules.db.connect import connect
+
+def has_bar(con):
+    return con.execute("SELECT current_setting('enable_progress_bar')").fetchall()[0][0]
+
+callers = duckdb.connect("locked.duckdb")
+callers.execute("SET lock_configuration = true")
+for database in (":memory:", "new.duckdb", "locked.duckdb"):
+    with connect(database, "create") as con:
+        print(has_bar(con), has_bar(con.cursor()))
+print(has_bar(callers))
+"""
+
+LATE_THREAD = """
+import threading, sqlrules
+
+def work():
+    threading.main_thread().join()
+    for engine in ("apriori", "fpgrowth"):
+        result = sqlrules.mine("shop.duckdb", [["a", "b"], ["a", "b"], ["a"]], engine=engine)
+        print(len(result))
+    for name in ("rules.csv", "rules.parquet", "rules.jsonl", "rules.xlsx"):
+        result.export(name)
+    result.report("rules.html")
+    print(len(result.to_pandas()), len(result.to_polars()), len(result.recommend(["a"])))
+    print(len(result.recommend_all([["a"]])), len(result.evaluate([["a", "b"]])), len(result.matches([["a"]])))
+
+threading.Thread(target=work).start()
+"""
+
+FP_GROWTH = """
+import sqlrules
+from sqlrules.itemsets.fpgrowth.compiled import CACHED_KERNELS
+
+print(len(sqlrules.mine(":memory:", [[1, 2], [1, 2]], engine="fpgrowth")))
+print(sum(len(kernel.stats.cache_misses) for kernel in CACHED_KERNELS))
+"""
+
+
+def printed(program, folder, **settings):
+    command = [sys.executable, "-c", program]
+    run = subprocess.run(command, cwd=folder, env={**os.environ, **settings}, capture_output=True, text=True)
+    assert "Traceback" not in run.stderr, run.stderr
+    return run.stdout.split()
+
+
+def test_our_connections_have_no_progress_bar_where_duckdb_gives_one(tmp_path):
+    assert printed(NO_BAR, tmp_path) == ["False"] * 6 + ["True"]
+
+
+def test_a_thread_may_outlive_the_main_one(tmp_path):
+    assert printed(LATE_THREAD, tmp_path) == ["2", "2", "2", "2", "1", "1", "2", "1"]
+
+
+def test_damaged_cache_files_are_compiled_again_and_replaced(tmp_path):
+    from sqlrules.itemsets.fpgrowth import compiled, mining
+
+    mining.warm_up()
+    # A copy of the cache, under the name that Numba gives this package's folder in NUMBA_CACHE_DIR.
+    where = "from sqlrules.itemsets.fpgrowth import compiled, mining\nprint(compiled.CACHED_KERNELS[0].stats[0])"
+    settings = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    (folder,) = map(Path, printed(where, tmp_path, **settings))
+    for file in Path(compiled.CACHED_KERNELS[0].stats.cache_path).glob(f"*_{compiled.SOURCES_DIGEST}-*"):
+        shutil.copy(file, folder)
+    indexes, data = sorted(folder.glob("*.nbi")), sorted(folder.glob("*.nbc"))
+    indexes[1].write_bytes(b"")
+    indexes[2].write_bytes(b"not a pickle")
+    code = data[-1].read_bytes()
+    data[-1].write_bytes(code[:1024] + bytes(2048) + code[3072:])  # still a pickle, but fatal to load
+    rules, compilations = printed(FP_GROWTH, tmp_path, **settings)
+    assert rules == "2"
+    assert int(compilations) >= 3
+    assert printed(FP_GROWTH, tmp_path, **settings) == ["2", "0"]
+
+
+def test_on_windows_a_pattern_reaches_us_unexpanded(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for day in "12":
+        Path(f"{day}.csv").write_text(f"basket,item\n{day},tea\n{day},jam\n")
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**{**vars(os), "name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["sqlrules", "mine", ":memory:", "*.csv", "--basket", "basket", "--item", "item"])
+    main(standalone_mode=False)
+    assert "2 baskets" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp932"])
+def test_output_in_a_code_page_that_lacks_an_item(path, encoding):
+    sqlrules.mine(path, [["緑茶", "café"]] * 2)
+
+    def output(command, *options):
+        run = CliRunner(charset=encoding).invoke(main, [command, str(path), *options], catch_exceptions=False)
+        assert run.exit_code == 0
+        return run.stdout_bytes
+
+    for arguments in (["show"], ["recommend", "--cart", "café"]):
+        assert "緑茶".encode(encoding, "backslashreplace") in output(*arguments)
+    assert json.loads(output("recommend", "--cart", "café", "--json").decode())["item"] == "緑茶"
