@@ -1,9 +1,11 @@
 """What a user should know about a run that succeeded."""
 
+from dataclasses import replace
 from decimal import ROUND_DOWN, Context
+from typing import NamedTuple
 
-from sqlrules.db.render import Table, sql
-from sqlrules.db.session import Scratch, Session
+from sqlrules.db.render import Table, snippet, sql
+from sqlrules.db.session import Row, Scratch, Session
 from sqlrules.errors import counted, listing
 from sqlrules.itemsets.census import Census
 from sqlrules.itemsets.condense import spare_length
@@ -12,13 +14,14 @@ from sqlrules.options import Options
 from sqlrules.rules.explosion import filters_in_use
 
 _FEW_BASKETS = 0.05
-_GIANT_LINES = 50
+_GIANT_SIZE = 50
+_MOST = 0.5
 _MOST_NAMED = 8
 
 
 def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, options: Options) -> None:
     census = encoded.census
-    _note_giant_baskets(session, census)
+    _note_giant_baskets(session, encoded, itemsets, rules)
     _note_letter_case(session, census)
     _note_small_segments(session, encoded)
     if not census.item_counts.rows:
@@ -31,19 +34,53 @@ def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scra
         session.note(f"No itemset was found. {_way_to_itemsets(session, encoded, options)}")
 
 
-def _note_giant_baskets(session: Session, census: Census) -> None:
-    pairs = [size.weight * size.lines * (size.lines - 1) for size in census.sizes]
-    all_pairs, baskets, supplied = sum(pairs), 0, 0
-    for size, more in zip(census.sizes, pairs, strict=True):
-        baskets, supplied = baskets + size.weight, supplied + more
-        if size.lines < _GIANT_LINES or baskets > max(1, _FEW_BASKETS * census.baskets) or baskets == census.baskets:
-            return
-        if 2 * supplied > all_pairs and not census.lines.options.max_basket_size:
-            session.note(
-                f"{supplied / all_pairs:.0%} of all pairs of items come from {counted(baskets, 'giant baskets')} of "
-                f"{census.baskets:,}, with {size.lines:,} lines or more. max_basket_size leaves such baskets out."
-            )
-            return
+class _Giants(NamedTuple):
+    baskets: int
+    least_size: int
+    share_of_pairs: float
+
+
+def _note_giant_baskets(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None) -> None:
+    census, options = encoded.census, encoded.census.lines.options
+    # The census counts repeated lines and ancestors too. It only says whether a true count is worth its time.
+    if options.max_basket_size or census.remote or not _giants([(size.lines, size.weight) for size in census.sizes]):
+        return
+    lines = census.lines.table
+    is_item = snippet("NOT is_ancestor" if options.levels else "true")
+    sizes = session.table("distinct_sizes", sql("notes/distinct_sizes", lines=lines, is_item=is_item))
+    histogram = snippet("SELECT size, sum(weight) FROM $sizes GROUP BY size ORDER BY size DESC", sizes=sizes)
+    if not (giants := _giants(session.run(histogram))):
+        return
+    held = session.table("giants", sql("notes/giant_lines", lines=lines, sizes=sizes, least=giants.least_size))
+    ids = snippet("antecedent || consequent" if rules else "ids")
+    found = snippet("SELECT $ids AS ids, count FROM $found", ids=ids, found=rules or itemsets)
+    query = sql("notes/resting_on_giants", found=found, giants=held, items=encoded.items, segments=encoded.segments)
+    if session.value(query) < _MOST:
+        return
+    what = "rules" if rules else "itemsets"
+    if giants.baskets > 1 and session.value(sql("notes/all_alike", giants=held)):
+        session.note(
+            f"Most {what} come from one order of {giants.least_size:,} items that occurs {giants.baskets:,} times."
+        )
+        return
+    session.note(
+        f"{giants.share_of_pairs:.0%} of all pairs of items come from {counted(giants.baskets, 'giant baskets')} of "
+        f"{census.baskets:,}, with {giants.least_size:,} items or more, and most {what} are frequent only through "
+        f"such baskets. max_basket_size={giants.least_size - 1} leaves them out."
+    )
+
+
+def _giants(sizes: list[Row]) -> _Giants | None:
+    """The few largest baskets that hold most pairs, if any do. `sizes` is of (size, baskets), largest first."""
+    pairs = [baskets * size * (size - 1) for size, baskets in sizes]
+    all_pairs, all_baskets, giants, supplied = sum(pairs), sum(baskets for _, baskets in sizes), 0, 0
+    for (size, baskets), more in zip(sizes, pairs, strict=True):
+        giants, supplied = giants + baskets, supplied + more
+        if size < _GIANT_SIZE or giants > max(1, _FEW_BASKETS * all_baskets) or giants == all_baskets:
+            break
+        if supplied > _MOST * all_pairs:
+            return _Giants(giants, size, supplied / all_pairs)
+    return None
 
 
 def _note_letter_case(session: Session, census: Census) -> None:
@@ -73,7 +110,7 @@ def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> st
     count, baskets = session.row(remote.commonest_item() if remote else sql("notes/commonest_item", **_tables(encoded)))
     if options.keep == "generators" and count == baskets:
         return "Every frequent item is in every basket, and so is no generator. Lower min_support or min_count."
-    return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets)}."
+    return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets, options)}."
 
 
 def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options: Options) -> str:
@@ -92,7 +129,7 @@ def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options
     pair = remote.commonest_pair() if remote else sql("notes/commonest_pair", **_tables(encoded))
     for count, rarer, baskets in session.run(pair) if longest > 1 else []:
         confidence = f" and min_confidence={_floor(count / rarer)}" if count / rarer < options.min_confidence else ""
-        return f"No pair of items is frequent: try {_support(count, baskets)}{confidence}.{also}"
+        return f"No pair of items is frequent: try {_support(count, baskets, options)}{confidence}.{also}"
     return "No basket holds two different items; check that basket names the right column."
 
 
@@ -105,8 +142,10 @@ def _tables(encoded: Encoded) -> dict[str, Table]:
     return {"lines": census.lines.table, "item_counts": census.item_counts, "segments": encoded.segments}
 
 
-def _support(count: int, baskets: int) -> str:
-    return f"min_support={_floor(count / baskets)} (min_count={count})"
+def _support(count: int, baskets: int, options: Options) -> str:
+    support = f"min_support={_floor(count / baskets)}"
+    _, least = replace(options, min_support=1.0).thresholds  # the count that holds beside any support
+    return f"{support} with min_count={count}" if count < least else f"{support} (min_count={count})"
 
 
 def _floor(value: float) -> str:

@@ -9,6 +9,7 @@ from sqlrules import checks
 from sqlrules.errors import SqlRulesError
 
 Kind = Literal["rules", "itemsets"]
+Support = float | Literal["auto"]
 
 DEFAULT_SUPPORT = 0.01
 DEFAULT_MIN_COUNT = 2
@@ -82,7 +83,7 @@ class Options(SourceOptions):
     min_support: float | Literal["auto"] | None = _option(
         checks.support, "Least fraction of baskets; for rules with --top, also 'auto'. [default: 0.01, and 2 baskets]"
     )
-    min_count: int | None = _option(checks.whole, "Least number of baskets.")
+    min_count: int | None = _option(checks.whole, "Least number of baskets. [default with --segment: 2]")
     min_confidence: float = _option(checks.fraction, "Least confidence.", 0.5)
     min_lift: float | None = _option(checks.not_negative, "Least lift.")
     max_length: int | None = _option(checks.whole, "Most items in all.")
@@ -109,6 +110,20 @@ class Options(SourceOptions):
                 "min_support='auto' needs top, and rank_by='leverage' or 'support': only those measures "
                 "are bounded by support, so only they make the answer certain."
             )
+
+    @staticmethod
+    def thresholds_for(
+        support: Support | None, count: int | None, segmented: bool
+    ) -> tuple[Support | None, int | None]:
+        """`min_support` and `min_count`, with their defaults. In a small segment, one basket meets any support."""
+        if support is None and count is None:
+            return DEFAULT_SUPPORT, DEFAULT_MIN_COUNT
+        return support, count or (DEFAULT_MIN_COUNT if segmented else None)
+
+    @property
+    def thresholds(self) -> tuple[Support | None, int]:
+        support, count = self.thresholds_for(self.min_support, self.min_count, self.segment is not None)
+        return support, count or 1
 
     def check_fit_for_rules(self) -> None:
         if self.max_length == 1:

@@ -153,8 +153,19 @@ class Result:
 
         return self._use(to_mlxtend)
 
-    def report(self, path: str | Path, source: object = None, *, amount: str | None = None, **options: Any) -> Path:
-        """Write one HTML page that works offline. `amount` adds revenue, on the baskets that `evaluate` would read."""
+    def report(
+        self,
+        path: str | Path,
+        source: object = None,
+        *,
+        amount: str | None = None,
+        verbatim: bool = False,
+        **options: Any,
+    ) -> Path:
+        """Write one HTML page that works offline. `amount` adds revenue, on the baskets that `evaluate` would read.
+
+        The page holds no query, folder or literal, unless `verbatim` asks for the source and settings as written.
+        """
         from sqlrules.output.report import write_report
 
         request = Request.of(source, options, amount=amount)
@@ -162,9 +173,7 @@ class Result:
             raise SqlRulesError(
                 "A report reads baskets only for revenue. Give amount, or leave out the source options."
             )
-        return self._use(
-            lambda reading: write_report(reading, path, evaluate.revenue(reading, request) if amount else None)
-        )
+        return self._use(lambda reading: write_report(reading, path, request, checks.flag("verbatim", verbatim)))
 
     def summary(self, n: int = SHOWN) -> str:
         """The counts, and the best `n` rules by lift, one per itemset."""

@@ -63,6 +63,8 @@ class Segment:
         support, count = options.get("min_support"), options.get("min_count")
         if support is None and count is None:
             support, count = 0.01, 2
+        if count is None and "segment" in options:
+            count = 2
         return {
             items: n
             for items, n in self.count.items()

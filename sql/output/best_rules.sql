@@ -7,10 +7,12 @@ SELECT
     support,
     confidence,
     lift
-FROM (FROM $rules ORDER BY lift DESC, count DESC, confidence DESC, rule_id ASC LIMIT $among)
-QUALIFY row_number() OVER (
-    PARTITION BY $segment, list_sort(list_transform(antecedent || consequent, lambda item: md5_number(CAST(item AS VARCHAR))), 'ASC')
-    ORDER BY lift DESC, confidence DESC, rule_id ASC
-) = 1
-ORDER BY lift DESC, count DESC, confidence DESC, rule_id ASC
+FROM (
+    FROM ($candidates)
+    QUALIFY row_number() OVER (
+        PARTITION BY $segment, list_sort(list_transform(antecedent || consequent, lambda item: md5_number(CAST(item AS VARCHAR))), 'ASC')
+        ORDER BY lift DESC, confidence DESC, rule_id ASC
+    ) = 1
+)
+ORDER BY $turns $best_first
 LIMIT $shown

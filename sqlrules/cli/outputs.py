@@ -31,6 +31,7 @@ def export(database: DatabaseArgument, path: str, name: str, part: str | None, f
 @click.argument("source", required=False)
 @name_option
 @click.option("--amount", metavar="SQL", help="A line's value, such as 'quantity * price', to show revenue.")
+@click.option("--verbatim", is_flag=True, help="Put the source, conditions and item lists on the page as written.")
 @inherited_options
 @filter_option
 @on_database
@@ -40,6 +41,7 @@ def report(
     source: str | None,
     name: str,
     amount: str | None,
+    verbatim: bool,
     filters: tuple[str, ...],
     **options: Any,
 ) -> None:
@@ -48,7 +50,8 @@ def report(
     PATH ends in .html. Revenue is summed over SOURCE, by default what was mined.
     """
     with database.result(name, filters) as result:
-        click.echo(f"Wrote {result.report(path, source, amount=amount, **overrides(**options))}.", err=True)
+        written = result.report(path, source, amount=amount, verbatim=verbatim, **overrides(**options))
+        click.echo(f"Wrote {written}.", err=True)
 
 
 COMMANDS = (export, report)

@@ -20,7 +20,7 @@ class NamedItems:
         """A condition on `item`: whether the option lists it."""
         if option not in self.tables:
             return snippet("$otherwise", otherwise=otherwise)
-        return snippet("item IN (SELECT item FROM $named)", named=self.tables[option])
+        return snippet("item IN (SELECT item FROM $named WHERE item IS NOT NULL)", named=self.tables[option])
 
     @property
     def usable(self) -> Sql:
@@ -55,8 +55,18 @@ def _find(session: Session, census: Census, option: str, texts: tuple[str, ...])
             same=snippet("lower(known.item) = lower(named.item)" if caseless else "known.item = named.item"),
         ),
     )
-    for (typed,) in session.run(snippet("SELECT typed FROM $found WHERE item IS NULL ORDER BY 1 ASC", found=found)):
-        near = session.run(sql("itemsets/near_items", item_counts=census.item_counts, typed=typed))
-        offer = f" The nearest items are {listing(item for (item,) in near)}." if near else ""
-        raise SqlRulesError(f"{option}: the item {typed!r} is not in the data.{offer}")
+    absent = session.run(snippet("SELECT typed FROM $found WHERE item IS NULL ORDER BY 1 ASC", found=found))
+    if absent:
+        message = f"{option}: {_not_in_data(session, census, [typed for (typed,) in absent])}"
+        if option != "exclude":  # what is not there is excluded already, so one list can serve many sources
+            raise SqlRulesError(message)
+        session.note(message)
     return found
+
+
+def _not_in_data(session: Session, census: Census, absent: list[str]) -> str:
+    first, *others = absent
+    near = session.run(sql("itemsets/near_items", item_counts=census.item_counts, typed=first))
+    offer = f" The nearest items are {listing(item for (item,) in near)}." if near else ""
+    also = f" Also not in the data: {listing(others)}." if others else ""
+    return f"the item {first!r} is not in the data.{offer}{also}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sqlrules.db import types
-from sqlrules.db.render import array, snippet, sql
+from sqlrules.db.render import Sql, array, snippet, sql
 from sqlrules.db.session import Row
 from sqlrules.errors import counted
 from sqlrules.output.grid import Grid
@@ -11,6 +11,9 @@ from sqlrules.output.labels import segment_of
 from sqlrules.store.stored import Reading
 
 SHOWN = 10
+
+_SMALL_SEGMENT = 100  # baskets
+_BEST_FIRST = snippet("lift DESC, count DESC, confidence DESC, rule_id ASC")
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ def summarize(reading: Reading, shown: int = SHOWN) -> Summary:
     headline = f"{stored.name}: {', '.join(facts)} ({stored.engine}, {stored.seconds:.2f} s)"
     if of_rules:
         header = ["antecedent", "consequent", "count", "support", "confidence", "lift"]
-        return Summary(headline, "Best by lift, one per itemset", _grid(reading, header, _best_rules(reading, shown)))
+        caption = "Best by lift, one per itemset" + ", from the largest segments in turn" * stored.segmented
+        return Summary(headline, caption, _grid(reading, header, _best_rules(reading, shown)))
     query = sql("output/commonest_itemsets", itemsets=reading.main, segment=segment_of(reading), shown=shown)
     return Summary(
         headline, "Commonest first", _grid(reading, ["items", "count", "support"], reading.session.run(query))
@@ -50,11 +54,22 @@ def _best_rules(reading: Reading, shown: int) -> list[Row]:
     """Look among the best few thousand first, which is far cheaper than grouping all rules by itemset."""
     among = 200 * shown
     while True:
-        query = sql("output/best_rules", rules=reading.main, segment=segment_of(reading), among=among, shown=shown)
-        rows = reading.session.run(query)
+        rows = reading.session.run(_best_among(reading, among, shown))
         if len(rows) == shown or among >= (reading.stored.rules or 0):
             return rows
         among *= 30
+
+
+def _best_among(reading: Reading, among: int, shown: int) -> Sql:
+    rules, order = reading.main, {"segment": segment_of(reading), "best_first": _BEST_FIRST}
+    if reading.stored.segmented:
+        segments = sql("output/segments_with_rules", run=reading.run, rules=rules, **order)
+        candidates = sql("output/best_of_segments", rules=rules, segments=segments, among=among, shown=shown, **order)
+        turns = sql("output/segment_turns", small=_SMALL_SEGMENT, **order)
+    else:
+        candidates = snippet("FROM $rules ORDER BY $best_first LIMIT $among", rules=rules, among=among, **order)
+        turns = snippet("")
+    return sql("output/best_rules", candidates=candidates, turns=turns, shown=shown, **order)
 
 
 def _grid(reading: Reading, header: list[str], rows: list[Row]) -> Grid:

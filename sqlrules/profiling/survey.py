@@ -8,10 +8,10 @@ from sqlrules.db.render import Table, snippet, sql
 from sqlrules.db.session import Row, Session
 from sqlrules.itemsets.census import total
 from sqlrules.options import SourceOptions
-from sqlrules.profiling import suggestion
+from sqlrules.profiling import returns, suggestion
 from sqlrules.profiling.profile import BasketSizes, Common, Profile, Rung
 from sqlrules.profiling.sample import count_pairs, draw_sample, frequent, least_count
-from sqlrules.sources.lines import Lines, read_lines
+from sqlrules.sources.lines import Lines
 
 _SUPPORTS = (
     *(0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1),
@@ -22,7 +22,8 @@ _SHOWN = 10
 
 def survey(session: Session, source: object, options: SourceOptions) -> Profile:
     with session.transaction():
-        lines = read_lines(session, source, options)
+        lines = returns.read_with_quantities(session, source, options)
+        returns.note_returns(session, source, lines)
         session.report("Counting baskets and items")
         baskets = session.table("baskets", sql("profiling/baskets", lines=lines.table))
         skipped = session.value(snippet("SELECT count(*) FROM $rows WHERE basket IS NULL", rows=lines.rows))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from sqlrules.db import types
 from sqlrules.db.render import Sql, all_of, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.encode import Encoded
@@ -45,5 +46,13 @@ def _conditions(session: Session, encoded: Encoded, named: NamedItems, options: 
     if options.containing:
         yield encoded.holds_any(named.holds("containing"), snippet("antecedent || consequent"))
     if options.across:
-        query = sql("rules/families", lines=encoded.census.lines.table, items=encoded.items)
-        yield sql("rules/across", families=session.table("families", query))
+        yield sql("rules/across", families=_families(session, encoded))
+
+
+def _families(session: Session, encoded: Encoded) -> Scratch:
+    lines = encoded.census.lines
+    values = snippet("unnest(across)" if lines.types["across"].id in types.LISTS else "across")
+    (kind,) = session.columns(snippet("SELECT $values FROM $lines", values=values, lines=lines.table)).values()
+    exact = types.exact(snippet("across"), kind)
+    query = sql("rules/families", lines=lines.table, items=encoded.items, values=values, exact=exact)
+    return session.table("families", query)

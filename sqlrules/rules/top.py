@@ -37,7 +37,8 @@ def lower_thresholds(session: Session, segments: Scratch, rules: Scratch, option
 
 
 def _floor(options: Options) -> int:
-    return options.min_count or 1
+    _, count = options.thresholds
+    return count
 
 
 def _measure(options: Options) -> Sql:

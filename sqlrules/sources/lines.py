@@ -1,6 +1,6 @@
 """From a source to its lines. No later stage knows where they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from duckdb.sqltypes import DuckDBPyType
@@ -12,6 +12,7 @@ from sqlrules.options import SourceOptions
 from sqlrules.sources import hierarchy, shapes, weights
 from sqlrules.sources.needs import Needs
 from sqlrules.sources.opening import open_source
+from sqlrules.sources.source import Source
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Lines:
     kin: Sql | None  # with levels: (segment, item, other) for each two nodes that stand on one row
     options: SourceOptions  # as given, with what the data decided filled in
     description: str
+    source: Source
 
     @property
     def segmented(self) -> bool:
@@ -44,9 +46,10 @@ def read_lines(
     options: SourceOptions,
     columns: Mapping[str, str | None] = {},
     expressions: Mapping[str, str | None] = {},
+    also: Callable[[list[str]], list[str]] | None = None,
 ) -> Lines:
     """Read a source. `columns` and `expressions` map further options to what they name in it, to carry along."""
-    needs = Needs(options, columns, expressions)
+    needs = Needs(options, columns, expressions, also)
     shaped = shapes.read_shape(session, open_source(session, source, needs), needs)
     opened, options = shaped.source, shaped.options
     levels = {
@@ -88,7 +91,7 @@ def read_lines(
         lines = _without_large_baskets(session, lines, options.max_basket_size)
     lines, kin = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
-    return Lines(lines, kinds, rows, kin, options, opened.description)
+    return Lines(lines, kinds, rows, kin, options, opened.description, opened)
 
 
 def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:

@@ -1,6 +1,6 @@
 """What a job reads from its source, so that files and frames can leave the other columns alone."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +16,7 @@ class Needs:
     options: SourceOptions
     columns: Mapping[str, str | None]  # as in `read_lines`
     expressions: Mapping[str, str | None]
+    also: Callable[[list[str]], list[str]] | None = None  # picks further columns to read, from those that there are
 
     @property
     def across_columns(self) -> bool:
@@ -58,7 +59,8 @@ class Needs:
         wanted = [*self.named, *(self._mentioned or ())]
         if self._mentioned is None or not set(map(loose_name, wanted)) <= set(map(loose_name, names)):
             return names
-        return among(names, [*self.keys, self.options.segment, *self.computed(names)])
+        further = self.also(names) if self.also and not self.across_columns else []
+        return among(names, [*self.keys, self.options.segment, *self.computed(names), *further])
 
     def used(self, names: list[str]) -> list[str]:
         return among(names, [*self.apart_from_items(names), *self.item_columns(names)]) or names[:1]

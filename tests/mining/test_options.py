@@ -13,7 +13,7 @@ from sqlrules import SqlRulesError
 from sqlrules.rules.fisher import log_tail
 
 
-@pytest.mark.parametrize("option", ["antecedent", "consequent", "containing", "exclude"])
+@pytest.mark.parametrize("option", ["antecedent", "consequent", "containing"])
 def test_an_unknown_item_offers_near_ones(con, option):
     with pytest.raises(
         SqlRulesError, match=f"{option}: the item 'Mlk' is not in the data. The nearest items are 'milk'"

@@ -7,8 +7,9 @@ import pytest
 from helpers import cli, mine, mine_itemsets, objects, store_rows
 
 from sqlrules import SqlRulesError
+from sqlrules.apply import evaluate
 from sqlrules.db.render import snippet
-from sqlrules.output.report import contents, write_report
+from sqlrules.output.report import contents
 
 NAMES = {1: "Green tea", 2: "Teapot", 3: "Gin", 4: "Tonic", 5: "Limes"}
 BASKETS = [[1, 2]] * 3 + [[3, 4, 5]] * 4 + [[3, 4]] * 2 + [[4]] * 2 + [[1]]
@@ -71,7 +72,7 @@ def data_of(path):
 def test_it_shows_what_was_mined(shop, show, out):
     page = show(shop.filter("count > 2").report(out))
     assert page.texts("#figures dd") == ["12", "14", "5"]
-    assert {"min_count 2", "min_confidence 0.3", "filter count > 2"} <= set(page.texts("#settings li"))
+    assert {"min_count 2", "min_confidence 0.3", "filter on count"} <= set(page.texts("#settings li"))
     assert len(page.texts("#scatter .point")) == len(page.texts("tbody tr")) == 14
     assert set(page.texts("#graph .annotation-text")) - {""} == set(NAMES.values())
     assert page.texts("tbody tr:first-child td") == ["Teapot", "Green tea", "3", "25.0%", "100%", "3.00"]
@@ -163,10 +164,10 @@ def test_no_labels_overlap_in_a_crowded_graph(con, show, out):
             )
 
 
-def test_segments_and_their_revenue(con, shop, show, out):
+def test_segments_and_their_revenue(con, shop, show, out, monkeypatch):
     result = mine(con, labels="name", min_count=1, segment="store")
 
-    def write(reading):
+    def fixed_amounts(reading, _):
         def revenue(rules):
             query = """
                 SELECT segment, rule_id, if(segment = 'x', 1000, 2000) + count AS antecedent_amount,
@@ -175,15 +176,16 @@ def test_segments_and_their_revenue(con, shop, show, out):
                 FROM $rules"""
             return reading.session.table("amounts", snippet(query, rules=rules))
 
-        return write_report(reading, out, revenue)
+        return revenue
 
-    page = show(result._use(write))
+    monkeypatch.setattr(evaluate, "revenue", fixed_amounts)
+    page = show(result.report(out, amount="price"))
     assert page.texts("#segment option") == ["Every store", "x (6 baskets)", "y (6 baskets)"]
     page.find("#segment option:last-child").click()
     page.wait_for(len(result.filter("segment = 'y'")))
     assert set(page.column("store")) == {"y"}
     assert page.column("Amount, left side") == [f"2,00{count}.00" for count in page.column("Baskets")]
-    assert set(page.column("Missed, at most")) == {"–"}  # noqa: RUF001
+    assert set(page.column("If all added it")) == {"–"}  # noqa: RUF001
     assert "do not add up" in page.find("#amount-warning").text
 
 

@@ -1,19 +1,16 @@
 """What the report shows, as plain values for the page's scripts."""
 
 import math
-import os
-import re
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any, TypeAlias
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, identifier, snippet, sql
-from sqlrules.options import DEFAULT_MIN_COUNT, DEFAULT_SUPPORT, Options
 from sqlrules.output.formats.rows import Column
 from sqlrules.output.labels import labelled, segment_of
+from sqlrules.output.report import provenance
 from sqlrules.output.summary import items_covered
-from sqlrules.store.stored import Reading, Stored
+from sqlrules.store.stored import Reading
 
 # Given a parenthesised query of rules, a table with their amounts, as `evaluate` makes it.
 Revenue: TypeAlias = Callable[[Sql], Table]
@@ -22,10 +19,9 @@ MOST_RULES = 4_000
 AMOUNTS = ("antecedent_amount", "consequent_amount", "antecedent_total", "consequent_total", "missed_amount")
 
 _LEVERAGE = "support - support / lift"
-_HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
 
 
-def gather(reading: Reading, revenue: Revenue | None) -> dict[str, Any]:
+def gather(reading: Reading, revenue: Revenue | None, notes: list[str], verbatim: bool) -> dict[str, Any]:
     session, stored = reading.session, reading.stored
     total = reading.count("rules")
     session.report("Choosing the rules")
@@ -34,30 +30,21 @@ def gather(reading: Reading, revenue: Revenue | None) -> dict[str, Any]:
     rules = _rules(reading, shown)
     if revenue:
         _add_amounts(reading, rules, revenue(shown))
-    # The page gets passed around, and a path tells of its author's computer.
-    source = os.path.basename(stored.source) if os.path.isabs(stored.source) else _without_folders(stored.source)
+    segments = _segments(reading)
     return {
         "name": stored.name,
-        "source": source,
+        "source": provenance.source_name(stored, verbatim),
         "minedAt": f"{stored.finished_at:%Y-%m-%d %H:%M} UTC",
-        "settings": [*_settings(stored), *(("filter", code) for code in reading.filters)],
-        "baskets": stored.baskets,
+        "settings": provenance.settings(reading, verbatim),
+        "baskets": sum(each["baskets"] for each in segments) if stored.segmented else stored.baskets,
         "items": items_covered(reading),
         "total": total,
         "segmentColumn": stored.options["segment"],
-        "segments": _segments(reading),
+        "segments": segments,
         "hasAmounts": revenue is not None,
-        "notes": [_without_folders(note.replace(stored.source, source)) for note in session.notes],  # on the amounts
+        "notes": notes,
         "rules": rules,
     }
-
-
-def _without_folders(text: str) -> str:
-    """Only the file system can tell where a path ends, as a folder's name may hold spaces."""
-    for start in reversed([found.start() for found in re.finditer(r"""(?<![^\s'"])(/|[A-Za-z]:[/\\])\S""", text)]):
-        ends = [end + 1 for end in range(start + 1, len(text)) if text[end] in "/\\" and os.path.isdir(text[start:end])]
-        text = text[:start] + text[max(ends, default=start) :]
-    return text
 
 
 def _best(reading: Reading) -> Sql:
@@ -104,30 +91,18 @@ def _add_amounts(reading: Reading, rules: list[dict[str, Any]], table: Table) ->
 
 
 def _segments(reading: Reading) -> list[dict[str, Any]]:
+    """Under a filter, only the segments of the rules that it keeps."""
     if not reading.stored.segmented:
         return []
+    segment = segment_of(reading)
+    kept = sql("output/segments_with_rules", run=reading.run, rules=reading.main, segment=segment)
     query = snippet(
-        "SELECT $name, baskets FROM $run ORDER BY $segment ASC NULLS LAST",
+        "SELECT $name, baskets FROM $segments ORDER BY $segment ASC NULLS LAST",
         name=_segment_text(reading),
-        run=reading.run,
-        segment=segment_of(reading),
+        segments=snippet("($kept)", kept=kept) if reading.filters else reading.run,
+        segment=segment,
     )
     return [{"name": name, "baskets": baskets} for name, baskets in reading.session.run(query)]
-
-
-def _settings(stored: Stored) -> list[tuple[str, str]]:
-    """The thresholds, and every other option that was set and bears on the result."""
-    options = dict(stored.options)
-    if options["min_support"] is None and options["min_count"] is None:
-        options |= {"min_support": DEFAULT_SUPPORT, "min_count": DEFAULT_MIN_COUNT}
-    defaults = {option.name: option.default for option in fields(Options) if option.name != "min_confidence"}
-    return [
-        (name, ", ".join(value) if isinstance(value, list) else str(value))
-        for name, value in options.items()
-        if value not in (defaults.get(name), [])
-        and name not in _HAVE_NO_BEARING
-        and (name, value) != ("shape", "lines")
-    ]
 
 
 def _segment_text(reading: Reading) -> Sql:

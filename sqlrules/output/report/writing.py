@@ -7,21 +7,25 @@ import json
 from pathlib import Path
 from string import Template
 
+from sqlrules.apply import evaluate
+from sqlrules.apply.baskets import Request
 from sqlrules.errors import require
 from sqlrules.output.destination import FilePath, checked_path, replacing
-from sqlrules.output.report.contents import Revenue, gather
+from sqlrules.output.report.contents import gather
+from sqlrules.output.report.provenance import amounts_note
 from sqlrules.store.stored import Reading
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("common.js", "overview.js", "scatter.js", "layout.js", "graph.js", "table.js", "main.js")
 
 
-def write_report(reading: Reading, path: FilePath, revenue: Revenue | None) -> Path:
+def write_report(reading: Reading, path: FilePath, request: Request, verbatim: bool) -> Path:
     target = checked_path(reading, path, (".html", ".htm"))
     require("plotly", "A report", "plotly")
     from plotly.offline import get_plotlyjs
 
-    contents = gather(reading, revenue)
+    revenue = evaluate.revenue(reading, request) if request.amount else None
+    contents = gather(reading, revenue, [amounts_note(request, verbatim)] if revenue else [], verbatim)
     scripts = {"plotly": get_plotlyjs(), "script": "\n".join(map(_read, _SCRIPTS))}
     page = Template(_read("page.html")).substitute(
         scripts,

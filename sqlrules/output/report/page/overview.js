@@ -38,8 +38,8 @@ function showDetail(rule) {
       "p", {},
       "In baskets with both, the left side took ", bold(money(rule.antecedent_amount)),
       ` (of ${money(rule.antecedent_total)} in all) and the right `, bold(money(rule.consequent_amount)),
-      ` (of ${money(rule.consequent_total)}). Baskets without the right missed at most `,
-      bold(money(rule.missed_amount)), ".",
+      ` (of ${money(rule.consequent_total)}). If every basket that lacks the right side added it, `,
+      "at the mean spend of those with both, that would bring ", bold(money(rule.missed_amount)), ". This is no forecast.",
     ),
   ];
   byId("detail").replaceChildren(

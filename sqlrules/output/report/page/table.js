@@ -29,7 +29,7 @@ const LIFT_COLUMN = {
 const AMOUNT_COLUMNS = [
   numberColumn("antecedent_amount", "Amount, left side", money, "Its lines in baskets with the whole rule"),
   numberColumn("consequent_amount", "Amount, right side", money, "Its lines in baskets with the whole rule"),
-  numberColumn("missed_amount", "Missed, at most", money, "Baskets that lack the right side, times its mean amount in those that have it"),
+  numberColumn("missed_amount", "If all added it", money, "If every basket that lacks the right side added it, at the mean spend of those with both"),
 ];
 const COLUMNS = [
   ...(report.segmentColumn ? [SEGMENT_COLUMN] : []),

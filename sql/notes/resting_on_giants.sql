@@ -1,0 +1,21 @@
+-- The share of what was found that would not be frequent without the giant baskets, judged on a fixed sample.
+WITH sample AS MATERIALIZED (
+    SELECT row_number() OVER () AS number, ids, count
+    FROM (FROM ($found) WHERE len(ids) > 1 ORDER BY hash(ids) ASC LIMIT 200)
+),
+holder AS (
+    SELECT number, part.count, item.segment_no, giant.basket, giant.weight
+    FROM (SELECT number, count, len(ids) AS size, unnest(ids) AS id FROM sample) AS part
+    JOIN $items AS item USING (id)
+    JOIN $giants AS giant ON giant.item = item.item AND giant.segment IS NOT DISTINCT FROM item.segment
+    GROUP BY ALL
+    HAVING count(*) = any_value(size)
+),
+resting AS (
+    SELECT number
+    FROM holder
+    JOIN $segments AS segment USING (segment_no)
+    GROUP BY number
+    HAVING any_value(holder.count) - sum(holder.weight) < any_value(segment.min_count)
+)
+SELECT count(*)::DOUBLE / (SELECT greatest(count(*), 1) FROM sample)::DOUBLE FROM resting

@@ -1,0 +1,89 @@
+"""What the report says of its source and settings.
+
+A page is passed on, so it names columns and thresholds. Queries, folders and literals appear only with `verbatim`.
+"""
+
+from dataclasses import fields
+from pathlib import PureWindowsPath
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+
+from sqlrules.apply.baskets import Request
+from sqlrules.db import user_sql
+from sqlrules.errors import counted
+from sqlrules.options import Options
+from sqlrules.store.stored import Reading, Stored
+
+_HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
+_NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across")
+_NAME_ITEMS = ("antecedent", "consequent", "containing", "exclude")
+_FIELDS = {option.name: option for option in fields(Options)}
+
+
+def source_name(stored: Stored, verbatim: bool) -> str:
+    if not stored.source:
+        return "not recorded"
+    if verbatim:
+        return stored.source
+    # A Windows path ends a folder at either slash, so this serves a result from any system.
+    return "a query" if user_sql.is_query(stored.source) else PureWindowsPath(stored.source).name
+
+
+def settings(reading: Reading, verbatim: bool) -> list[tuple[str, str]]:
+    """The thresholds, every other option that was set and bears on the result, and the filters."""
+    options = dict(reading.stored.options)
+    support, count = Options.thresholds_for(options["min_support"], options["min_count"], reading.stored.segmented)
+    options |= {"min_support": support, "min_count": count}
+    defaults = {name: option.default for name, option in _FIELDS.items() if name != "min_confidence"}
+    given = [
+        (name, value)
+        for name, value in options.items()
+        if value not in (defaults.get(name), [])
+        and name not in _HAVE_NO_BEARING
+        and (name, value) != ("shape", "lines")
+    ]
+    given += [("filter", code) for code in reading.filters]
+    return [
+        (name, _as_written(value) if verbatim else _without_literals(name, value, reading)) for name, value in given
+    ]
+
+
+def amounts_note(request: Request, verbatim: bool) -> str:
+    """In place of the call's own notes, which quote paths and rows, and count the baskets of every segment."""
+    rows = "the mined source" if request.source is None else "another source"
+    if "where" not in request.overrides:
+        return f"Amounts are summed over {rows}."
+    if not (where := request.overrides["where"]):
+        return f"Amounts are summed over all rows of {rows}."
+    return f"Amounts are summed over {rows}, filtered {f'by {where}' if verbatim else _on_columns(where, 'duckdb')}."
+
+
+def _as_written(value: Any) -> str:
+    return ", ".join(value) if isinstance(value, list) else str(value)
+
+
+def _without_literals(name: str, value: Any, reading: Reading) -> str:
+    if name in ("where", "filter"):
+        # In Spark's SQL, "double quotes" hold text, not a column's name. A blanked source may have been Spark's.
+        may_be_spark = name == "where" and reading.stored.source in ("<Spark DataFrame>", "")
+        return _on_columns(value, "spark" if may_be_spark else "duckdb")
+    if name in (*_NAME_ITEMS, "columns"):  # one-hot columns are items too
+        return counted(len(value), "columns" if name == "columns" else "items")
+    if name == "bins":
+        return f"on {', '.join(value)}"
+    is_choice = name == "min_support" or (name in _FIELDS and "choices" in _FIELDS[name].metadata)
+    return _as_written(value) if name in _NAME_COLUMNS or is_choice or isinstance(value, int | float) else "(given)"
+
+
+def _on_columns(condition: str, dialect: str) -> str:
+    """
+    >>> _on_columns("lower(email) = 'ann@example.com' AND qty > 0 -- Ann", "duckdb")
+    'on email, qty'
+    """
+    try:
+        names = {column.name for column in sqlglot.parse_one(condition, read=dialect).find_all(exp.Column)}
+    except sqlglot.errors.SqlglotError:
+        names = set()
+    return f"on {', '.join(sorted(names))}" if names else "on a condition"
