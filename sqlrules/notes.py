@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from typing import NamedTuple
 
-from sqlrules.db.render import Table, snippet, sql
+from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Row, Scratch, Session
 from sqlrules.errors import counted, listing
 from sqlrules.itemsets.census import Census
@@ -16,12 +16,13 @@ from sqlrules.rules.explosion import filters_in_use
 _FEW_BASKETS = 0.05
 _GIANT_SIZE = 50
 _MOST = 0.5
+_WORTH_LEAVING_OUT = 0.25  # the share of the rules that must rest on giant baskets
 _MOST_NAMED = 8
 
 
 def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, options: Options) -> None:
     census = encoded.census
-    _note_giant_baskets(session, encoded, itemsets, rules)
+    _note_giant_baskets(session, encoded, itemsets, rules, options)
     _note_letter_case(session, census)
     _note_small_segments(session, encoded)
     if not census.item_counts.rows:
@@ -40,8 +41,10 @@ class _Giants(NamedTuple):
     share_of_pairs: float
 
 
-def _note_giant_baskets(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None) -> None:
-    census, options = encoded.census, encoded.census.lines.options
+def _note_giant_baskets(
+    session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, options: Options
+) -> None:
+    census = encoded.census
     # The census counts repeated lines and ancestors too. It only says whether a true count is worth its time.
     if options.max_basket_size or census.remote or not _giants([(size.lines, size.weight) for size in census.sizes]):
         return
@@ -54,20 +57,34 @@ def _note_giant_baskets(session: Session, encoded: Encoded, itemsets: Scratch, r
     held = session.table("giants", sql("notes/giant_lines", lines=lines, sizes=sizes, least=giants.least_size))
     ids = snippet("antecedent || consequent" if rules else "ids")
     found = snippet("SELECT $ids AS ids, count FROM $found", ids=ids, found=rules or itemsets)
-    query = sql("notes/resting_on_giants", found=found, giants=held, items=encoded.items, segments=encoded.segments)
-    if session.value(query) < _MOST:
+    resting = _share_resting_on(session, held, encoded, found, options)
+    if resting < _WORTH_LEAVING_OUT:
         return
     what = "rules" if rules else "itemsets"
-    if giants.baskets > 1 and session.value(sql("notes/all_alike", giants=held)):
+    if resting > _MOST and giants.baskets > 1 and session.value(sql("notes/all_alike", giants=held)):
         session.note(
             f"Most {what} come from one order of {giants.least_size:,} items that occurs {giants.baskets:,} times."
         )
         return
     session.note(
         f"{giants.share_of_pairs:.0%} of all pairs of items come from {counted(giants.baskets, 'giant baskets')} of "
-        f"{census.baskets:,}, with {giants.least_size:,} items or more, and most {what} are frequent only through "
-        f"such baskets. max_basket_size={giants.least_size - 1} leaves them out."
+        f"{census.baskets:,}, with {giants.least_size:,} items or more. About {round(resting, 1):.0%} of the {what} "
+        f"are frequent only through them. max_basket_size={giants.least_size - 1} leaves such baskets out."
     )
+
+
+def _share_resting_on(session: Session, giants: Scratch, encoded: Encoded, found: Sql, options: Options) -> float:
+    support, count = options.thresholds
+    query = sql(
+        "notes/resting_on_giants",
+        found=found,
+        giants=giants,
+        items=encoded.items,
+        segments=encoded.segments,
+        min_count=snippet("segment.min_count") if support == "auto" else count,
+        min_support=0.0 if support in ("auto", None) else support,
+    )
+    return float(session.value(query))
 
 
 def _giants(sizes: list[Row]) -> _Giants | None:

@@ -11,11 +11,14 @@ holder AS (
     GROUP BY ALL
     HAVING count(*) = any_value(size)
 ),
+left_out AS (
+    SELECT segment, sum(weight) AS baskets FROM (SELECT DISTINCT segment, basket, weight FROM $giants) GROUP BY segment
+),
 resting AS (
     SELECT number
-    FROM holder
+    FROM (SELECT number, segment_no, any_value(count) - sum(weight) AS count FROM holder GROUP BY ALL) AS remaining
     JOIN $segments AS segment USING (segment_no)
-    GROUP BY number
-    HAVING any_value(holder.count) - sum(holder.weight) < any_value(segment.min_count)
+    JOIN left_out ON left_out.segment IS NOT DISTINCT FROM segment.segment
+    WHERE remaining.count < greatest($min_count, $min_support * (segment.baskets - left_out.baskets))
 )
 SELECT count(*)::DOUBLE / (SELECT greatest(count(*), 1) FROM sample)::DOUBLE FROM resting

@@ -58,7 +58,9 @@ def test_giant_baskets_are_measured_in_distinct_items(con, miner, options, copie
     store_rows(con, [{**row, "group": row["item"] // 10} for row in lines(giants + SMALL)] * copies)
     options = {"min_count": 2, "max_length": 2, **options}
     before = len(result := miner(con, **options))
-    assert re.search("3 giant baskets of 203, with 60 items or more.* max_basket_size=59 ", result.notes[0])
+    assert re.search(
+        "3 giant baskets of 203, with 60 items or more. About 100% .* max_basket_size=59 ", result.notes[0]
+    )
     assert len(miner(con, max_basket_size=59, **options)) < before / 2
 
 
