@@ -2,16 +2,14 @@
 
 import duckdb
 
-from sqlrules.db.render import Table, text, verbatim
-from sqlrules.store.tables import creation
+from sqlrules.db.render import Query, Table, snippet, text, verbatim
+from sqlrules.store.tables import table_creation
 
 
 def write_table(con: duckdb.DuckDBPyConnection, name: str, query: str, rows: int) -> None:
     ((catalog,),) = con.execute("SELECT current_database()").fetchall()
-
-    def columns() -> dict:
-        relation = con.sql(query)
-        return dict(zip(relation.columns, relation.types, strict=True))
-
-    statement = text(creation(Table(catalog, "main", name), verbatim(query), rows, columns))
+    relation = con.sql(query)
+    columns = dict(zip(relation.columns, relation.types, strict=True))
+    table, no_mark = Table(catalog, "main", name), snippet("true")
+    statement = text(table_creation(table, Query(name, verbatim(query)), columns, rows, no_mark))
     con.execute(f"BEGIN; DROP TABLE IF EXISTS {name}; {statement}; COMMIT")

@@ -1,18 +1,17 @@
 """What each public function and command does, as a job on a session."""
 
 from sqlrules import mining
-from sqlrules.db.catalog import Catalog
 from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
-from sqlrules.errors import SqlRulesError
 from sqlrules.options import Kind, Options, SourceOptions
 from sqlrules.profiling.profile import Profile
 from sqlrules.profiling.survey import survey
 from sqlrules.result import Result
 from sqlrules.sources.opening import is_spark_frame, lives_in_database, prepare
 from sqlrules.store import places, publish
-from sqlrules.store.stored import Stored, read_stored
+from sqlrules.store.places import Inventory
+from sqlrules.store.stored import Stored, read_stored, stored_results
 
 
 def mine(kind: Kind, database: Database, source: object, into: str, options: Options, progress: bool | None) -> Result:
@@ -51,23 +50,16 @@ def load(database: Database, name: str) -> Result:
 
     def job(session: Session) -> Result:
         with session.transaction():
-            catalog = Catalog(session)
-            return Result(pinned, read_stored(session, places.find(catalog, name), catalog))
+            inventory = Inventory(session)
+            return Result(pinned, read_stored(session, inventory, inventory.find(name)))
 
     return run_job(pinned, "read", job)
 
 
-def stored_results(database: Database) -> list[Stored]:
+def mined_results(database: Database) -> list[Stored]:
     def job(session: Session) -> list[Stored]:
-        found = []
         with session.transaction():
-            catalog = Catalog(session)
-            for place in places.results(catalog):
-                try:
-                    found.append(read_stored(session, place, catalog))
-                except SqlRulesError as error:
-                    session.note(str(error))
-        return sorted(found, key=lambda stored: stored.name)
+            return sorted((each for each in stored_results(session) if each.recorded_run), key=lambda each: each.name)
 
     return run_job(database, "read", job)
 

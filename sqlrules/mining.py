@@ -1,6 +1,5 @@
 """One mining run, stage by stage: lines, counts, itemsets, rules, and the stored result."""
 
-import time
 from dataclasses import dataclass
 
 from sqlrules import notes
@@ -20,7 +19,8 @@ from sqlrules.rules import top
 from sqlrules.rules.select import select_rules
 from sqlrules.sources.lines import read_lines
 from sqlrules.sources.opening import is_spark_frame
-from sqlrules.store import contents, places, publish
+from sqlrules.store import contents, kinds, publish
+from sqlrules.store.places import Inventory
 from sqlrules.store.stored import Stored, read_stored
 
 
@@ -32,8 +32,8 @@ class _Search:
 
 
 def run(session: Session, kind: Kind, source: object, into: str, options: Options) -> Stored:
-    started = time.perf_counter()
-    place = places.claim(session, into, contents.suffixes(kind, options))
+    given = [name for name, value in vars(options).items() if value not in (None, ())]
+    claim = publish.claim(session, into, kinds.KINDS[kind].layout(given))
     with session.transaction():  # every count comes from one snapshot of the source
         if is_spark_frame(source):
             from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
@@ -42,11 +42,11 @@ def run(session: Session, kind: Kind, source: object, into: str, options: Option
         else:
             lines = read_lines(session, source, options, columns={"across": options.across, "labels": options.labels})
             mined = _mine(session, kind, take_census(session, lines), options)
-    publish.publish(session, place, mined, started)
-    return read_stored(session, place)
+    publish.publish(session, claim, mined)
+    return read_stored(session, Inventory(session), claim.place)
 
 
-def _mine(session: Session, kind: Kind, census: Census, options: Options) -> contents.Contents:
+def _mine(session: Session, kind: Kind, census: Census, options: Options) -> dict[str, publish.Contents]:
     named = find_named_items(session, census, options)
     if options.min_support == "auto":
         search = _search_until_certain(session, census, named, options)

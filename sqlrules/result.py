@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 
@@ -10,16 +11,19 @@ import duckdb
 
 from sqlrules import checks
 from sqlrules.apply import evaluate, matches, recommend
-from sqlrules.apply.baskets import Request
-from sqlrules.apply.delivery import Answer, Destination
+from sqlrules.apply.baskets import BasketRequest
+from sqlrules.apply.delivery import Destination
 from sqlrules.db.job import run_job
+from sqlrules.db.render import Query
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
-from sqlrules.options import MAX_RESULTS, Kind
+from sqlrules.options import MAX_RESULTS
+from sqlrules.output import frames
 from sqlrules.output.grid import cell_text
-from sqlrules.output.pandas_frame import to_frame
 from sqlrules.output.summary import SHOWN, Summary, summarize
-from sqlrules.store.stored import Reading, Stored
+from sqlrules.store import kinds
+from sqlrules.store.layout import Kind
+from sqlrules.store.stored import OpenResult, Stored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,20 +52,20 @@ class Result:
         return self._stored.name
 
     @property
-    def kind(self) -> Kind:
-        return self._stored.kind
+    def kind(self) -> str:
+        return self._stored.kind.name
 
     @property
     def baskets(self) -> int:
         """N, over all segments."""
-        return self._stored.baskets
+        return self._stored.run.baskets
 
     @property
     def engine(self) -> str:
-        return self._stored.engine
+        return self._stored.run.engine
 
     def __len__(self) -> int:
-        return self._use(lambda reading: reading.count(self.kind))
+        return self._use(lambda result: result.count())
 
     def filter(self, condition: str) -> Self:
         """The same result, narrowed by a SQL condition on its measures, such as `"lift > 3"`."""
@@ -71,23 +75,28 @@ class Result:
 
     def to_arrow(self, part: str | None = None) -> "pa.Table":
         """One part, best first: "rules", "itemsets", "items" or "measures". By default, what was mined."""
-        return self._use(lambda reading: reading.session.arrow(reading.sorted_part(part or self.kind)))
+        return self._use(lambda result: result.session.arrow(result.sorted_part(part)))
 
     def to_pandas(self, part: str | None = None) -> "pd.DataFrame":
         """As `to_arrow`, with Python lists for the sides."""
-        return to_frame(require("pandas", "to_pandas", "pandas"), self.to_arrow(part))
+        return frames.to_pandas(require("pandas", "to_pandas", "pandas"), self._arrow_for_frame(part))
 
     def to_polars(self, part: str | None = None) -> "pl.DataFrame":
         """As `to_arrow`."""
-        frame: pl.DataFrame = require("polars", "to_polars", "polars").DataFrame(self.to_arrow(part))
+        frame: pl.DataFrame = require("polars", "to_polars", "polars").DataFrame(self._arrow_for_frame(part))
         return frame
 
     def recommend(
-        self, cart: Iterable[Any], n: int = 5, *, rank_by: Ranking = "confidence", segment: Any = recommend.EACH
+        self,
+        cart: Iterable[Any],
+        n: int = 5,
+        *,
+        rank_by: Ranking = "confidence",
+        segment: Any = recommend.EVERY_SEGMENT,
     ) -> "pa.Table":
         """The best `n` items that a cart lacks, each by its best rule. Without `segment`, each is ranked apart."""
-        wish, items = recommend.Wish.of(n, rank_by), recommend.cart_texts(cart)
-        return self._use(lambda reading: reading.session.arrow(recommend.for_cart(reading, items, wish, segment)))
+        wanted, items = recommend.OfferOptions.of(n, rank_by), recommend.spellings(cart)
+        return self._use(lambda result: recommend.for_cart(result, items, wanted, segment))
 
     def recommend_all(
         self,
@@ -101,9 +110,9 @@ class Result:
         **options: Any,
     ) -> "pa.Table | None":
         """`recommend` for every basket. The other arguments are those of `matches`."""
-        wish, request = recommend.Wish.of(n, rank_by), Request.of(source, options)
+        wanted, request = recommend.OfferOptions.of(n, rank_by), BasketRequest.of(source, options)
         to = Destination.of(self.database, into, max_results)
-        return self._apply(lambda reading: recommend.for_all(reading, request, wish, to), to, progress)
+        return self._apply(kinds.RECOMMENDATIONS, partial(recommend.for_all, options=wanted), request, to, progress)
 
     def matches(
         self,
@@ -119,8 +128,8 @@ class Result:
         `source` is by default what was mined. `options` override the source options of the run, such as `basket`
         and `where`; another source inherits all but `where`. The rows go to the table `into`, or else are returned.
         """
-        request, to = Request.of(source, options), Destination.of(self.database, into, max_results)
-        return self._apply(lambda reading: matches.matches(reading, request, to), to, progress)
+        request, to = BasketRequest.of(source, options), Destination.of(self.database, into, max_results)
+        return self._apply(kinds.MATCHES, matches.matches, request, to, progress)
 
     def evaluate(
         self,
@@ -138,14 +147,14 @@ class Result:
         `by` is a SQL expression, for each value of which they are counted apart. `amount` is a line's value in SQL,
         such as "quantity * price", and adds revenue. The other arguments are those of `matches`.
         """
-        request, to = Request.of(source, options, by, amount), Destination.of(self.database, into, max_results)
-        return self._apply(lambda reading: evaluate.evaluate(reading, request, to), to, progress)
+        request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
+        return self._apply(kinds.EVALUATION, evaluate.evaluate, request, to, progress)
 
     def export(self, path: str | Path, part: str | None = None) -> Path:
         """Write one part as CSV, Parquet, JSON Lines or xlsx, by the path's extension."""
         from sqlrules.output.export import export
 
-        return self._use(lambda reading: export(reading, path, part))
+        return self._use(lambda result: export(result, path, part))
 
     def to_mlxtend(self) -> "pd.DataFrame":
         """The frame that mlxtend's `association_rules` returns."""
@@ -168,12 +177,12 @@ class Result:
         """
         from sqlrules.output.report import write_report
 
-        request = Request.of(source, options, amount=amount)
+        request = BasketRequest.of(source, options, amount=amount)
         if amount is None and (source is not None or options):
             raise SqlRulesError(
                 "A report reads baskets only for revenue. Give amount, or leave out the source options."
             )
-        return self._use(lambda reading: write_report(reading, path, request, checks.flag("verbatim", verbatim)))
+        return self._use(lambda result: write_report(result, path, request, checks.flag("verbatim", verbatim)))
 
     def summary(self, n: int = SHOWN) -> str:
         """The counts, and the best `n` rules by lift, one per itemset."""
@@ -197,19 +206,33 @@ class Result:
         return "".join(f"<p>{html.escape(line)}</p>" for line in lines) + table
 
     def _summarize(self, shown: int) -> Summary:
-        return self._use(lambda reading: summarize(reading, shown))
+        return self._use(lambda result: summarize(result, shown))
 
-    def _apply(self, work: Callable[[Reading], Answer], to: Destination, progress: bool | None) -> "pa.Table | None":
+    def _arrow_for_frame(self, part: str | None) -> "pa.Table":
+        return self._use(lambda result: frames.arrow_for_frame(result.session, result.sorted_part(part)))
+
+    def _apply(
+        self,
+        kind: Kind,
+        work: Callable[[OpenResult, BasketRequest, Destination], Query],
+        request: BasketRequest,
+        to: Destination,
+        progress: bool | None,
+    ) -> "pa.Table | None":
+        layout = kind.layout(self._stored.given | request.given)
+
         def job(session: Session) -> "pa.Table | None":
-            return to.deliver(session, lambda: work(Reading(session, self._stored, self._filters)))
+            return to.deliver(
+                session, layout, lambda: work(OpenResult(session, self._stored, self._filters), request, to)
+            )
 
         return run_job(self.database, "write" if to.into else "read", job, progress)
 
-    def _use(self, work: Callable[[Reading], T]) -> T:
+    def _use(self, work: Callable[[OpenResult], T]) -> T:
         """Do some work on the result, as one snapshot shows it."""
 
         def job(session: Session) -> T:
             with session.transaction():
-                return work(Reading(session, self._stored, self._filters))
+                return work(OpenResult(session, self._stored, self._filters))
 
         return run_job(self.database, "read", job)

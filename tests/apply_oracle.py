@@ -33,11 +33,13 @@ def baskets(rows, options, by=None):
     found = []
     for (segment, key), lines in whole.items():
         weight = lines[0].get(options.get("weight"), 1)
-        if weight and len({row["item"] for row in lines} - {None}) <= options.get("max_basket_size", 99):
-            groups = defaultdict(list)
-            for row in lines:
-                groups[row.get(by)].append((oracle.Segment._nodes(row, options.get("levels", ())), row.get("price")))
-            found += [Basket(segment, group, key, weight, own) for group, own in groups.items()]
+        groups = defaultdict(list)
+        for row in lines:
+            groups[row.get(by)].append(row)
+        for group, own in groups.items():
+            if weight and len({row["item"] for row in own} - {None}) <= options.get("max_basket_size", 99):
+                priced = [(oracle.Segment._nodes(row, options.get("levels", ())), row.get("price")) for row in own]
+                found.append(Basket(segment, group, key, weight, priced))
     return found
 
 

@@ -90,5 +90,5 @@ def test_online_retail_from_the_command_line_to_a_join_with_sales(data, path):
                 GROUP BY rule_id, InvoiceNo HAVING count(DISTINCT item) = max(len(antecedent) + len(consequent))
             ) GROUP BY rule_id
         ) USING (rule_id, count)"""
-    program = f"import duckdb; print(duckdb.connect({str(path)!r}).sql({recount!r}).fetchall())"
+    program = f"import duckdb; print(duckdb.connect({str(path)!r}).cursor().sql({recount!r}).fetchall())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[(825,)]\n"

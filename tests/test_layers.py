@@ -5,7 +5,20 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("version", "errors", "checks", "options", "progress", "db", "sources", "itemsets", "spark", "rules", "notes"),
+    *(
+        "version",
+        "errors",
+        "checks",
+        "options",
+        "progress",
+        "db",
+        "sources",
+        "counting",
+        "itemsets",
+        "spark",
+        "rules",
+        "notes",
+    ),
     *("store", "mining", "apply", "output", "profiling", "result", "calls", "api", "cli", "__init__", "__main__"),
 ]
 SOURCES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py")}

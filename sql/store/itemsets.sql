@@ -1,6 +1,6 @@
 -- The stored itemsets. Ids ascend as their items do, so the lists come out sorted.
 SELECT
-    $segment
+    segment,
     list_select((SELECT item_by_id FROM $dictionary), ids) AS items,
     CAST(len(ids) AS INTEGER) AS size,
     count,

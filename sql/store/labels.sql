@@ -1,5 +1,5 @@
 -- Each item's commonest name. Of equally common ones, the first.
-SELECT $segment $item AS item, decode(encode(CAST(label AS VARCHAR))) AS label
+SELECT segment, item, CAST(label AS VARCHAR) AS label
 FROM (
     SELECT segment, item, labels AS label, sum(weight) AS lines
     FROM $lines

@@ -1,9 +1,6 @@
 -- How the result was made: a row for each segment. The times are filled in at the end.
 SELECT
-    $segment
-    $format AS format,
-    $version AS version,
-    NULL::TIMESTAMP AS finished_at,
+    segment,
     $source AS source,
     CAST($options AS JSON) AS options,
     baskets,
@@ -12,7 +9,11 @@ SELECT
     $engine AS engine,
     CAST($itemsets AS BIGINT) AS itemsets,
     CAST($rules AS BIGINT) AS rules,
-    NULL::DOUBLE AS seconds
+    CAST($files AS VARCHAR[]) AS source_files,
+    catalogue
 FROM $segments AS segments
 LEFT JOIN ($skipped) AS skipped(of_segment, rows) ON skipped.of_segment IS NOT DISTINCT FROM segments.segment
+LEFT JOIN (
+    SELECT segment, list(item ORDER BY count DESC, item ASC) FROM $item_counts GROUP BY segment
+) AS seen(of_segment, catalogue) ON seen.of_segment IS NOT DISTINCT FROM segments.segment
 ORDER BY segment_no ASC

@@ -11,15 +11,16 @@ from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources.lines import Lines, read_lines
 from sqlrules.sources.opening import check_given, gather, is_file_of_cells
-from sqlrules.sources.source import MissingColumn
+from sqlrules.sources.query_files import as_mined
+from sqlrules.sources.source import MissingColumn, loose_name
 from sqlrules.sources.tables import query_needs_tables
-from sqlrules.store.stored import Reading
+from sqlrules.store.stored import OpenResult
 
 _OPTIONS = [option.name for option in fields(SourceOptions)]
 
 
 @dataclass(frozen=True)
-class Request:
+class BasketRequest:
     source: object  # None for what was mined
     overrides: Mapping[str, Any]  # None takes an inherited option away
     by: str | None
@@ -37,24 +38,29 @@ class Request:
         )
         return cls(gather(source), overrides, by, amount)
 
+    @property
+    def given(self) -> set[str]:
+        return {name for name in ("by", "amount") if getattr(self, name)}
 
-def read_baskets(reading: Reading, request: Request) -> Lines:
+
+def read_baskets(result: OpenResult, request: BasketRequest) -> Lines:
     """The lines, with the columns `by` and `amount` where those were asked for."""
-    stored = reading.stored
-    reading.part("rules")  # itemsets cannot be applied
+    stored = result.stored
     inherited = {
-        name: value for name, value in _inherited(stored.options, request).items() if name not in request.overrides
+        name: value for name, value in _inherited(stored.run.options, request).items() if name not in request.overrides
     }
     options = SourceOptions.of({**inherited, **request.overrides})
     if stored.segmented and not options.segment:
         raise SqlRulesError("These rules were mined by segment, so segment must name the column that holds it.")
     if options.segment and not stored.segmented:
         raise SqlRulesError("These rules were not mined by segment. To count groups apart, use evaluate with by.")
-    source = _mined_source(reading) if request.source is None else request.source
+    source = request.source
+    if source is None:
+        source = as_mined(result.session, _mined_source(result), stored.run.source_files)
     options.check_fit_for_shape()
     check_given(source, SourceOptions.of(request.overrides))
     try:
-        return read_lines(reading.session, source, options, expressions={"by": request.by, "amount": request.amount})
+        return read_lines(result.session, source, options, expressions={"by": request.by, "amount": request.amount})
     except MissingColumn as error:
         if error.option not in _OPTIONS or not inherited.get(error.option):
             raise
@@ -66,8 +72,8 @@ def read_baskets(reading: Reading, request: Request) -> Lines:
         raise SqlRulesError(f"{error} The option was inherited from the run: override it{drop}.") from error
 
 
-def _inherited(mined: dict[str, Any], request: Request) -> dict[str, Any]:
-    """The run's options, less those that describe a layout which the call says the source does not have."""
+def _inherited(mined: dict[str, Any], request: BasketRequest) -> dict[str, Any]:
+    """The run's options, less those that describe a layout or a kind of basket that the call replaces."""
     dropped = [] if request.source is None else ["where"]
     shape = mined["shape"] or "lines"
     asked = request.overrides.get("shape") or ("lines" if request.overrides.get("item") else shape)
@@ -75,15 +81,23 @@ def _inherited(mined: dict[str, Any], request: Request) -> dict[str, Any]:
         dropped += ["shape", "item", "columns", "bins"]
     if asked == "baskets" and is_file_of_cells(request.source):
         dropped += ["basket", "item", "columns"]  # it has no header
+    if "basket" in request.overrides and _key(request.overrides["basket"]) != _key(mined["basket"]):
+        dropped += ["max_basket_size", "weight"]  # a cap on an invoice is none on a customer
     return mined | dict.fromkeys(dropped)
 
 
-def _mined_source(reading: Reading) -> str:
+def _key(basket: object) -> set[str]:
+    return set(map(loose_name, checks.names("basket", basket or ())))
+
+
+def _mined_source(result: OpenResult) -> str:
     """What was mined, by a name that still means it if the file is ATTACHed to another database."""
-    source, (database, schema) = reading.stored.source, reading.stored.place.schema
+    source, (database, schema) = result.stored.run.source, result.stored.place.schema
+    if not source:
+        raise SqlRulesError("The run table no longer says what was mined. Pass it as source.")
     if source.startswith("<") and source.endswith(">"):
         raise SqlRulesError(f"These rules were mined from {source}, which cannot be read again. Pass it as source.")
-    catalog = Catalog(reading.session)
+    catalog = Catalog(result.session)
     at_home = database in (TEMP[0], catalog.searched[0][0])
     if user_sql.is_query(source):
         if not at_home and query_needs_tables(source):

@@ -2,92 +2,100 @@
 
 from collections.abc import Callable
 
-from sqlrules.apply import amounts
-from sqlrules.apply.baskets import Request, read_baskets
-from sqlrules.apply.delivery import Answer, Destination
-from sqlrules.apply.encode import Encoded, encode
-from sqlrules.apply.matching import match
-from sqlrules.apply.trie import build_trie
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.apply.baskets import BasketRequest, read_baskets
+from sqlrules.apply.delivery import Destination
+from sqlrules.apply.rules import NumberedRules, index_rules, number_rules
+from sqlrules.counting import matching
+from sqlrules.counting.baskets import in_segments
+from sqlrules.counting.keys import item_key
+from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
+from sqlrules.errors import counted
 from sqlrules.rules.measures import lift
 from sqlrules.sources.lines import Lines
-from sqlrules.store.stored import Reading
+from sqlrules.store.stored import OpenResult
 
-_ABOUT = "Rules, recounted on some baskets. A measure is NULL where it is undefined."
-_COLUMNS = {
-    "group_value": "The value of `by`. A basket is in each group that it has lines in, with those lines.",
-    "baskets": "N, the number of baskets that were counted for this row.",
-    "mined_confidence": "The confidence when the rule was mined.",
-    "mined_lift": "The lift when the rule was mined.",
-    **amounts.COLUMNS,
-}
+SQL = SqlFile("apply/evaluate")
 
 
-def evaluate(reading: Reading, request: Request, to: Destination) -> Answer:
-    lines = read_baskets(reading, request)
-    encoded = encode(reading, reading.main, lines)
-    to.check_fits(encoded.rules.rows * encoded.groups.rows)
-    return Answer(_recount(reading, lines, encoded), _ABOUT, _COLUMNS)
+def evaluate(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
+    lines = read_baskets(result, request)
+    numbered = number_rules(result, result.rules, lines)
+    to.check_fits(numbered.rules.rows * numbered.baskets.groups.rows)
+    return _recount(result, lines, numbered)
 
 
-def revenue(reading: Reading, request: Request) -> Callable[[Sql], Table]:
+def amounts_of_some(result: OpenResult, request: BasketRequest) -> Callable[[Relation], Table]:
     """A way to evaluate just some of the rules, such as those that a report shows."""
-    lines = read_baskets(reading, request)
-    return lambda rules: reading.session.table("revenue", _recount(reading, lines, encode(reading, rules, lines)))
+    lines = read_baskets(result, request)
+    return lambda rules: result.session.table(_recount(result, lines, number_rules(result, rules, lines)))
 
 
-def _recount(reading: Reading, lines: Lines, encoded: Encoded) -> Sql:
-    session, grouped, priced = reading.session, "by" in lines.types, "amount" in lines.types
-    trie = build_trie(session, encoded, ["antecedent", "consequent", "whole"])
-    counts = sums = None
-    for chunk in match(session, encoded, trie):
-        query = sql("apply/hit_weights", hits=chunk.hits, baskets=chunk.baskets)
-        counts = _add_up(session, counts, query, "group_no, node")
-        if priced:
-            query = sql("apply/hit_amounts", hits=chunk.hits, baskets=chunk.baskets, held=chunk.held, paths=trie.paths)
-            sums = _add_up(session, sums, query, "group_no, node, id")
+def _recount(result: OpenResult, lines: Lines, numbered: NumberedRules) -> Query:
+    session, baskets = result.session, numbered.baskets
+    trie, rule_nodes = index_rules(session, numbered, "antecedent", "consequent", "whole")
+    totals = matching.count(session, baskets, trie, with_amounts="amount" in lines.types)
     session.report("Measuring the rules")
-    query = sql(
-        "apply/recounted",
-        counts=counts,
-        ends=trie.ends,
-        rules=encoded.rules,
-        groups=encoded.groups,
-        baskets=encoded.baskets,
+    recounted = session.table(
+        SQL.query(
+            "recounted",
+            rules=numbered.rules,
+            rule_nodes=rule_nodes,
+            groups=baskets.groups,
+            baskets=baskets.baskets,
+            counts=totals.counts,
+        )
     )
-    recounted = session.table("recounted", query)
-    tested = reading.stored.options["max_p"] is not None
-    return sql(
-        "apply/evaluated",
-        segment=reading.segment_column,
-        group_value=snippet("group_value," if grouped else ""),
-        recounted=recounted,
-        rules=encoded.rules,
-        groups=encoded.groups,
-        lift=lift(encoded.total),
-        p_value=snippet("coalesce(p_value, 1) AS p_value," if tested else ""),
-        p_values=_p_values(session, recounted) if tested else snippet(""),
-        amount_columns=sql("apply/amount_columns") if sums else snippet(""),
-        amounts=amounts.per_rule(reading, lines, encoded, trie, sums) if sums else snippet(""),
-    )
+    measured = SQL.query("measured", recounted=recounted, lift=lift(baskets.total))
+    if "p_value" in result.own_columns:
+        measured = _with_p_values(session, measured, recounted)
+    if totals.amounts:
+        measured = _with_amounts(session, measured, totals.amounts, rule_nodes, lines, numbered)
+    return SQL.query("evaluation", measured=measured, rules=numbered.rules, groups=baskets.groups)
 
 
-def _add_up(session: Session, so_far: Scratch | None, rows: Sql, keys: str) -> Scratch:
-    """Running totals of `total`, which take the same room however many chunks there are."""
-    if so_far:
-        rows = snippet("FROM $so_far UNION ALL $rows", so_far=so_far, rows=rows)
-    query = snippet("SELECT $keys, sum(total) AS total FROM ($rows\n) GROUP BY $keys", keys=snippet(keys), rows=rows)
-    totals = session.table("totals", query)
-    session.drop(*filter(None, [so_far]))
-    return totals
-
-
-def _p_values(session: Session, recounted: Scratch) -> Sql:
-    """A join that adds Fisher's test. On held-out baskets, it is free of the luck of the search."""
+def _with_p_values(session: Session, measured: Query, recounted: Scratch) -> Query:
+    """On held-out baskets, the test is free of the luck of the search."""
     from sqlrules.rules.significance import p_values  # NumPy is slow to import
 
-    tested = p_values(session, snippet("(FROM $recounted WHERE count > 0)", recounted=recounted))
-    return snippet(
-        "LEFT JOIN $tested AS tested USING (count, antecedent_count, consequent_count, baskets)", tested=tested
+    tested = p_values(session, SQL.query("occurring", recounted=recounted))
+    return SQL.query("with_p_values", measured=measured, p_values=tested)
+
+
+def _with_amounts(
+    session: Session, measured: Query, amounts: Scratch, rule_nodes: Scratch, lines: Lines, numbered: NumberedRules
+) -> Query:
+    def side_amounts(node: str) -> Query:
+        return SQL.query(
+            "side_amounts", rule_ids=numbered.ids, rule_nodes=rule_nodes, amounts=amounts, node=snippet(node)
+        )
+
+    return SQL.query(
+        "with_amounts",
+        measured=measured,
+        with_whole=side_amounts("whole_node").named("amounts_with_whole"),
+        with_side=side_amounts("if(is_consequent, consequent_node, antecedent_node)").named("amounts_with_side"),
+        overlapping=_overlapping_rules(session, lines, numbered),
     )
+
+
+def _overlapping_rules(session: Session, lines: Lines, numbered: NumberedRules) -> Relation:
+    """It takes levels that have changed since the mining."""
+    if lines.kin is None:
+        return SQL.query("no_rules")
+    own_type, wanted = lines.types["item"], numbered.wanted
+    query = SQL.query(
+        "overlapping_rules",
+        rule_ids=numbered.ids,
+        items=numbered.baskets.items,
+        lineages=in_segments(session.view("kin", lines.kin), lines, wanted),
+        item_key=item_key(snippet("lineage.item"), own_type, wanted.item_type, lines),
+        other_key=item_key(snippet("lineage.other"), own_type, wanted.item_type, lines),
+    )
+    overlapping = session.table(query)
+    if overlapping.rows:
+        session.note(
+            f"Amounts are NULL for {counted(overlapping.rows, 'rules')}: in these baskets, "
+            "one line stands for two items of a side, such as a product and its new category."
+        )
+    return overlapping

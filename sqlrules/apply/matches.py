@@ -1,27 +1,19 @@
 """`matches`: each basket that holds a rule's antecedent."""
 
-from sqlrules.apply.baskets import Request, read_baskets
-from sqlrules.apply.delivery import Answer, Destination
-from sqlrules.apply.encode import encode
-from sqlrules.apply.matching import match
-from sqlrules.apply.trie import build_trie
-from sqlrules.db.render import sql
-from sqlrules.store.stored import Reading
+from sqlrules.apply.baskets import BasketRequest, read_baskets
+from sqlrules.apply.delivery import Destination
+from sqlrules.apply.rules import index_rules, number_rules
+from sqlrules.counting.matching import match
+from sqlrules.db.render import Query, SqlFile
+from sqlrules.store.stored import OpenResult
 
-_ABOUT = "Each basket that holds a rule's antecedent."
-_COLUMNS = {
-    "basket": "The basket's key. It appears once for each rule that it meets, so amounts do not add up across rules.",
-    "complete": "Whether the basket holds all of the consequent too.",
-}
+SQL = SqlFile("apply/matches")
 
 
-def matches(reading: Reading, request: Request, to: Destination) -> Answer:
-    session, lines = reading.session, read_baskets(reading, request)
-    encoded = encode(reading, reading.main, lines)
-    trie = build_trie(session, encoded, ["antecedent", "whole"])
-    chunks = match(session, encoded, trie)
-    found = to.gather(session, (sql("apply/matched", hits=chunk.hits, ends=trie.ends) for chunk in chunks))
-    query = sql(
-        "apply/matches", segment=reading.segment_column, found=found, baskets=encoded.baskets, rules=encoded.rules
-    )
-    return Answer(query, _ABOUT, _COLUMNS)
+def matches(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
+    session = result.session
+    numbered = number_rules(result, result.rules, read_baskets(result, request))
+    trie, rule_nodes = index_rules(session, numbered, "antecedent", "whole")
+    chunks = match(session, numbered.baskets, trie)
+    matched = to.collect(session, (SQL.query("matched", hits=chunk.hits, rule_nodes=rule_nodes) for chunk in chunks))
+    return SQL.query("matches", matched=matched, baskets=numbered.baskets.baskets, rules=numbered.rules)

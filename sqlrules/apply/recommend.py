@@ -1,36 +1,35 @@
 """`recommend` and `recommend_all`: what to offer one cart, and what to offer every basket."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from duckdb.sqltypes import VARCHAR
 
 from sqlrules import checks
-from sqlrules.apply.baskets import Request, read_baskets
-from sqlrules.apply.delivery import Answer, Destination
-from sqlrules.apply.encode import encode
-from sqlrules.apply.matching import match
-from sqlrules.apply.trie import build_trie
-from sqlrules.db import types
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.apply.baskets import BasketRequest, read_baskets
+from sqlrules.apply.delivery import Destination
+from sqlrules.apply.rules import index_rules, number_rules
+from sqlrules.counting.matching import match
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, snippet
+from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import RANKINGS
-from sqlrules.store import layout, macro
-from sqlrules.store.stored import Reading
+from sqlrules.store import macro
+from sqlrules.store.stored import OpenResult
 
-EACH: Any = ...  # every segment, as None is one of them
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-_ABOUT = "The best items that each basket lacks."
-_COLUMNS = {
-    "basket": "The basket's key.",
-    "item": "An item that the basket lacks.",
-    "rank": "1 for the basket's best item.",
-    "rule_id": "The best rule that offers the item. The confidence and lift are this rule's.",
-}
+SQL = SqlFile("apply/recommend")
+
+EVERY_SEGMENT: Any = ...  # as None is one of them
+_MOST_NOTES = 5
 
 
 @dataclass(frozen=True)
-class Wish:
+class OfferOptions:
     n: int
     rank_by: str
 
@@ -39,62 +38,80 @@ class Wish:
         return cls(checks.whole("n", n), checks.one_of(*RANKINGS)("rank_by", rank_by))
 
 
-def cart_texts(cart: object) -> tuple[str, ...]:
-    """The items as text. A frame's 39.0 is also 39, as rules that were mined from a file have it."""
-    items = checks.several(cart)
-    return checks.items(
-        "cart", [*items, *(int(each) for each in items if isinstance(each, float) and each.is_integer())]
-    )
+def spellings(cart: object) -> list[tuple[str, ...]]:
+    """Each item as text. A frame's 39.0 is also 39, as rules that were mined from a file have it."""
+    return [
+        checks.items("cart", [item, int(item)] if isinstance(item, float) and item.is_integer() else [item])
+        for item in checks.several(cart)
+    ]
 
 
-def for_cart(reading: Reading, texts: tuple[str, ...], wish: Wish, segment: object) -> Sql:
-    rules = _of_segment(reading, reading.part("rules"), segment)
-    place = reading.stored.place
-    items = snippet("SELECT item FROM ($typed)", typed=types.read_as(texts, reading.item_type))
-    if reading.stored.options["ignore_case"] and reading.item_type == VARCHAR:
-        items = sql("apply/spellings", cart=items, itemsets=place.table(layout.ITEMSETS))
-    if reading.stored.has_levels:
-        caseless = snippet("lower" if reading.stored.options["ignore_case"] else "")
-        items = sql("apply/with_ancestors", cart=items, levels=place.table(layout.LEVELS), caseless=caseless)
-    cart = snippet("(SELECT list(item) FROM ($items) WHERE item IS NOT NULL)", items=items)
-    return macro.recommendation(rules, cart, wish.n, wish.rank_by)
+def for_cart(result: OpenResult, cart: Sequence[tuple[str, ...]], options: OfferOptions, segment: object) -> "pa.Table":
+    rules = _of_segment(result, segment)
+    items = typed = types.read_as([text for item in cart for text in item], result.item_type)
+    if _ignores_case(result):
+        items = SQL.query("with_spellings", cart=items, itemsets=result.stored.table("itemsets"))
+    if levels := result.stored.table("levels"):
+        items = SQL.query("with_ancestors", cart=items, levels=levels, item=_comparable_item(result))
+    query = macro.recommendation(rules, SQL.expression("cart_list", cart=items), options.n, options.rank_by)
+    offers = result.session.arrow(query)
+    _explain_cart(result, cart, typed, offers.num_rows)
+    return offers
 
 
-def for_all(reading: Reading, request: Request, wish: Wish, to: Destination) -> Answer:
-    session, lines = reading.session, read_baskets(reading, request)
-    encoded = encode(reading, reading.main, lines)
-    trie = build_trie(session, encoded, ["antecedent"])
-    best_first = sql("store/best_first", rank_by=wish.rank_by)
+def for_all(result: OpenResult, request: BasketRequest, to: Destination, options: OfferOptions) -> Query:
+    session = result.session
+    numbered = number_rules(result, result.rules, read_baskets(result, request))
+    rules, baskets = numbered.rules, numbered.baskets
+    trie, rule_nodes = index_rules(session, numbered, "antecedent")
+    best_first = macro.best_offer_first(options.rank_by)
     offers = session.table(
-        "offers", sql("apply/offers", rules=encoded.rules, parts=encoded.parts, ends=trie.ends, best_first=best_first)
+        SQL.query("offers", rules=rules, rule_ids=numbered.ids, rule_nodes=rule_nodes, best_first=best_first)
     )
-    chunks = match(session, encoded, trie)
-    found = to.gather(
-        session,
-        (sql("apply/best_offers", hits=chunk.hits, held=chunk.held, offers=offers, n=wish.n) for chunk in chunks),
+    of_chunks = (
+        SQL.query("best_offers", hits=chunk.hits, lines=chunk.lines, offers=offers, n=options.n)
+        for chunk in match(session, baskets, trie)
     )
-    query = sql(
-        "apply/recommended",
-        segment=reading.segment_column,
-        found=found,
-        baskets=encoded.baskets,
-        offers=offers,
-        items=encoded.items,
-        rules=encoded.rules,
+    best = to.collect(session, of_chunks)
+    return SQL.query(
+        "recommendations", best_offers=best, offers=offers, baskets=baskets.baskets, items=baskets.items, rules=rules
     )
-    return Answer(query, _ABOUT, _COLUMNS)
 
 
-def _of_segment(reading: Reading, rules: Table | Sql, segment: object) -> Table | Sql:
-    if segment is EACH or (segment is None and not reading.stored.segmented):
+def _of_segment(result: OpenResult, segment: object) -> Relation:
+    rules, session = result.rules, result.session
+    if segment is EVERY_SEGMENT or (segment is None and not result.stored.segmented):
         return rules
-    if not reading.stored.segmented:
+    if not result.stored.segmented:
         raise SqlRulesError("These rules were not mined by segment, so leave segment out.")
-    own = types.exact(snippet("segment"), reading.segment_type)
-    typed = types.read_as([checks.as_typed(segment)], reading.segment_type)
-    same = snippet("$own IS NULL" if segment is None else "$own = (SELECT item FROM ($typed))", own=own, typed=typed)
-    if not reading.session.run(snippet("SELECT 1 FROM $run WHERE $same", run=reading.run, same=same)):
-        query = snippet("SELECT CAST(segment AS VARCHAR) FROM $run ORDER BY segment ASC NULLS LAST", run=reading.run)
-        known = listing(name for (name,) in reading.session.run(query))
+    typed = types.read_as([checks.as_typed(segment)], result.segment_type).named("typed_segment")
+    condition = "$own IS NULL" if segment is None else "$own = (SELECT item FROM $typed)"
+    is_chosen = snippet(condition, own=result.segment, typed=typed)
+    if not session.count(build.select("chosen_segment", result.run, where=is_chosen)):
+        known = listing(name for (name,) in session.run(SQL.query("segment_names", run=result.run)))
         raise SqlRulesError(f"The segment {segment!r} was not mined. The segments are {known}.")
-    return snippet("(FROM $rules WHERE $same)", rules=rules, same=same)
+    return build.select("segment_rules", rules, where=is_chosen)
+
+
+def _explain_cart(result: OpenResult, cart: Sequence[tuple[str, ...]], typed: Query, offers: int) -> None:
+    """Tell an item that the data never had from one that has no rule."""
+    session = result.session
+    if "catalogue" not in result.stored.columns["run"]:  # format 1 does not record it
+        if cart and not offers:
+            session.note("No rule applies to the cart. Its items may be misspelt, or too rare to have a rule.")
+        return
+    catalogue = SQL.query("catalogue", run=result.run)
+    query = SQL.query("known_items", cart=typed, catalogue=catalogue, item=_comparable_item(result))
+    known = {text for (text,) in session.run(query)}
+    for unknown in [item[0] for item in cart if known.isdisjoint(item)][:_MOST_NOTES]:
+        session.note(f"The item {unknown!r} is not in the mined data.{nearest_items(session, catalogue, unknown)}")
+    if known and not offers:
+        session.note(f"The mined data has {listing(sorted(known))}, but no rule offers anything more for that.")
+
+
+def _ignores_case(result: OpenResult) -> bool:
+    return bool(result.stored.run.options["ignore_case"]) and result.item_type == VARCHAR
+
+
+def _comparable_item(result: OpenResult) -> Sql:
+    return types.exact(snippet("lower(item)" if _ignores_case(result) else "item"), result.item_type)

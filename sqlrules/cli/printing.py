@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from sqlrules.db import types
 from sqlrules.db.connect import Database
 from sqlrules.db.job import run_job
-from sqlrules.db.render import Sql, Table, identifier, snippet, sql
+from sqlrules.db.render import sql
 from sqlrules.db.session import Session
-from sqlrules.output.grid import Grid
+from sqlrules.output.grid import Grid, preview
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -24,14 +23,7 @@ def print_text(database: Database, rows: "pa.Table", write: Callable[[str], None
             session.note(
                 f"These are the first {MOST_SHOWN:,} of {rows.num_rows:,} rows. For all, use --into or --json."
             )
-        elif not rows.num_rows:
-            session.note(
-                "There are no rows. A rule applies only where all of its antecedent is held, spelled as mined."
-            )
-        return Grid(
-            rows.column_names,
-            session.run(snippet("SELECT $cells FROM $shown", cells=_cells(session, shown), shown=shown)),
-        )
+        return preview(session, shown, MOST_SHOWN)
 
     write(run_job(database, "read", job).to_text())
 
@@ -47,12 +39,3 @@ def print_json(database: Database, rows: "pa.Table", write: Callable[[bytes], No
                 write("\n".join(batch.column(0).to_pylist()).encode())
 
     run_job(database, "read", job, progress=False)
-
-
-def _cells(session: Session, rows: Table) -> list[Sql]:
-    """Numbers stay numbers, for their alignment. All else is shown as DuckDB shows it."""
-    shown = {"list": "CAST($name AS VARCHAR[])", **dict.fromkeys(types.NUMBERS, "$name")}
-    kinds = session.columns(rows)
-    return [
-        snippet(shown.get(kind.id, "CAST($name AS VARCHAR)"), name=identifier(name)) for name, kind in kinds.items()
-    ]

@@ -26,17 +26,17 @@ def list_results(database: DatabaseArgument) -> None:
     from sqlrules.output.grid import Grid
 
     with database.open("read") as connection:
-        found = calls.stored_results(connection)
+        found = calls.mined_results(connection)
     header = ["name", "rules", "itemsets", "baskets", "engine", "finished (UTC)", "source"]
     rows = [
         (
             each.name,
-            each.rules,
-            each.itemsets,
-            each.baskets,
-            each.engine,
-            f"{each.finished_at:%Y-%m-%d %H:%M}",
-            each.source,
+            each.run.rules,
+            each.run.itemsets,
+            each.run.baskets,
+            each.run.engine,
+            f"{each.run.finished_at:%Y-%m-%d %H:%M}",
+            each.run.source,
         )
         for each in found
     ]

@@ -4,10 +4,12 @@ import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlrules.db.render import Table, sql
+from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import SCRATCH_PREFIX, Session
 from sqlrules.db.user_sql import name_parts
 from sqlrules.errors import SqlRulesError
+
+SQL = SqlFile("db/catalog")
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -21,6 +23,11 @@ class Entry:
     table: Table
     is_view: bool
     comment: str | None
+    definition: str  # its CREATE statement
+
+    @property
+    def schema(self) -> Schema:
+        return self.table.catalog, self.table.schema
 
 
 def fold(name: str) -> str:
@@ -39,15 +46,15 @@ class Catalog:
         # A schema inside a schema would pass for a top-level one of its name, so those are kept out of sight.
         nested = {oid for *_, oid in session.schemas}
         schemas = [row[:-1] for row in session.schemas if row[-1] is None]
-        if len(nested) > 1 and session.value(sql("db/uses_nested_schema")):
+        if len(nested) > 1 and session.value(SQL.query("uses_nested_schema")):
             raise SqlRulesError(
                 "The search path has a schema inside a schema, which sqlrules does not search or write. "
                 "USE a top-level schema, and give a table in a nested one as a SELECT."
             )
         self.entries = [
-            Entry(Table(catalog, schema, name), is_view, comment)
-            for catalog, schema, oid, name, is_view, comment, internal in session.run(sql("db/objects"))
-            if not (internal or oid in nested or (catalog == TEMP[0] and name.startswith(SCRATCH_PREFIX)))
+            Entry(Table(catalog, schema, name), is_view, comment, definition or "")
+            for catalog, schema, oid, name, is_view, comment, definition in session.run(SQL.query("objects"))
+            if not (oid in nested or (catalog == TEMP[0] and name.startswith(SCRATCH_PREFIX)))
         ]
         self.schemas: list[Schema] = [(catalog, schema) for catalog, schema, *_ in schemas]
         self.searched: list[Schema] = [(catalog, schema) for catalog, schema, place, _ in schemas if place]
@@ -66,7 +73,7 @@ class Catalog:
         return nearby + [schema for schema in defaults if [fold(schema[0])] == wanted]
 
     def at(self, schema: Schema, name: str) -> Entry | None:
-        here = (entry for entry in self.entries if (entry.table.catalog, entry.table.schema) == schema)
+        here = (entry for entry in self.entries if entry.schema == schema)
         return next((entry for entry in here if fold(entry.table.name) == fold(name)), None)
 
     def candidates(self, name: str) -> list[Entry]:

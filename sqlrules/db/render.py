@@ -1,15 +1,16 @@
-"""The one place that makes SQL: a template from sql/, with a sqlglot node in each $placeholder.
+"""The one place that makes SQL: a named block of a file in sql/, with a value in each $placeholder.
 
-Every value becomes a node, and sqlglot quotes it, so a Python string can only ever be a text literal.
-The template's own text is kept as written: what an analyst reads in sql/ is what runs.
+sqlglot quotes every value, so a Python string can only ever be a text literal. A query that fills a placeholder
+becomes a named step of one flat WITH chain. A block's own text is kept: what an analyst reads in sql/ is what runs.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from string import Template
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from duckdb.sqltypes import DuckDBPyType
 from sqlglot import exp
@@ -17,12 +18,35 @@ from sqlglot.dialects.duckdb import DuckDB
 
 from sqlrules.errors import SqlRulesError
 
-Sql: TypeAlias = exp.Expr
-
 _DIALECT = DuckDB()
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds sql/ inside the package; a checkout holds it beside the package.
-_TEMPLATES = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+
+# Indenting must not change a user's text, so its line breaks are held as a character that SQL never has.
+_USERS_LINE_BREAK = "\0"
+_BLOCK = re.compile(r"^-- name: (\w+)\n((?:--.*\n)*)((?s:.*?));$", re.MULTILINE)
+_OWN_STEPS = re.compile(r"WITH (.*?^\))\n(?=SELECT|FROM)", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Sql:
+    """Text that is safe to run, and the steps of a WITH chain that it reads."""
+
+    code: str
+    steps: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Query:
+    """A SELECT. In a placeholder it stands as its name, which must differ from that of any other in the statement."""
+
+    name: str
+    select: Sql
+    comment: str = ""
+
+    def named(self, name: str) -> Self:
+        return replace(self, name=name)
 
 
 @dataclass(frozen=True)
@@ -35,87 +59,157 @@ class Table:
 
     @cached_property
     def quoted(self) -> str:
-        return text(exp.table_(self.name, self.schema, self.catalog, quoted=True))
+        return generate(exp.table_(self.name, self.schema, self.catalog, quoted=True))
 
 
-Value: TypeAlias = Sql | Table | DuckDBPyType | str | int | float | Sequence["Value"] | None
+Relation: TypeAlias = Table | Query
+Value: TypeAlias = Sql | Relation | DuckDBPyType | str | int | float | Sequence["Value"] | None
+
+
+@dataclass(frozen=True)
+class Block:
+    comment: str
+    inputs: str  # the lines that say what each placeholder is
+    template: Template
+
+
+class SqlFile:
+    """The blocks of `sql/<path>.sql`. Each has a `-- name:` line, a comment and its inputs, and ends with `;`."""
+
+    def __init__(self, path: str) -> None:
+        self.path = _FOLDER / f"{path}.sql"
+
+    def query(self, name: str, /, **values: Value) -> Query:
+        block = self.blocks[name]
+        select = _fill(block.template, values)
+        if own := _OWN_STEPS.match(select.code):
+            select = Sql(select.code[own.end() :], (*select.steps, own[1]))
+        return Query(name, select, block.comment)
+
+    def expression(self, name: str, /, **values: Value) -> Sql:
+        return _fill(self.blocks[name].template, values)
+
+    def statement(self, name: str, /, **values: Value) -> Sql:
+        """A block that is no query, such as a CREATE. Give it any query as `whole(query)`."""
+        filled = self.expression(name, **values)
+        return Sql(self.blocks[name].comment + filled.code, filled.steps)
+
+    @cached_property
+    def blocks(self) -> dict[str, Block]:
+        found = {}
+        for name, header, code in _BLOCK.findall(self.path.read_text(encoding="utf-8")):
+            comment, indent, inputs = header.partition("--   $")
+            found[name] = Block(comment, indent + inputs, Template(code))
+        return found
 
 
 def sql(template: str, /, **values: Value) -> Sql:
-    """Fill the template `sql/<template>.sql`. The outcome can itself fill a placeholder."""
     return _fill(_load(template), values)
 
 
-def snippet(template: str, /, **values: Value) -> Sql:
-    """Fill a template that is too short to deserve a file, such as `DROP TABLE $table`."""
-    return _fill(Template(template), values)
+@cache
+def _load(template: str) -> Template:
+    return Template((_FOLDER / f"{template}.sql").read_text(encoding="utf-8").rstrip())
 
 
-@lru_cache(maxsize=1024)
-def identifier(name: str) -> Sql:
-    if "\0" in _encodable(name):
-        raise SqlRulesError(f"The name {name!r} holds a NUL character, which no DuckDB name can.")
-    return verbatim(text(exp.to_identifier(name, quoted=True)))
+def joined(separator: str, parts: Iterable[Value]) -> Sql:
+    return _join(f"\n{separator} ", parts)
 
 
 def array(values: Iterable[Value]) -> Sql:
     return snippet("[$values]", values=list(values))
 
 
-def joined(separator: str, parts: Iterable[Value]) -> Sql:
-    """Parts with a fixed separator between them, such as `UNION ALL`."""
-    return verbatim(f"\n{separator} ".join(map(text, parts)))
-
-
 def all_of(conditions: Iterable[Sql]) -> Sql:
     parts = [snippet("($condition)", condition=condition) for condition in conditions]
-    return joined("AND", parts) if parts else exp.true()
+    return joined("AND", parts) if parts else snippet("true")
+
+
+def snippet(template: str, /, **values: Value) -> Sql:
+    """SQL that is too short to deserve a block, such as `len($ids)`."""
+    return _fill(Template(template), values)
+
+
+@lru_cache(maxsize=1024)
+def identifier(name: str) -> Sql:
+    return verbatim(generate(exp.to_identifier(name, quoted=True)))
 
 
 def verbatim(code: str) -> Sql:
-    """SQL that is already safe: rendered here, or parsed whole by DuckDB (see `user_sql`)."""
-    return exp.Var(this=code)
-
-
-def text(value: Value) -> str:
-    """The SQL for a value. A sequence gives its members, with commas between."""
-    match value:
-        case exp.Var():
-            return str(value.this)
-        case exp.Expr():
-            return _DIALECT.generate(value, copy=False)
-        case Table():
-            return value.quoted
-        case DuckDBPyType():
-            return str(value)
-        case None:
-            return text(exp.null())
-        case bool():
-            return text(exp.Boolean(this=value))
-        case int():
-            return text(exp.Literal.number(value))
-        case float():
-            # A bare 0.07 would be a DECIMAL.
-            return f"{text(repr(float(value)))}::DOUBLE"
-        case str():
-            pieces = [text(exp.Literal.string(piece)) for piece in _encodable(value).split("\0")]
-            return pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})"
-        case _:
-            return ", ".join(map(text, value))
-
-
-def _encodable(value: str) -> str:
+    """SQL that is already safe: quoted by sqlglot, or parsed whole by DuckDB (see `user_sql`)."""
+    if "\0" in code:
+        raise SqlRulesError(f"{code!r} holds a NUL character, which no DuckDB name or statement can.")
     try:
-        value.encode()
+        code.encode()
     except UnicodeEncodeError as error:
-        raise SqlRulesError(f"{value!r} is not valid Unicode text.") from error
-    return value
+        raise SqlRulesError(f"{code!r} is not valid Unicode text.") from error
+    return Sql(code.replace("\n", _USERS_LINE_BREAK))
 
 
-def _fill(template: Template, values: dict[str, Value]) -> Sql:
-    return verbatim(template.substitute({name: text(value) for name, value in values.items()}))
+def script(statements: Iterable[Sql]) -> Sql:
+    return _join(";\n", map(whole, statements))
 
 
-@cache
-def _load(template: str) -> Template:
-    return Template((_TEMPLATES / f"{template}.sql").read_text(encoding="utf-8").rstrip())
+def whole(statement: Query | Sql) -> Sql:
+    """A statement with its WITH chain written out above it."""
+    comment, body = (statement.comment, statement.select) if isinstance(statement, Query) else ("", statement)
+    chain = "WITH " + ",\n".join(body.steps) + "\n" if body.steps else ""
+    return Sql(chain + comment + body.code)
+
+
+def text(statement: Query | Sql) -> str:
+    """What DuckDB is given."""
+    return whole(statement).code.replace(_USERS_LINE_BREAK, "\n")
+
+
+def generate(node: exp.Expr) -> str:
+    return _DIALECT.generate(node, copy=False)
+
+
+def to_sql(value: Value) -> Sql:
+    """What stands for a value in a placeholder. A sequence gives its members, with commas between."""
+    match value:
+        case Sql():
+            return value
+        case Query():
+            step = f"{value.name} AS (\n    {_indented(value.comment + value.select.code, '    ')}\n)"
+            return Sql(value.name, (*value.select.steps, step))
+        case Table():
+            return verbatim(value.quoted)
+        case DuckDBPyType():
+            return verbatim(str(value))
+        case None:
+            return Sql("NULL")
+        case bool() | int():
+            return Sql(str(value).lower())
+        case float():
+            return Sql(f"'{float(value)!r}'::DOUBLE")  # a bare 0.07 would be a DECIMAL
+        case str():
+            pieces = [generate(exp.Literal.string(piece)) for piece in value.split("\0")]
+            return verbatim(pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})")
+        case _:
+            return _join(", ", value)
+
+
+def steps_of(parts: Iterable[Sql]) -> tuple[str, ...]:
+    """Each step once, after those that it reads."""
+    return tuple(dict.fromkeys(step for part in parts for step in part.steps))
+
+
+def _join(separator: str, values: Iterable[Value]) -> Sql:
+    parts = [to_sql(value) for value in values]
+    return Sql(separator.join(part.code for part in parts), steps_of(parts))
+
+
+def _fill(template: Template, values: Mapping[str, Value]) -> Sql:
+    used = {name: to_sql(values[name]) for name in template.get_identifiers()}
+    codes = {name: part.code for name, part in used.items()}
+    lines = [
+        _indented(Template(line).substitute(codes), margin=line.removesuffix(line.lstrip())) if "$" in line else line
+        for line in template.template.split("\n")
+    ]
+    return Sql("\n".join(lines), steps_of(used.values()))
+
+
+def _indented(code: str, margin: str) -> str:
+    return code.replace("\n", "\n" + margin)

@@ -2,11 +2,10 @@
 
 import logging
 import os
-import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,10 +13,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
-from sqlrules.db.render import Sql, Table, identifier, joined, snippet, sql, text, verbatim
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, script, snippet, text, to_sql, whole
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+SQL = SqlFile("db/catalog")
 
 log = logging.getLogger("sqlrules")
 
@@ -25,7 +27,6 @@ T = TypeVar("T")
 Row = tuple[Any, ...]
 
 SCRATCH_PREFIX = "sqlrules_scratch_"
-_HUGE = re.compile(r"^U?HUGEINT")
 
 
 class Cancelled(BaseException):
@@ -62,64 +63,62 @@ class Session:
         # Outside a transaction, every statement has an id of its own. A probing BEGIN would abort one.
         self.in_callers_transaction = self._transaction_id() == self._transaction_id()
 
-    def run(self, statement: Sql) -> list[Row]:
+    def run(self, statement: Query | Sql) -> list[Row]:
         return self.connection.execute(self._announce(statement)).fetchall()
 
-    def row(self, query: Sql) -> Row:
+    def row(self, query: Query | Sql) -> Row:
         return self.run(query)[0]
 
-    def value(self, query: Sql) -> Any:
+    def value(self, query: Query | Sql) -> Any:
         return self.row(query)[0]
 
-    def columns(self, query: Sql | Table) -> dict[str, DuckDBPyType]:
+    def count(self, relation: Relation) -> int:
+        return int(self.value(snippet("SELECT count(*) FROM $relation", relation=relation)))
+
+    def columns(self, query: Relation | Sql) -> dict[str, DuckDBPyType]:
         """Bind a query without running it. A failure here does not abort an open transaction."""
-        relation = self.connection.sql(f"FROM {text(query)}" if isinstance(query, Table) else text(query))
+        relation = self.connection.sql(f"FROM {query.quoted}" if isinstance(query, Table) else text(query))
         return dict(zip(relation.columns, relation.types, strict=True))
 
-    def arrow(self, query: Sql) -> "pa.Table":
+    def arrow(self, query: Query | Sql) -> "pa.Table":
         from sqlrules.db.arrow_types import DEFAULT_TYPES
 
         relation = self.connection.sql(self._announce(query))
-        # Arrow has no 128-bit integer, and DuckDB would wrap the largest around. A cast fails on them instead.
-        if any(_HUGE.search(str(kind)) for kind in relation.types):
-            casts = [
-                snippet(
-                    "CAST($name AS $to) AS $name",
-                    name=identifier(name),
-                    to=verbatim(_HUGE.sub("DECIMAL(38)", str(kind))),
-                )
-                if _HUGE.search(str(kind))
-                else identifier(name)
-                for name, kind in zip(relation.columns, relation.types, strict=True)
-            ]
-            relation = relation.project(text(casts))
+        columns = dict(zip(relation.columns, relation.types, strict=True))
+        if any(types.holds(kind, types.NOT_IN_ARROW) for kind in columns.values()):
+            cells = [build.aliased(types.for_arrow(identifier(name), kind), name) for name, kind in columns.items()]
+            relation = relation.project(text(to_sql(cells)))
         return DEFAULT_TYPES.of_table(relation.to_arrow_table())
 
     @contextmanager
-    def stream(self, query: Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
+    def stream(self, query: Query | Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
         """A query's rows in Arrow batches. No other statement may run until the block ends."""
         from sqlrules.db.arrow_types import DEFAULT_TYPES
 
         with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
             yield DEFAULT_TYPES.of_stream(reader)
 
-    def table(self, purpose: str, query: Sql) -> Scratch:
-        name = self._new_table(purpose)
+    def table(self, query: Query | str, old: Sql | None = None) -> Scratch:
+        """Store a query's rows in a scratch table, which takes its name."""
+        query = _transitional(query, old)
+        name = self._new_table(query.name)
         self._drops[name.name] = snippet("DROP TABLE IF EXISTS $name", name=name)
-        rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=query))
+        rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=whole(query)))
         return Scratch(name.catalog, name.schema, name.name, rows)
 
-    def append(self, table: Scratch | None, purpose: str, query: Sql) -> Scratch:
+    def append(self, table: Scratch | None, query: Query | str, old: Sql | None = None) -> Scratch:
         """Add a query's rows to a scratch table, or start one with them."""
+        query = _transitional(query, old)
         if table is None:
-            return self.table(purpose, query)
-        added = self.value(snippet("INSERT INTO $table\n$query", table=table, query=query))
-        return Scratch(table.catalog, table.schema, table.name, table.rows + added)
+            return self.table(query)
+        added = self.value(snippet("INSERT INTO $table\n$query", table=table, query=whole(query)))
+        return replace(table, rows=table.rows + added)
 
-    def view(self, purpose: str, query: Sql) -> Table:
-        name = self._new_table(purpose)
+    def view(self, query: Query | str, old: Sql | None = None) -> Table:
+        query = _transitional(query, old)
+        name = self._new_table(query.name)
         self._drops[name.name] = snippet("DROP VIEW IF EXISTS $name", name=name)
-        self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=query))
+        self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=whole(query)))
         return name
 
     def register(self, purpose: str, data: object) -> Table:
@@ -162,11 +161,11 @@ class Session:
 
     @cached_property
     def resources(self) -> Resources:
-        return Resources(*self.row(sql("db/resources")))
+        return Resources(*self.row(SQL.query("resources")))
 
     @cached_property
     def schemas(self) -> list[Row]:
-        return self.run(sql("db/schemas"))
+        return self.run(SQL.query("schemas"))
 
     def report(self, stage: str, done: float | None = None) -> None:
         """Tell the progress display what is going on, and what fraction of it is done."""
@@ -199,12 +198,12 @@ class Session:
                 for name in self._registered:
                     self.connection.unregister(name)
                 if self._drops:
-                    self.run(joined(";", reversed(self._drops.values())))
+                    self.run(script(reversed(self._drops.values())))
 
     def _new_table(self, purpose: str) -> Table:
         return Table("temp", "main", next(self._names) + purpose)
 
-    def _announce(self, statement: Sql) -> str:
+    def _announce(self, statement: Query | Sql) -> str:
         self.check_cancelled()
         code = text(statement)
         log.debug("%s;", code)
@@ -212,3 +211,7 @@ class Session:
 
     def _transaction_id(self) -> object:
         return self.connection.execute("SELECT current_transaction_id()").fetchall()
+
+
+def _transitional(query: Query | str, old: Sql | None) -> Query:
+    return query if isinstance(query, Query) else Query(query, old or Sql(""))

@@ -11,8 +11,9 @@ import sqlglot
 from duckdb.sqltypes import DuckDBPyType
 from sqlglot import exp
 
+from sqlrules.db import types
 from sqlrules.db.failures import cause
-from sqlrules.db.render import Sql, Table, snippet, verbatim
+from sqlrules.db.render import Relation, Sql, Table, snippet, verbatim
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 
@@ -54,6 +55,17 @@ def is_repeatable(code: str) -> bool:
         return all(isinstance(node, _PLAIN_NODES) for node in sqlglot.parse_one(code, read="duckdb").walk())
     except sqlglot.errors.SqlglotError:
         return False
+
+
+def columns_in(code: str) -> list[str]:
+    """The names of the columns that a statement or an expression mentions."""
+    return [column.name for column in sqlglot.parse_one(code, read="duckdb").find_all(exp.Column)]
+
+
+def nearest_items(session: Session, items: Relation, typed: str) -> str:
+    """A sentence that offers the items which look most like one that was not found."""
+    near = [item for (item,) in session.run(types.SQL.query("nearest_items", items=items, typed=typed))]
+    return f" The nearest items are {listing(near)}." if near else ""
 
 
 def is_query(source: str) -> bool:

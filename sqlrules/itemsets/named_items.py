@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Session
+from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.itemsets.census import Census
 from sqlrules.options import Options
@@ -66,7 +67,6 @@ def _find(session: Session, census: Census, option: str, texts: tuple[str, ...])
 
 def _not_in_data(session: Session, census: Census, absent: list[str]) -> str:
     first, *others = absent
-    near = session.run(sql("itemsets/near_items", item_counts=census.item_counts, typed=first))
-    offer = f" The nearest items are {listing(item for (item,) in near)}." if near else ""
+    offer = nearest_items(session, census.item_counts, first)
     also = f" Also not in the data: {listing(others)}." if others else ""
     return f"the item {first!r} is not in the data.{offer}{also}"

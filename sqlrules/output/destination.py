@@ -1,25 +1,21 @@
 """The file that an export or a report goes to: written whole or not at all, and never over the data."""
 
-import glob
 import os
-import re
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from sqlrules.db.catalog import fold
-from sqlrules.db.render import snippet, sql
+from sqlrules.db.render import snippet
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.store.stored import Reading
+from sqlrules.sources.query_files import expand, files_behind
+from sqlrules.store.stored import OpenResult, stored_results
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-_WORD = re.compile(r"'((?:[^']|'')*)'|\"((?:[^\"]|\"\")*)\"|([\w.]+)")
 
-
-def checked_path(reading: Reading, path: FilePath, extensions: Collection[str]) -> Path:
+def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise SqlRulesError(f"path must be the name of a file, not {path!r}.")
     target = Path(os.path.expanduser(os.fsdecode(path)))
@@ -30,10 +26,12 @@ def checked_path(reading: Reading, path: FilePath, extensions: Collection[str]) 
     if target.exists():
         if not target.is_file():
             raise SqlRulesError(f"{target} is not a plain file. Choose another name.")
-        databases = reading.session.run(snippet("SELECT path FROM duckdb_databases() WHERE path IS NOT NULL"))
+        if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise SqlRulesError(f"{target} is read-only. Choose another name, or make it writable.")
+        databases = result.session.run(snippet("SELECT path FROM duckdb_databases() WHERE path IS NOT NULL"))
         if any(_is_file(target, name) for (name,) in databases):
             raise SqlRulesError(f"{target} is the database. Choose another name.")
-        if any(_is_file(target, name) for name in _source_files(reading)):
+        if any(_is_file(target, name) for name in _source_files(result)):
             raise SqlRulesError(f"{target} is read by the source that was mined. Choose another name.")
     return target
 
@@ -66,19 +64,11 @@ def _is_file(target: Path, name: str) -> bool:
     return os.path.exists(name) and target.samefile(name)
 
 
-def _source_files(reading: Reading) -> Iterator[str]:
-    """Whatever could name a file in the source: the source itself, or a word of its query or of the views behind it."""
-    views = reading.session.run(sql("output/views"))
-    names, unread = {reading.stored.source}, [reading.stored.source]
-    while unread:
-        code = unread.pop()
-        names |= {
-            text.replace("''", "'") or name.replace('""', '"') or bare for text, name, bare in _WORD.findall(code)
-        }
-        tables = {fold(part) for name in names for part in (name, *name.split("."))}
-        unread += [definition for name, definition in views if fold(name) in tables]
-        views = [view for view in views if fold(view[0]) not in tables]
-    for name in map(os.path.expanduser, names):
-        yield name
-        if Path(name).suffix or os.sep in name:
-            yield from glob.iglob(name, recursive=True)
+def _source_files(result: OpenResult) -> Iterator[str]:
+    """The files that any result was mined from, and those that its source means from this folder."""
+    session = result.session
+    for stored in stored_results(session):
+        if stored.recorded_run:
+            source = stored.run.source
+            for name in [source, *stored.run.source_files, *files_behind(session, source)]:
+                yield from expand(name)

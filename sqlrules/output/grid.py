@@ -5,6 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlrules.db import types
+from sqlrules.db.render import Relation, identifier, snippet
+from sqlrules.db.session import Session
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -34,6 +38,19 @@ class Grid:
 
     def _numeric(self) -> list[bool]:
         return [any(isinstance(row[place], int | float) for row in self.rows) for place in range(len(self.header))]
+
+
+def preview(session: Session, rows: Relation, shown: int) -> Grid:
+    """The first rows of anything. Numbers stay numbers, for their alignment; all else is shown as DuckDB shows it."""
+    columns = session.columns(rows)
+    cells = [
+        identifier(name) if kind.id in types.NUMBERS else types.members_as_text(identifier(name), kind)
+        for name, kind in columns.items()
+    ]
+    return Grid(
+        list(columns),
+        session.run(snippet("SELECT $cells FROM $rows LIMIT $shown", cells=cells, rows=rows, shown=shown)),
+    )
 
 
 def cell_text(cell: object) -> str:

@@ -2,7 +2,7 @@
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, identifier, joined, snippet, sql
-from sqlrules.store.stored import Reading
+from sqlrules.store.stored import OpenResult
 
 # Each column that holds items, and the column that holds their labels.
 LABEL_COLUMNS = {
@@ -13,11 +13,11 @@ LABEL_COLUMNS = {
 }
 
 
-def labelled(reading: Reading, rows: Sql) -> Sql:
+def labelled(result: OpenResult, rows: Sql) -> Sql:
     """A query's rows in the same order, each column of items followed by its labels, if the result has any."""
-    if reading.labels is None:
+    if result.labels is None:
         return rows
-    session, segment = reading.session, segment_of(reading)
+    session, segment = result.session, segment_of(result)
     kinds = session.columns(rows)
     lists = {name: snippet("[item]") if name == "item" else identifier(name) for name in kinds if name in LABEL_COLUMNS}
     side = "SELECT $key AS key, $segment AS segment, $items AS items FROM ($rows)"
@@ -26,9 +26,9 @@ def labelled(reading: Reading, rows: Sql) -> Sql:
     query = sql(
         "output/side_labels",
         sides=joined("UNION ALL", sides),
-        labels=reading.labels,
+        labels=result.labels,
         item_key=_key(segment, item),
-        item_text=types.as_text(item, reading.item_type),
+        item_text=types.as_text(item, result.item_type),
     )
     table = session.table("side_labels", query)
     columns, joins = [], []
@@ -44,8 +44,8 @@ def labelled(reading: Reading, rows: Sql) -> Sql:
     return sql("output/labelled", columns=columns, rows=rows, joins=joined("", joins))
 
 
-def segment_of(reading: Reading) -> Sql:
-    return types.exact(snippet("segment"), reading.segment_type) if reading.stored.segmented else snippet("NULL")
+def segment_of(result: OpenResult) -> Sql:
+    return types.exact(snippet("segment"), result.segment_type) if result.stored.segmented else snippet("NULL")
 
 
 def _key(segment: Sql, items: Sql) -> Sql:

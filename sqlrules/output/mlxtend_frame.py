@@ -3,31 +3,31 @@
 from typing import TYPE_CHECKING
 
 from sqlrules.db import types
-from sqlrules.db.render import snippet, sql
+from sqlrules.db.render import Query, snippet, sql, whole
 from sqlrules.errors import SqlRulesError, require
-from sqlrules.output.pandas_frame import to_frame
-from sqlrules.store.stored import Reading
+from sqlrules.output import frames
+from sqlrules.store.stored import OpenResult
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def to_mlxtend(reading: Reading) -> "pd.DataFrame":
+def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
     """The frame of `association_rules`, or for itemsets that of `fpgrowth`. Segments add a first column."""
     pandas = require("pandas", "to_mlxtend", "pandas")
-    if reading.item_type.id in ("struct", "map", *types.LISTS):
-        raise SqlRulesError(f"mlxtend's frozensets cannot hold items of type {reading.item_type}. Use to_pandas.")
-    segment = reading.segment_column
-    if reading.stored.kind == "rules":
-        query = sql("output/mlxtend_rules", segment=segment, measures=reading.sorted_part("measures"))
+    if result.item_type.id in ("struct", "map", *types.LISTS):
+        raise SqlRulesError(f"mlxtend's frozensets cannot hold items of type {result.item_type}. Use to_pandas.")
+    segment = result.segment_column
+    if result.stored.kind.holds_rules:
+        query = sql("output/mlxtend_rules", segment=segment, measures=whole(result.sorted_part("measures")))
     else:
-        itemsets = reading.sorted_part("itemsets")
+        itemsets = whole(result.sorted_part("itemsets"))
         query = snippet("SELECT $segment support, items AS itemsets FROM ($rows)", segment=segment, rows=itemsets)
     known: dict[frozenset[object], frozenset[object]] = {}
 
-    def as_sets(sides: list[list[object]]) -> list[frozenset[object]]:
+    def as_set(side: list[object]) -> frozenset[object]:
         """Equal sets are one object, since rules share their sides and a set is large."""
-        reading.session.report("Making the frame")
-        return [known.setdefault(each, each) for each in map(frozenset, sides)]
+        items = frozenset(side)
+        return known.setdefault(items, items)
 
-    return to_frame(pandas, reading.session.arrow(query), as_sets)
+    return frames.to_pandas(pandas, frames.arrow_for_frame(result.session, Query("mlxtend", query)), as_set)

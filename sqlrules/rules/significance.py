@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from sqlrules.db.arrow import from_numpy, to_numpy
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Relation, Sql, Table, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options
@@ -32,7 +32,7 @@ def significant(session: Session, encoded: Encoded, query: Sql, options: Options
     session.drop(rules, tested)
 
 
-def p_values(session: Session, rules: Table | Sql) -> Table:
+def p_values(session: Session, rules: Relation) -> Table:
     """For each distinct set of counts among some rules, `p_value` and its logarithm `log_p`."""
     tables = session.arrow(sql("rules/contingency_tables", rules=rules))
     both, left, right, total = (to_numpy(column).astype(np.float64) for column in tables.columns)

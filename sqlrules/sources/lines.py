@@ -88,7 +88,7 @@ def read_lines(
         for column in ("item", *ancestors):
             lines = _with_one_spelling(session, lines, identifier(column))
     if options.max_basket_size:
-        lines = _without_large_baskets(session, lines, options.max_basket_size)
+        lines = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
     lines, kin = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
     return Lines(lines, kinds, rows, kin, options, opened.description, opened)
@@ -99,6 +99,10 @@ def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:
     return session.view("lines", sql("sources/respelled", lines=lines, column=column, spellings=spellings))
 
 
-def _without_large_baskets(session: Session, lines: Table, limit: int) -> Table:
-    large = session.table("large_baskets", sql("sources/large_baskets", lines=lines, limit=limit))
-    return session.view("lines", sql("sources/without_baskets", lines=lines, baskets=large))
+def _without_large_baskets(session: Session, lines: Table, limit: int, grouped: bool) -> Table:
+    """With `by`, a basket is its lines in one group, just as `where` would have it."""
+    group, same_group = (
+        (identifier("by"), snippet('line."by" IS NOT DISTINCT FROM gone.group_value')) if grouped else (None, True)
+    )
+    large = session.table("large_baskets", sql("sources/large_baskets", lines=lines, limit=limit, group=group))
+    return session.view("lines", sql("sources/without_baskets", lines=lines, baskets=large, same_group=same_group))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 
 import duckdb
 
@@ -12,6 +13,7 @@ from sqlrules.options import SourceOptions
 from sqlrules.sources import tables
 from sqlrules.sources.files import paths
 from sqlrules.sources.needs import Needs
+from sqlrules.sources.query_files import files_behind
 from sqlrules.sources.source import Source
 
 _FILE_OPTIONS = ("delimiter", "encoding", "sheet", "decimal", "date_order")
@@ -41,7 +43,8 @@ def open_source(session: Session, source: object, needs: Needs) -> Source:
     if isinstance(source, str | os.PathLike):
         from sqlrules.sources.files.opening import open_files
 
-        return open_files(session, os.fsdecode(source), needs)
+        opened = open_files(session, os.fsdecode(source), needs)
+        return replace(opened, files=(opened.description,))
     if is_spark_frame(source):
         raise SqlRulesError(
             "Only mine and mine_itemsets read a Spark DataFrame. Write it to Parquet and pass the files."
@@ -52,7 +55,7 @@ def open_source(session: Session, source: object, needs: Needs) -> Source:
     if isinstance(source, iterables.Baskets):
         return iterables.open_baskets(session, source)
     if isinstance(source, duckdb.DuckDBPyRelation):
-        return frames.open_relation(session, source, needs)
+        return replace(frames.open_relation(session, source, needs), files=files_behind(session, source.sql_query()))
     if frames.is_frame(source):
         return frames.open_frame(session, source, needs)
     raise SqlRulesError(

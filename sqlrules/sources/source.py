@@ -44,6 +44,7 @@ class Source:
     description: str  # for the run table: a name, a query or a path, or <a kind> if it cannot be read again
     repeatable: bool  # whether it is cheap to read twice, and gives the same rows both times
     of_baskets: bool = False  # whether it is just (`basket`, `items`), whatever the options name
+    files: tuple[str, ...] = ()  # the absolute paths or patterns of the files that it reads
     doubts: dict[str, str] = field(default_factory=dict)  # why a column of a file stayed text
 
     @property

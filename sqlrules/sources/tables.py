@@ -6,12 +6,15 @@ from sqlrules.db import user_sql
 from sqlrules.db.catalog import Catalog
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
+from sqlrules.sources.query_files import files_behind
 from sqlrules.sources.source import Source
 
 
 def open_query(session: Session, code: str) -> Source:
     query = user_sql.query(session, code)
-    return Source(session.view("query", query), session.columns(query), code, repeatable=False)
+    return Source(
+        session.view("query", query), session.columns(query), code, repeatable=False, files=files_behind(session, code)
+    )
 
 
 def open_table(session: Session, name: str, optional: bool = False) -> Source | None:
@@ -23,7 +26,8 @@ def open_table(session: Session, name: str, optional: bool = False) -> Source | 
         known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
         raise SqlRulesError(f"There is no table or view {name!r}. The database has: {listing(known)}.")
     columns = session.columns(entry.table)
-    return Source(entry.table, columns, name, repeatable=not entry.is_view)
+    files = files_behind(session, name) if entry.is_view else ()
+    return Source(entry.table, columns, name, repeatable=not entry.is_view, files=files)
 
 
 def query_needs_tables(code: str) -> bool:

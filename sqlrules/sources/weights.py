@@ -32,3 +32,8 @@ def checked(session: Session, lines: Table, name: str) -> Table:
             f"In column {name!r}, basket {basket} has {found}."
         )
     return session.view("lines", sql("sources/weighted", lines=lines))
+
+
+def check_total(baskets: int) -> None:
+    if baskets > MOST_BASKETS:
+        raise SqlRulesError(f"The weights add up to {baskets:,}; the limit is {MOST_BASKETS:,}. Scale them down.")

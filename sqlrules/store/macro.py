@@ -1,69 +1,68 @@
 """The stored macro `sqlrules_recommend`, and the query behind it, which `Result.recommend` runs too."""
 
-from functools import cache
-
 import duckdb
 
-from sqlrules.db.catalog import TEMP, Catalog, fold
-from sqlrules.db.render import Sql, Table, Value, identifier, snippet, sql
+from sqlrules.db.catalog import TEMP
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, Value, identifier, snippet, whole
 from sqlrules.db.session import Session
-from sqlrules.store import layout
+from sqlrules.store.tables import temp_keyword
+
+SQL = SqlFile("store/macro")
 
 NAME = "sqlrules_recommend"
+REVISION = 2  # raise it with any change to the query: a run then replaces the stored macro
 
 _COMMENT = "What to offer a cart, from a table of rules: sqlrules_recommend('rules', ['milk'], 5). [Made by sqlrules.]"
+_MARK = f"sqlrules_revision_{REVISION}"
+_USERS_OWN = 0  # in place of a revision
 
 
-def recommendation(rules: Table | Sql, cart: Sql, n: Value, rank_by: Value) -> Sql:
-    return sql(
-        "store/recommend",
+def recommendation(rules: Relation | Sql, cart: Sql, n: Value, rank_by: Value) -> Query:
+    return SQL.query(
+        "recommend",
         rules=rules,
         cart=cart,
         n=n,
         rank_by=rank_by,
-        best_first=sql("store/best_first", rank_by=rank_by),
-        holds_needed=sql("store/in_cart", item=snippet("needed")),
-        holds_item=sql("store/in_cart", item=snippet("item")),
+        best_first=best_offer_first(rank_by),
+        cart_holds_needed=SQL.expression("cart_holds", item=snippet("needed")),
+        cart_holds_item=SQL.expression("cart_holds", item=snippet("item")),
     )
 
 
+def best_offer_first(rank_by: Value) -> Sql:
+    return SQL.expression("best_offer_first", rank_by=rank_by)
+
+
 def provide(session: Session, database: str) -> None:
-    """Create the macro in a database, unless that would replace or hide one of that name."""
+    """Create the macro in a database, or replace an older one of ours. A user's is never replaced or hidden."""
     macro = Table(database, "main", NAME)
-    if _exists(session, macro):
-        return
-    temporary = database == TEMP[0]
-    if temporary and _exists(session, identifier(NAME)) and not all(_found(session).values()):
-        return
-    temp = snippet("TEMP" if temporary else "")
-    session.run(sql("store/macro", temp=temp, macro=macro, query=_definition(), comment=_COMMENT))
+    revision = _stored_revision(session, macro)
+    if revision is None and database == TEMP[0]:
+        revision = _USERS_OWN if _stored_revision(session, None) == _USERS_OWN else None
+    if revision is None or _USERS_OWN < revision < REVISION:
+        query = recommendation(snippet("query_table(rule_table)"), snippet("cart"), snippet("n"), snippet("rank_by"))
+        temp = temp_keyword(macro)
+        session.run(SQL.statement("create_macro", temp=temp, macro=macro, query=whole(query), revision=snippet(_MARK)))
+        session.run(SQL.statement("comment_on_macro", macro=macro, comment=_COMMENT))
 
 
 def withdraw(session: Session, database: str) -> None:
-    """Drop our macro from a database that has no rules left."""
-    for entry in Catalog(session).entries:
-        if entry.table.catalog == database and fold(entry.table.name).endswith(layout.MEASURES) and layout.owner(entry):
-            return
     macro = Table(database, "main", NAME)
-    if _found(session).get(macro):
+    if _stored_revision(session, macro) not in (None, _USERS_OWN):
         session.run(snippet("DROP MACRO TABLE $macro", macro=macro))
 
 
-@cache
-def _definition() -> Sql:
-    return recommendation(snippet("query_table(rule_table)"), snippet("cart"), snippet("n"), snippet("rank_by"))
-
-
-def _exists(session: Session, macro: Table | Sql) -> bool:
-    """Binding a call takes a hundredth of the time of duckdb_functions(). Wrong arguments fail in another way."""
+def _stored_revision(session: Session, macro: Table | None) -> int | None:
+    """Of the macro at a place, or else of the one on the search path. None if there is none."""
     try:
-        session.columns(snippet("FROM $macro()", macro=macro))
+        # A call without arguments fails with the signature, in a hundredth of the time of duckdb_functions().
+        session.columns(snippet("FROM $macro()", macro=macro or identifier(NAME)))
     except duckdb.Error as error:
-        return not (isinstance(error, duckdb.CatalogException) and f"name {NAME} does not exist" in str(error))
-    return True
-
-
-def _found(session: Session) -> dict[Table, bool]:
-    """Every table macro of our name, and whether it is ours."""
-    rows = session.run(sql("store/macros", name=NAME))
-    return {Table(database, schema, NAME): comment == _COMMENT for database, schema, comment in rows}
+        if isinstance(error, duckdb.CatalogException) and f"name {NAME} does not exist" in str(error):
+            return None
+        if f"{_MARK} :=" in str(error):
+            return REVISION
+    query = SQL.query("stored_revision", name=NAME, database=macro and macro.catalog, comment=_COMMENT)
+    revision: int | None = session.value(query)
+    return revision

@@ -1,6 +1,5 @@
-"""Where a result stands, and whether it may be written there."""
+"""Where a result stands, which objects there are its own, and whether it may be written there."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,9 @@ from sqlrules.db.render import Table
 from sqlrules.db.session import Session
 from sqlrules.db.user_sql import name_parts
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.store import layout
+from sqlrules.store import format_1, kinds
+from sqlrules.store.layout import Layout
+from sqlrules.store.marks import FORMAT, Mark, read_mark
 
 
 @dataclass(frozen=True)
@@ -18,32 +19,100 @@ class Place:
     schema: Schema
     name: str
 
-    def table(self, suffix: str = layout.MAIN) -> Table:
+    def table(self, suffix: str = "") -> Table:
         return Table(*self.schema, self.name + suffix)
 
-    def owns(self, entry: Entry) -> bool:
-        return (entry.table.catalog, entry.table.schema) == self.schema and fold(layout.owner(entry) or "") == fold(
-            self.name
+
+@dataclass(frozen=True)
+class OwnObject:
+    """A table or view that sqlrules made."""
+
+    entry: Entry
+    mark: Mark
+
+
+class Inventory:
+    """The catalog at one moment, with sqlrules' objects told from the user's."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.catalog = Catalog(session)
+
+    def mark_of(self, entry: Entry) -> Mark | None:
+        return read_mark(entry) or format_1.infer_mark(self._session, self.catalog, entry)
+
+    def objects_at(self, place: Place) -> dict[str, OwnObject]:
+        """The objects of one result, by suffix."""
+        namesakes = (
+            entry
+            for entry in self.catalog.entries
+            if entry.schema == place.schema and fold(entry.table.name).startswith(fold(place.name))
+        )
+        return {
+            mark.suffix: OwnObject(entry, mark)
+            for entry in namesakes
+            if (mark := self.mark_of(entry)) and fold(mark.result) == fold(place.name)
+        }
+
+    def main_tables(self) -> list[OwnObject]:
+        marked = ((entry, self.mark_of(entry)) for entry in self.catalog.entries)
+        return [OwnObject(entry, mark) for entry, mark in marked if mark and not mark.suffix]
+
+    def find(self, name: str) -> Place:
+        """The place of an existing result, or of what remains of one."""
+        catalog = self.catalog
+        *qualifiers, last = name_parts(checks.text("name", name))
+        for schema in catalog.schemas_named(qualifiers) if qualifiers else [TEMP, *catalog.searched]:
+            for found in self.objects_at(Place(schema, last)).values():
+                return Place(schema, found.mark.result)
+        known = sorted(catalog.shortest_name(main.entry.table) for main in self.main_tables())
+        foreign = " (what has that name was not made by sqlrules as one)" if catalog.candidates(name) else ""
+        raise SqlRulesError(f"There is no result {name!r}{foreign}. The results here are: {listing(known)}.")
+
+    def locate(self, into: str) -> Place:
+        """The place that a new result's name stands for."""
+        *qualifiers, name = name_parts(checks.text("into", into))
+        for schema in self.catalog.schemas_named(qualifiers):
+            return Place(schema, name)
+        known = sorted({".".join(each) for each in self.catalog.schemas})
+        raise SqlRulesError(
+            f"into={into!r}: there is no schema {'.'.join(qualifiers)!r}. Create it, use one of {listing(known)}, "
+            'or put a name that has a dot in "double quotes".'
         )
 
-    def objects(self, catalog: Catalog) -> list[Entry]:
-        """The objects that sqlrules made for this result."""
-        return [
-            entry
-            for suffix in layout.SUFFIXES
-            if (entry := catalog.at(self.schema, self.name + suffix)) and self.owns(entry)
-        ]
+    def check_writable(self, place: Place) -> None:
+        if place.schema[0] in self.catalog.read_only:
+            raise SqlRulesError(
+                f"The database {place.schema[0]!r} is open read-only, on this connection or elsewhere in this process. "
+                f"Open it for writing, or keep a result on a connection of yours with into='temp.{place.name}'."
+            )
+
+    def check_free(self, place: Place, layout: Layout) -> None:
+        """Refuse to replace or hide anything but an earlier result of the same name."""
+        self.check_writable(place)
+        for earlier in self.objects_at(place).values():
+            check_format(place.name, earlier.mark.format)
+        for part in layout.parts:
+            wanted = place.table(part.suffix)
+            for entry in self.catalog.entries:
+                if fold(entry.table.name) != fold(wanted.name):
+                    continue
+                name, mark = self.catalog.shortest_name(entry.table), self.mark_of(entry)
+                if entry.schema == place.schema and (obstacle := _obstacle(mark, place, layout)):
+                    raise SqlRulesError(f"{name!r} exists and {obstacle}. Choose another name with into.")
+                if mark and (entry.schema == TEMP) != (place.schema == TEMP):
+                    raise SqlRulesError(
+                        f"A TEMP result hides any other of the same name, so {self.catalog.shortest_name(wanted)!r} "
+                        f"and {name!r} cannot both exist. Choose another name with into."
+                    )
 
 
-class AppliedPlace(Place):
-    """Where the one table stands that applying rules writes."""
-
-    def owns(self, entry: Entry) -> bool:
-        return (entry.table.catalog, entry.table.schema) == self.schema and layout.is_applied(entry)
-
-    def objects(self, catalog: Catalog) -> list[Entry]:
-        entry = catalog.at(self.schema, self.name)
-        return [entry] if entry and self.owns(entry) else []
+def check_format(name: str, found: int) -> None:
+    if found > FORMAT:
+        raise SqlRulesError(
+            f"The result {name!r} has format {found}, from a newer release; this one knows up to format {FORMAT}. "
+            "Upgrade sqlrules."
+        )
 
 
 def is_temporary(into: str) -> bool:
@@ -56,94 +125,11 @@ def check_lasts(database: object, into: str | None) -> None:
         raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Use another name, or a connection.")
 
 
-def locate(catalog: Catalog, into: str) -> Place:
-    """The place that a name stands for, if the connection can write there."""
-    *qualifiers, name = name_parts(checks.text("into", into))
-    schema = next(iter(catalog.schemas_named(qualifiers)), None)
-    if schema is None:
-        known = sorted({".".join(each) for each in catalog.schemas})
-        raise SqlRulesError(
-            f"into={into!r}: there is no schema {'.'.join(qualifiers)!r}. Create it, use one of {listing(known)}, "
-            'or put a name that has a dot in "double quotes".'
-        )
-    place = Place(schema, name)
-    check_writable(catalog, place)
-    return place
-
-
-def check_writable(catalog: Catalog, place: Place) -> None:
-    if place.schema[0] in catalog.read_only:
-        raise SqlRulesError(
-            f"The database {place.schema[0]!r} is open read-only, on this connection or elsewhere in this process. "
-            f"Open it for writing, or keep a result on a connection of yours with into='temp.{place.name}'."
-        )
-
-
-def claim(session: Session, into: str, suffixes: Iterable[str]) -> Place:
-    """Fail before the work, rather than after it, if the result could not be stored."""
-    catalog = Catalog(session)
-    place = locate(catalog, into)
-    check_free(catalog, place, suffixes)
-    return place
-
-
-def claim_for_applied(session: Session, into: str) -> AppliedPlace:
-    catalog = Catalog(session)
-    located = locate(catalog, into)
-    place = AppliedPlace(located.schema, located.name)
-    check_free(catalog, place, [layout.MAIN])
-    return place
-
-
-def check_free(catalog: Catalog, place: Place, suffixes: Iterable[str]) -> None:
-    for suffix in suffixes:
-        wanted = place.table(suffix)
-        if (entry := catalog.at(place.schema, wanted.name)) and not place.owns(entry):
-            raise SqlRulesError(
-                f"{catalog.shortest_name(entry.table)!r} exists and {_whose(entry)}. Choose another name with into"
-                + (
-                    ", or drop it if it is a result's table whose comment you changed."
-                    if place.objects(catalog)
-                    else "."
-                )
-            )
-        for entry in catalog.entries:
-            apart = ((entry.table.catalog, entry.table.schema) == TEMP) != (place.schema == TEMP)
-            if (
-                apart
-                and fold(entry.table.name) == fold(wanted.name)
-                and (layout.owner(entry) or layout.is_applied(entry))
-            ):
-                raise SqlRulesError(
-                    f"A TEMP result hides any other of the same name, so {catalog.shortest_name(wanted)!r} and "
-                    f"{catalog.shortest_name(entry.table)!r} cannot both exist. Choose another name with into."
-                )
-
-
-def _whose(entry: Entry) -> str:
-    if other := layout.owner(entry):
-        return f"is part of the result {other!r}"
-    return "holds applied rules" if layout.is_applied(entry) else "was not made by sqlrules, which never replaces it"
-
-
-def results(catalog: Catalog) -> list[Place]:
-    return [
-        Place((entry.table.catalog, entry.table.schema), name)
-        for entry in catalog.entries
-        if (name := layout.owner(entry))
-        and len(name + layout.RUN) == len(entry.table.name)
-        and fold(entry.table.name).endswith(layout.RUN)
-    ]
-
-
-def find(catalog: Catalog, name: str, or_applied: bool = False) -> Place:
-    """The place of an existing result, of what remains of one, or, if asked, of a table of applied rules."""
-    *qualifiers, last = name_parts(checks.text("name", name))
-    for schema in catalog.schemas_named(qualifiers) if qualifiers else [TEMP, *catalog.searched]:
-        if objects := Place(schema, last).objects(catalog):
-            return Place(schema, layout.owner(objects[0]) or last)
-        if or_applied and (applied := AppliedPlace(schema, last)).objects(catalog):
-            return applied
-    known = sorted(catalog.shortest_name(place.table()) for place in results(catalog))
-    foreign = " (what has that name was not made by sqlrules as one)" if catalog.candidates(name) else ""
-    raise SqlRulesError(f"There is no result {name!r}{foreign}. The results here are: {listing(known)}.")
+def _obstacle(mark: Mark | None, place: Place, layout: Layout) -> str | None:
+    """Why a new result may not take an object's name. What was mined and what was applied never replace each other."""
+    if mark is None:
+        return "was not made by sqlrules, which never replaces it"
+    was_mined = kinds.RUN in kinds.KINDS[mark.kind].parts
+    if fold(mark.result) == fold(place.name) and was_mined == (kinds.RUN in layout.kind.parts):
+        return None
+    return f"is part of the result {mark.result!r}" if was_mined else "holds applied rules"

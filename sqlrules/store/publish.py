@@ -1,87 +1,151 @@
-"""Writing and dropping a result: all of its objects in one transaction, or none."""
+"""Writing and dropping a result of any kind: all of its objects in one transaction, or none."""
 
+import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from sqlrules.db.catalog import TEMP, Catalog
-from sqlrules.db.render import Sql, identifier, sql
+from sqlrules.db import build
+from sqlrules.db.catalog import TEMP
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier
 from sqlrules.db.session import Session
-from sqlrules.store import additions, layout, macro, places, views
-from sqlrules.store.contents import Contents
-from sqlrules.store.places import AppliedPlace, Place
-from sqlrules.store.tables import create_table, create_view, drop_objects
+from sqlrules.store import additions, kinds, macro, tables
+from sqlrules.store.layout import BaseTables, Layout, Part
+from sqlrules.store.marks import FORMAT, Mark
+from sqlrules.store.places import Inventory, OwnObject, Place
+from sqlrules.version import __version__
+
+SQL = SqlFile("store/tables")
+
+_OUR_COMMENT = re.compile(r' \[(Part of the sqlrules result|Written by sqlrules as) ".*"\.\]$', re.DOTALL)
 
 # Two transactions that both create the shared macro would conflict, so a process writes one result at a time.
 _writing = threading.Lock()
 
 
+@dataclass(frozen=True)
+class Claim:
+    """A place that was free for a layout when the work began."""
+
+    place: Place
+    layout: Layout
+    started: float = field(default_factory=time.perf_counter)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The rows of one table. They come from scratch tables, never from the source, and may have spare columns."""
+
+    source: Relation
+    rows: int = 0  # if known; it decides how numbers are stored
+
+
+def claim(session: Session, into: str, layout: Layout) -> Claim:
+    """Fail before the work, rather than after it, if the result could not be stored."""
+    inventory = Inventory(session)
+    claimed = Claim(inventory.locate(into), layout)
+    _check_replaceable(session, inventory, claimed)
+    return claimed
+
+
+def publish(session: Session, claimed: Claim, contents: Mapping[str, Contents]) -> None:
+    """Replace what stands at the claimed place. `contents` has each table of the layout, by its part's name."""
+    session.report("Writing the result")
+    place, layout = claimed.place, claimed.layout
+    with _exclusive_transaction(session) as inventory:
+        earlier, restorations = _check_replaceable(session, inventory, claimed)
+        tables.drop_objects(session, (own.entry for own in earlier.values()))
+        # A view names its tables without a schema, so it cannot be bound while a TEMP table has one of their names.
+        is_hidden = place.schema != TEMP and any(
+            inventory.catalog.at(TEMP, place.name + suffix) for suffix in ("", kinds.RUN.suffix)
+        )
+        now = datetime.now(UTC).replace(tzinfo=None).isoformat()
+        for part in layout.parts:
+            mark = Mark(FORMAT, place.name, part.suffix, layout.kind.name, layout.column_names(part.suffix), now)
+            table = place.table(part.suffix)
+            if part.view:
+                query = part.view(_base_tables(session, place))
+                session.run(tables.view_creation(table, query, mark.condition, can_bind=not is_hidden))
+            else:
+                query = columns_of(part, _finished(part, contents[part.name].source, claimed, now))
+                columns, rows = session.columns(query), contents[part.name].rows
+                session.run(tables.table_creation(table, query, columns, rows, mark.condition))
+            comment = _comment(part, place, earlier.get(part.suffix))
+            tables.write_comments(
+                session, table, bool(part.view), comment, [] if part.view and is_hidden else part.columns
+            )
+        for statement in restorations:
+            session.run(statement)
+        if layout.kind.holds_rules:
+            macro.provide(session, place.schema[0])
+        elif any(map(_holds_rules, earlier.values())):
+            _withdraw_unused_macro(session, place)
+    if is_hidden:
+        session.note(f"On this connection, your TEMP table hides part of the result {place.name!r} from SQL.")
+
+
+def drop(session: Session, name: str) -> None:
+    with _exclusive_transaction(session) as inventory:
+        place = inventory.find(name)
+        inventory.check_writable(place)
+        tables.drop_objects(session, (own.entry for own in inventory.objects_at(place).values()))
+        _withdraw_unused_macro(session, place)
+
+
+def columns_of(part: Part, source: Relation) -> Query:
+    return build.select("stored_columns", source, (identifier(column.name) for column in part.columns))
+
+
 @contextmanager
-def writing(session: Session) -> Iterator[Catalog]:
+def _exclusive_transaction(session: Session) -> Iterator[Inventory]:
     """A transaction that Ctrl-C cannot leave half done, with the catalog as that transaction sees it."""
     while not _writing.acquire(timeout=0.05):
         session.check_cancelled()
     try:
         with session.transaction(), session.indivisible():
-            yield Catalog(session)
+            yield Inventory(session)
     finally:
         _writing.release()
 
 
-def publish(session: Session, place: Place, contents: Contents, started: float) -> None:
-    session.report("Writing the result")
-    rules, run = identifier(place.name), identifier(place.name + layout.RUN)
-    # A view names its tables without schema or catalog, so that it works under any name of the file.
-    view_queries = (
-        {
-            layout.ITEMS: views.items(rules, contents.segment_type is not None),
-            layout.MEASURES: views.measures(rules, run, contents.segment_type),
-        }
-        if contents.kind == "rules"
-        else {}
-    )
-    with writing(session) as catalog:
-        places.check_free(catalog, place, [*contents.tables, *view_queries, layout.RUN])
-        indexes = additions.indexes_to_restore(session, catalog, place, [*contents.tables, layout.RUN])
-        earlier = place.objects(catalog)
-        drop_objects(session, earlier)
-
-        def comment(suffix: str) -> str:
-            return layout.comment(place.name, contents.kind, suffix)
-
-        for suffix, query in contents.tables.items():
-            create_table(
-                session, place.table(suffix), query, comment(suffix), layout.COLUMNS, contents.rows.get(suffix, 0)
-            )
-        now = datetime.now(UTC).replace(tzinfo=None).isoformat()
-        query = sql("store/finished_run", run=contents.run, now=now, seconds=time.perf_counter() - started)
-        create_table(session, place.table(layout.RUN), query, comment(layout.RUN), layout.COLUMNS)
-        for index in indexes:
-            session.run(index)
-        hidden = place.schema != TEMP and any(catalog.at(TEMP, place.name + each) for each in (layout.MAIN, layout.RUN))
-        for suffix, query in view_queries.items():
-            create_view(session, place.table(suffix), query, comment(suffix), hidden)
-        if contents.kind == "rules":
-            macro.provide(session, place.schema[0])
-        elif any(entry.is_view for entry in earlier):  # itemsets have taken the place of rules
-            macro.withdraw(session, place.schema[0])
-    if hidden:
-        session.note(f"On this connection, your TEMP table hides part of the result {place.name!r} from SQL.")
+def _check_replaceable(
+    session: Session, inventory: Inventory, claimed: Claim
+) -> tuple[dict[str, OwnObject], list[Sql]]:
+    """The objects to replace, and the statements that restore what the user added to them."""
+    inventory.check_free(claimed.place, claimed.layout)
+    earlier = inventory.objects_at(claimed.place)
+    return earlier, additions.statements_to_restore(session, inventory.catalog, claimed.place, earlier, claimed.layout)
 
 
-def publish_applied(session: Session, place: AppliedPlace, query: Sql, about: str, columns: dict[str, str]) -> None:
-    session.report("Writing the table")
-    with writing(session) as catalog:
-        places.check_free(catalog, place, [layout.MAIN])
-        drop_objects(session, place.objects(catalog))
-        create_table(session, place.table(), query, layout.applied_comment(place.name, about), columns)
+def _finished(part: Part, source: Relation, claimed: Claim, now: str) -> Relation:
+    if part.name != kinds.RUN.name:
+        return source
+    seconds = time.perf_counter() - claimed.started
+    return SQL.query("finished_run", run=source, format=FORMAT, version=__version__, now=now, seconds=seconds)
 
 
-def drop(session: Session, name: str) -> None:
-    with writing(session) as catalog:
-        place = places.find(catalog, name, or_applied=True)
-        places.check_writable(catalog, place)
-        drop_objects(session, place.objects(catalog))
-        macro.withdraw(session, place.schema[0])
+def _base_tables(session: Session, place: Place) -> BaseTables:
+    """Without schema or catalog, so that a view works under any name of the file."""
+    segment_type = session.columns(place.table(kinds.RUN.suffix)).get("segment")
+    return BaseTables(identifier(place.name), identifier(place.name + kinds.RUN.suffix), segment_type)
+
+
+def _comment(part: Part, place: Place, earlier: OwnObject | None) -> str:
+    """A comment that the user wrote in place of ours stays."""
+    if earlier and earlier.entry.comment and not _OUR_COMMENT.search(earlier.entry.comment):
+        return earlier.entry.comment
+    return f'{part.comment} [Part of the sqlrules result "{place.name}".]'
+
+
+def _holds_rules(own: OwnObject) -> bool:
+    kind = kinds.KINDS.get(own.mark.kind)
+    return kind is None or kind.holds_rules  # a newer release's kind may need the macro too
+
+
+def _withdraw_unused_macro(session: Session, place: Place) -> None:
+    database = place.schema[0]
+    if not any(_holds_rules(main) for main in Inventory(session).main_tables() if main.entry.table.catalog == database):
+        macro.withdraw(session, database)

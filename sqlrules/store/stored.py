@@ -1,6 +1,7 @@
 """Reading a stored result back."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -9,26 +10,24 @@ from typing import Any
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules import checks
-from sqlrules.db import types, user_sql
-from sqlrules.db.catalog import Catalog
-from sqlrules.db.render import Sql, Table, all_of, identifier, snippet, sql
+from sqlrules.db import build, types, user_sql
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
-from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import PARTS, Kind
-from sqlrules.store import layout, views
-from sqlrules.store.places import Place
+from sqlrules.errors import SqlRulesError
+from sqlrules.store import kinds
+from sqlrules.store.layout import BaseTables, Kind, Part
+from sqlrules.store.places import Inventory, Place, check_format
+
+SQL = SqlFile("store/stored")
 
 
 @dataclass(frozen=True)
-class Stored:
-    """A result as its run table describes it, with the counts summed over the segments."""
+class Run:
+    """A run table, with its counts summed over the segments."""
 
-    place: Place
-    name: str  # as a user would write it
-    labelled: bool
-    has_levels: bool
     finished_at: datetime
-    source: str
+    source: str  # empty if the user has blanked it
+    source_files: list[str]
     options: dict[str, Any]
     engine: str
     seconds: float
@@ -38,101 +37,169 @@ class Stored:
     itemsets: int
     rules: int | None
 
+
+@dataclass(frozen=True)
+class Stored:
+    place: Place
+    name: str  # as a user would write it
+    kind: Kind
+    columns: dict[str, list[str]]  # for each part that it has, those that sqlrules wrote
+    written_at: str
+    recorded_run: Run | None  # None for a table that a method wrote with `into`
+
     @property
-    def kind(self) -> Kind:
-        return "itemsets" if self.rules is None else "rules"
+    def run(self) -> Run:
+        if self.recorded_run is None:
+            raise SqlRulesError(f"{self.name!r} holds applied rules, and this needs a result that was mined.")
+        return self.recorded_run
 
     @property
     def segmented(self) -> bool:
-        return self.options["segment"] is not None
+        return "segment" in self.columns[self.kind.main.name]
+
+    @property
+    def given(self) -> set[str]:
+        """The options to which the main table owes columns, and so does an answer that is derived from it."""
+        main = self.kind.main
+        return {column.needs for column in main.columns if column.needs and column.name in self.columns[main.name]}
+
+    def table(self, part: str) -> Table | None:
+        suffixes = [each.suffix for each in self.kind.parts if each.name == part and part in self.columns]
+        return self.place.table(suffixes[0]) if suffixes else None
 
 
-def read_stored(session: Session, place: Place, catalog: Catalog | None = None) -> Stored:
-    catalog = catalog or Catalog(session)
-    name, run = catalog.shortest_name(place.table()), place.table(layout.RUN)
-    present = {entry.table.name[len(place.name) :].lower() for entry in place.objects(catalog)}
-    if layout.RUN in present:
-        found = session.value(snippet("SELECT max(format) FROM $run", run=run))
-        if found is not None and found > layout.FORMAT:
-            raise SqlRulesError(
-                f"The result {name!r} has format {found}, from a newer release; this one reads up to format "
-                f"{layout.FORMAT}. Upgrade sqlrules."
-            )
-    if not {layout.MAIN, layout.RUN} <= present or found is None:
-        raise SqlRulesError(f"The result {name!r} has been dropped, in whole or in part. Mine it again.")
-    finished_at, source, options, *rest = session.row(sql("store/describe", run=run))
-    labelled, has_levels = layout.LABELS in present, layout.LEVELS in present
-    return Stored(place, name, labelled, has_levels, finished_at, source, json.loads(options), *rest)
+def read_stored(session: Session, inventory: Inventory, place: Place) -> Stored:
+    name, objects = inventory.catalog.shortest_name(place.table()), inventory.objects_at(place)
+    dropped = SqlRulesError(f"The result {name!r} has been dropped, in whole or in part. Mine it again.")
+    if "" not in objects:
+        raise dropped
+    mark = objects[""].mark
+    check_format(name, mark.format)
+    kind, run = kinds.KINDS[mark.kind], None
+    if kinds.RUN in kind.parts:
+        run = _read_run(session, name, place.table(kinds.RUN.suffix)) if kinds.RUN.suffix in objects else None
+        if run is None:
+            raise dropped
+    columns = {part.name: objects[part.suffix].mark.columns for part in kind.parts if part.suffix in objects}
+    return Stored(place, name, kind, columns, mark.written_at, run)
 
 
-class Reading:
-    """A stored result on an open session, narrowed by any filters. Its queries can stand in a FROM clause."""
+def stored_results(session: Session) -> Iterator[Stored]:
+    """Every result in sight. One that cannot be read gives a note."""
+    inventory = Inventory(session)
+    for main in inventory.main_tables():
+        try:
+            yield read_stored(session, inventory, Place(main.entry.schema, main.mark.result))
+        except SqlRulesError as error:
+            session.note(str(error))
+
+
+def _read_run(session: Session, name: str, table: Table) -> Run | None:
+    check_format(name, session.value(SQL.query("format", run=table)))
+    for finished_at, source, files, options, *rest in session.run(SQL.query("run", run=table)):
+        return Run(finished_at, source, files, json.loads(options), *rest)
+    return None
+
+
+class OpenResult:
+    """A stored result on an open session, narrowed by any filters."""
 
     def __init__(self, session: Session, stored: Stored, filters: tuple[str, ...]) -> None:
-        if read_stored(session, stored.place).finished_at != stored.finished_at:
+        self.session, self.filters = session, filters
+        self.stored = read_stored(session, Inventory(session), stored.place)
+        if self.stored.written_at != stored.written_at:
             raise SqlRulesError(
                 f"The result {stored.name!r} has been replaced by a later run. Open that one with sqlrules.load."
             )
-        self.session, self.stored, self.filters = session, stored, filters
-        place = stored.place
-        self.labels: Table | None = place.table(layout.LABELS) if stored.labelled else None
-        self.run = place.table(layout.RUN)
-        self.main: Table | Sql = place.table()  # the rules, or the itemsets of a result that has no rules
-        if filters:
-            wide = self._measures(self.main) if stored.kind == "rules" else self.main
-            conditions = all_of(user_sql.condition(session, "filter", code, wide) for code in filters)
-            columns = [identifier(name) for name in session.columns(snippet("FROM $main", main=self.main))]
-            self.main = snippet(
-                "(SELECT $columns FROM $wide WHERE $passes)", columns=columns, wide=wide, passes=conditions
-            )
+        self.labels = stored.table("labels")
+        self.run = stored.place.table(kinds.RUN.suffix)
+        self.main = self._filtered(stored.place.table()) if filters else stored.place.table()
+
+    @property
+    def own_columns(self) -> list[str]:
+        """Those of the main table that sqlrules wrote."""
+        return self.stored.columns[self.stored.kind.main.name]
 
     @cached_property
     def item_type(self) -> DuckDBPyType:
-        items = snippet("antecedent" if self.stored.kind == "rules" else "items")
-        query = snippet("SELECT $items[1] AS item FROM $main", items=items, main=self.stored.place.table())
-        return self.session.columns(query)["item"]
+        columns = self.session.columns(self.stored.place.table())
+        listed = [types.member(columns[name]) for name in ("antecedent", "items") if name in self.own_columns]
+        return listed[0] if listed else columns.get("item", VARCHAR)
 
     @cached_property
     def segment_type(self) -> DuckDBPyType:
-        return self.session.columns(self.run).get("segment", VARCHAR)
+        return self.session.columns(self.stored.place.table())["segment"] if self.stored.segmented else VARCHAR
+
+    @property
+    def segment(self) -> Sql:
+        """A row's segment, compared by its bytes. NULL without segments."""
+        return types.exact(snippet("segment"), self.segment_type) if self.stored.segmented else snippet("NULL")
 
     @property
     def segment_column(self) -> Sql:
         """The start of a select list."""
         return snippet("segment," if self.stored.segmented else "")
 
-    def part(self, part: str) -> Table | Sql:
-        if checks.one_of(*PARTS)("part", part) == self.stored.kind:
-            return self.main
-        if self.stored.kind == "itemsets":
-            raise SqlRulesError(
-                f"{self.stored.name!r} holds itemsets only, and this needs {listing([part])}. Use mine to get rules."
-            )
-        if part == "itemsets":
-            return self.stored.place.table(layout.ITEMSETS)
-        if part == "items":
-            return snippet("($items)", items=views.items(self.main, self.stored.segmented))
-        return self._measures(self.main)
+    @property
+    def rules(self) -> Table:
+        if not self.stored.kind.holds_rules:
+            raise self._lacks("rules")
+        return self.main
 
-    def sorted_part(self, part: str) -> Sql:
+    def part(self, name: str | None) -> Relation:
+        """The rows of one part that belong to the filtered main table. By default, of that table itself."""
+        part = self._described(name)
+        table = self.stored.place.table(part.suffix)
+        if part.view:
+            return part.view(self._base_tables(self.main))
+        if part.narrow and self.filters:
+            return part.narrow(self._base_tables(self.main), table)
+        return table if part.suffix else self.main
+
+    def sorted_part(self, name: str | None) -> Query:
         """A part in an order that is the same for every run: best or commonest first."""
-        item = "encode(item)" if self.item_type.id == "varchar" else "item"  # by bytes, whatever the collation
-        order = {
-            "itemsets": f"count DESC, size ASC, list_transform(items, lambda item: {item}) ASC",
-            "items": f"rule_id ASC, side ASC, {item} ASC",
-        }
-        keys = [snippet(order.get(part, "lift DESC, count DESC, rule_id ASC"))]
-        if self.stored.segmented:
-            keys.insert(
-                0, snippet("$segment ASC NULLS LAST", segment=types.exact(snippet("segment"), self.segment_type))
+        rows = self.part(name)
+        columns = self.session.columns(rows)
+        wanted = ["segment ASC"] if self.stored.segmented else []
+        keys = [
+            snippet(
+                "$value $direction NULLS LAST",
+                value=types.sort_key(identifier(column), columns[column]),
+                direction=snippet(direction),
             )
-        return snippet("SELECT * FROM $part ORDER BY $keys", part=self.part(part), keys=keys)
+            for column, direction in map(str.split, [*wanted, *self._described(name).order])
+            if column in columns
+        ]
+        return SQL.query("sorted_rows", rows=rows, keys=keys)
 
-    def count(self, part: str) -> int:
-        return int(self.session.value(snippet("SELECT count(*) FROM $part", part=self.part(part))))
+    def computed_columns(self, name: str) -> list[str]:
+        """A part's counts and measures. Any other column holds the user's values, also one that they added."""
+        part, written = self._described(name), self.stored.given | {None}
+        return [column.name for column in part.columns if column.needs in written and not column.holds_users_values]
 
-    def _measures(self, rules: Table | Sql) -> Sql:
-        return snippet(
-            "($measures)",
-            measures=views.measures(rules, self.run, self.segment_type if self.stored.segmented else None),
-        )
+    def count(self, part: str | None = None) -> int:
+        return self.session.count(self.part(part))
+
+    def _described(self, name: str | None) -> Part:
+        if name is None:
+            return self.stored.kind.main
+        checks.one_of(*kinds.EXPORTED_PARTS)("part", name)
+        for part in self.stored.kind.parts:
+            if part.name == name:
+                return part
+        raise self._lacks(name)
+
+    def _lacks(self, part: str) -> SqlRulesError:
+        name, kind = self.stored.name, self.stored.kind.name
+        return SqlRulesError(f"{name!r} holds {kind} only, and this needs {part!r}. Use mine to get rules.")
+
+    def _base_tables(self, main: Table) -> BaseTables:
+        return BaseTables(main, self.run, self.segment_type if self.stored.segmented else None)
+
+    def _filtered(self, main: Table) -> Table:
+        """A view, so that no step of a later statement can take the place of a table that a condition names."""
+        session, seen = self.session, main
+        if (name := self.stored.kind.filtered_on) and (view := self._described(name).view):
+            seen = session.view(view(self._base_tables(main)))
+        conditions = build.all_of(user_sql.condition(session, "filter", code, seen) for code in self.filters)
+        return session.view(build.select("filtered", seen, map(identifier, session.columns(main)), conditions))

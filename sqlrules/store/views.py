@@ -1,17 +1,28 @@
-"""The queries behind a result's views. `Result` runs the same ones, on names that nothing can shadow."""
-
-from duckdb.sqltypes import DuckDBPyType
+"""The queries behind a result's views. `Result` runs the same ones, on the rows that its filters leave."""
 
 from sqlrules.db import types
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Query, Sql, SqlFile, Table, snippet
+from sqlrules.store.layout import BaseTables
+
+SQL = SqlFile("store/views")
 
 
-def items(rules: Table | Sql, segmented: bool) -> Sql:
-    return sql("store/items", rules=rules, segment=snippet("segment," if segmented else ""))
+def rule_items(tables: BaseTables) -> Query:
+    rule_key = snippet("rule_id" if tables.segment_type is None else "segment, rule_id")
+    return SQL.query("rule_items", rules=tables.main, rule_key=rule_key)
 
 
-def measures(rules: Table | Sql, run: Table | Sql, segment_type: DuckDBPyType | None) -> Sql:
-    same = snippet("true")
-    if segment_type is not None:
-        same = snippet("$own IS NOT DISTINCT FROM run.segment", own=types.exact(snippet("rule.segment"), segment_type))
-    return sql("store/measures", rules=rules, run=run, same_segment=same)
+def measures(tables: BaseTables) -> Query:
+    return SQL.query("measures", rules=tables.main, run=tables.run, same_segment=_same_segment(tables))
+
+
+def itemsets_of_rules(tables: BaseTables, itemsets: Table) -> Query:
+    segment = None if tables.segment_type is None else snippet("segment")
+    return SQL.query("itemsets_of_rules", rules=tables.main, itemsets=itemsets, segment=segment)
+
+
+def _same_segment(tables: BaseTables) -> Sql | bool:
+    if tables.segment_type is None:
+        return True
+    own = types.exact(snippet("rule.segment"), tables.segment_type)
+    return snippet("$own IS NOT DISTINCT FROM run.segment", own=own)

@@ -7,7 +7,7 @@ from helpers import mine, store_rows
 from hypothesis import given
 from strategies import random_sales, seeds
 
-from sqlrules.apply import matching
+from sqlrules.counting import matching
 from sqlrules.options import RANKINGS
 
 

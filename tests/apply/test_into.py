@@ -63,7 +63,7 @@ def test_a_failed_write_keeps_the_earlier_table(con, result, monkeypatch):
 
     result.matches(into="out")
     before = con.execute("FROM out").fetchall(), objects(con)
-    monkeypatch.setattr("sqlrules.store.tables._comment", fail)
+    monkeypatch.setattr("sqlrules.store.tables.write_comments", fail)
     with pytest.raises(SqlRulesError):
         result.evaluate(into="out")
     assert (con.execute("FROM out").fetchall(), objects(con)) == before

@@ -8,7 +8,7 @@ from helpers import cli, mine, mine_itemsets, objects, store_rows
 
 from sqlrules import SqlRulesError
 from sqlrules.apply import evaluate
-from sqlrules.db.render import snippet
+from sqlrules.db.render import Query, snippet
 from sqlrules.output.report import contents
 
 NAMES = {1: "Green tea", 2: "Teapot", 3: "Gin", 4: "Tonic", 5: "Limes"}
@@ -174,11 +174,11 @@ def test_segments_and_their_revenue(con, shop, show, out, monkeypatch):
                     1.5 AS consequent_amount, 2 AS antecedent_total, 'nan'::DOUBLE AS consequent_total,
                     NULL AS missed_amount
                 FROM $rules"""
-            return reading.session.table("amounts", snippet(query, rules=rules))
+            return reading.session.table(Query("amounts", snippet(query, rules=rules)))
 
         return revenue
 
-    monkeypatch.setattr(evaluate, "revenue", fixed_amounts)
+    monkeypatch.setattr(evaluate, "amounts_of_some", fixed_amounts)
     page = show(result.report(out, amount="price"))
     assert page.texts("#segment option") == ["Every store", "x (6 baskets)", "y (6 baskets)"]
     page.find("#segment option:last-child").click()

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -84,6 +83,6 @@ def test_a_blanked_source(con, out):
 
 def test_text_in_double_quotes_is_no_column_on_spark(con, out):
     result = mine(con, "ab, ab")
-    options = {**result._stored.options, "where": '`e mail` = "secret"'}
-    on_spark = replace(result, _stored=replace(result._stored, source="<Spark DataFrame>", options=options))
-    assert dict(data_of(on_spark.report(out))["settings"])["where"] == "on e mail"
+    options = json.loads(con.sql("SELECT options FROM rules_run").fetchall()[0][0]) | {"where": '`e mail` = "secret"'}
+    con.execute("UPDATE rules_run SET source = '<Spark DataFrame>', options = ?", [json.dumps(options)])
+    assert dict(data_of(result.report(out))["settings"])["where"] == "on e mail"

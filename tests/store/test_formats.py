@@ -43,8 +43,8 @@ def test_todays_run_replaces_format_1_with_the_same_rules(format_1):
 
 
 def test_a_newer_format_is_refused(format_1):
-    format_1.execute("UPDATE rules_run SET format = 2; ALTER TABLE rules_run DROP COLUMN engine")
-    with pytest.raises(SqlRulesError, match=r"format 2, from a newer release.*Upgrade sqlrules"):
+    format_1.execute("UPDATE rules_run SET format = 3; ALTER TABLE rules_run DROP COLUMN engine")
+    with pytest.raises(SqlRulesError, match=r"format 3, from a newer release.*Upgrade sqlrules"):
         sqlrules.load(format_1)
 
 

@@ -19,7 +19,7 @@ RULES += ["support", "confidence", "lift"]
 MEASURES = ["leverage", "conviction", "certainty", "added_value", "jaccard", "cosine", "kulczynski", "imbalance"]
 MEASURES += ["zhang", "odds_ratio", "phi", "chi_squared"]
 RUN = ["format", "version", "finished_at", "source", "options", "baskets", "skipped_rows", "min_count", "engine"]
-RUN += ["itemsets", "rules", "seconds"]
+RUN += ["itemsets", "rules", "seconds", "source_files", "catalogue"]
 COLUMNS = {
     "rules": RULES,
     "rules_itemsets": ["items", "size", "count", "support"],
@@ -45,7 +45,7 @@ def test_the_run_table(con):
     (run,) = con.sql("FROM rules_run").to_arrow_table().to_pylist()
     assert json.loads(run.pop("options"))["min_support"] == 0.5
     assert run.pop("seconds") > 0 and run.pop("finished_at").year >= 2025
-    assert list(run.values()) == [1, sqlrules.__version__, "sales", 4, 0, 2, "apriori", 3, 2]
+    assert list(run.values()) == [2, sqlrules.__version__, "sales", 4, 0, 2, "apriori", 3, 2, [], ["a", "b", "c"]]
 
 
 def test_itemsets_write_two_tables(con):

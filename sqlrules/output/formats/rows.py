@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import types
-from sqlrules.db.render import Sql, identifier, snippet
+from sqlrules.db.render import Sql, identifier, snippet, whole
 from sqlrules.db.session import Session
-from sqlrules.output.labels import LABEL_COLUMNS, labelled
-from sqlrules.store.stored import Reading
+from sqlrules.output.labels import labelled
+from sqlrules.store.stored import OpenResult
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -28,16 +28,11 @@ class Column:
     value: Sql
     kind: DuckDBPyType  # of a list, its members' type
     is_list: bool
+    is_users: bool  # whether it holds the user's own values, of any type, and not counts or measures
 
     @classmethod
-    def of(cls, name: str, kind: DuckDBPyType) -> Self:
-        is_list = kind.id == "list"
-        return cls(name, identifier(name), dict(kind.children)["child"] if is_list else kind, is_list)  # type: ignore[arg-type]
-
-    @property
-    def is_users(self) -> bool:
-        """Whether it holds the user's own values, of any type, and not counts or measures."""
-        return self.name == "segment" or self.name in LABEL_COLUMNS or self.name in LABEL_COLUMNS.values()
+    def of(cls, name: str, kind: DuckDBPyType, is_users: bool = True) -> Self:
+        return cls(name, identifier(name), types.member(kind), kind.id in types.LISTS, is_users)
 
     @property
     def as_text(self) -> Sql:
@@ -52,14 +47,15 @@ class Column:
 class Rows:
     """One part of a result, best first, with its labels."""
 
-    def __init__(self, reading: Reading, part: str) -> None:
-        self._reading, self.part = reading, part
-        self.session: Session = reading.session
-        self.count = reading.count(part)
+    def __init__(self, result: OpenResult, part: str) -> None:
+        self._reading, self.part = result, part
+        self.session: Session = result.session
+        self.count = result.count(part)
 
     @cached_property
     def columns(self) -> list[Column]:
-        return [Column.of(name, kind) for name, kind in self.session.columns(self._query).items()]
+        ours = self._reading.computed_columns(self.part)
+        return [Column.of(name, kind, name not in ours) for name, kind in self.session.columns(self._query).items()]
 
     def select(self, cell: Callable[[Column], Sql]) -> Sql:
         cells = [snippet("$cell AS $name", cell=cell(column), name=column.value) for column in self.columns]
@@ -88,7 +84,7 @@ class Rows:
 
     @cached_property
     def _query(self) -> Sql:
-        return labelled(self._reading, self._reading.sorted_part(self.part))
+        return labelled(self._reading, whole(self._reading.sorted_part(self.part)))
 
     def _fits_a_number(self, column: Column) -> bool:
         if column.kind.id not in types.INTEGERS:

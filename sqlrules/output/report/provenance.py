@@ -10,11 +10,11 @@ from typing import Any
 import sqlglot
 from sqlglot import exp
 
-from sqlrules.apply.baskets import Request
+from sqlrules.apply.baskets import BasketRequest
 from sqlrules.db import user_sql
 from sqlrules.errors import counted
 from sqlrules.options import Options
-from sqlrules.store.stored import Reading, Stored
+from sqlrules.store.stored import OpenResult, Stored
 
 _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
 _NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across")
@@ -23,18 +23,18 @@ _FIELDS = {option.name: option for option in fields(Options)}
 
 
 def source_name(stored: Stored, verbatim: bool) -> str:
-    if not stored.source:
+    if not stored.run.source:
         return "not recorded"
     if verbatim:
-        return stored.source
+        return stored.run.source
     # A Windows path ends a folder at either slash, so this serves a result from any system.
-    return "a query" if user_sql.is_query(stored.source) else PureWindowsPath(stored.source).name
+    return "a query" if user_sql.is_query(stored.run.source) else PureWindowsPath(stored.run.source).name
 
 
-def settings(reading: Reading, verbatim: bool) -> list[tuple[str, str]]:
+def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
     """The thresholds, every other option that was set and bears on the result, and the filters."""
-    options = dict(reading.stored.options)
-    support, count = Options.thresholds_for(options["min_support"], options["min_count"], reading.stored.segmented)
+    options = dict(result.stored.run.options)
+    support, count = Options.thresholds_for(options["min_support"], options["min_count"], result.stored.segmented)
     options |= {"min_support": support, "min_count": count}
     defaults = {name: option.default for name, option in _FIELDS.items() if name != "min_confidence"}
     given = [
@@ -44,13 +44,11 @@ def settings(reading: Reading, verbatim: bool) -> list[tuple[str, str]]:
         and name not in _HAVE_NO_BEARING
         and (name, value) != ("shape", "lines")
     ]
-    given += [("filter", code) for code in reading.filters]
-    return [
-        (name, _as_written(value) if verbatim else _without_literals(name, value, reading)) for name, value in given
-    ]
+    given += [("filter", code) for code in result.filters]
+    return [(name, _as_written(value) if verbatim else _without_literals(name, value, result)) for name, value in given]
 
 
-def amounts_note(request: Request, verbatim: bool) -> str:
+def amounts_note(request: BasketRequest, verbatim: bool) -> str:
     """In place of the call's own notes, which quote paths and rows, and count the baskets of every segment."""
     rows = "the mined source" if request.source is None else "another source"
     if "where" not in request.overrides:
@@ -64,10 +62,10 @@ def _as_written(value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else str(value)
 
 
-def _without_literals(name: str, value: Any, reading: Reading) -> str:
+def _without_literals(name: str, value: Any, result: OpenResult) -> str:
     if name in ("where", "filter"):
         # In Spark's SQL, "double quotes" hold text, not a column's name. A blanked source may have been Spark's.
-        may_be_spark = name == "where" and reading.stored.source in ("<Spark DataFrame>", "")
+        may_be_spark = name == "where" and result.stored.run.source in ("<Spark DataFrame>", "")
         return _on_columns(value, "spark" if may_be_spark else "duckdb")
     if name in (*_NAME_ITEMS, "columns"):  # one-hot columns are items too
         return counted(len(value), "columns" if name == "columns" else "items")

@@ -1,0 +1,120 @@
+-- `evaluate`: the rules, recounted on any baskets.
+
+-- name: recounted
+-- Each rule's counts in each group, zeros included.
+--   $rules, $rule_nodes, $groups, $baskets  numbered
+--   $counts                                 of each node in each group
+WITH wanted AS (
+    SELECT group_no, segment_no, nodes.* FROM $rules JOIN $rule_nodes AS nodes USING (rule_no) CROSS JOIN $groups
+),
+sizes AS (
+    SELECT group_no, segment_no, sum(weight) AS total FROM $baskets GROUP BY group_no, segment_no
+)
+SELECT
+    wanted.group_no,
+    rule_no,
+    CAST(coalesce(whole.total, 0) AS BIGINT) AS count,
+    CAST(coalesce(left_side.total, 0) AS BIGINT) AS antecedent_count,
+    CAST(coalesce(right_side.total, 0) AS BIGINT) AS consequent_count,
+    CAST(coalesce(sizes.total, 0) AS BIGINT) AS baskets
+FROM wanted
+LEFT JOIN $counts AS whole ON whole.group_no = wanted.group_no AND whole.node = whole_node
+LEFT JOIN $counts AS left_side ON left_side.group_no = wanted.group_no AND left_side.node = antecedent_node
+LEFT JOIN $counts AS right_side ON right_side.group_no = wanted.group_no AND right_side.node = consequent_node
+LEFT JOIN sizes ON sizes.group_no = wanted.group_no AND sizes.segment_no = wanted.segment_no;
+
+-- name: occurring
+--   $recounted
+SELECT * FROM $recounted WHERE count > 0;
+
+-- name: measured
+-- A measure is NULL where it is 0 / 0.
+--   $recounted
+--   $lift  from the counts, if they are all above 0
+WITH lifts AS (
+    SELECT group_no, rule_no, $lift AS lift FROM (FROM $recounted WHERE count > 0)
+)
+SELECT
+    counts.*,
+    count::DOUBLE / nullif(baskets, 0)::DOUBLE AS support,
+    count::DOUBLE / nullif(antecedent_count, 0)::DOUBLE AS confidence,
+    CASE WHEN antecedent_count > 0 AND consequent_count > 0 THEN coalesce(lift, 0) END AS lift
+FROM $recounted AS counts
+LEFT JOIN lifts USING (group_no, rule_no);
+
+-- name: with_p_values
+--   $measured
+--   $p_values  for each distinct set of counts that occurs
+SELECT rule.*, coalesce(p_value, 1) AS p_value
+FROM $measured AS rule
+LEFT JOIN $p_values USING (count, antecedent_count, consequent_count, baskets);
+
+-- name: overlapping_rules
+-- Rules whose sums would count a line twice: two items of one side stand on one row of these baskets.
+--   $rule_ids, $items      numbered
+--   $lineages              segment_no, item, other: two items that stand on one row
+--   $item_key, $other_key  their keys
+WITH keyed AS (
+    SELECT rule_no, is_consequent, id, segment_no, key FROM $rule_ids JOIN $items USING (id)
+),
+pairs AS MATERIALIZED (
+    SELECT rule_no, one.segment_no, one.key AS one_key, two.key AS two_key
+    FROM keyed AS one
+    JOIN keyed AS two USING (rule_no, is_consequent)
+    WHERE one.id < two.id
+)
+SELECT DISTINCT rule_no
+FROM pairs
+JOIN $lineages AS lineage ON $item_key = one_key AND $other_key = two_key AND lineage.segment_no = pairs.segment_no;
+
+-- name: no_rules
+SELECT 0 AS rule_no WHERE false;
+
+-- name: side_amounts
+-- Each side's lines, in the baskets that hold one of the rule's itemsets.
+--   $rule_ids, $rule_nodes
+--   $amounts  of each item of each node in each group
+--   $node     the node whose baskets count
+SELECT
+    group_no,
+    rule_no,
+    sum(total) FILTER (NOT is_consequent) AS antecedent,
+    sum(total) FILTER (is_consequent) AS consequent
+FROM (FROM $rule_ids JOIN $rule_nodes USING (rule_no)) AS member
+JOIN $amounts AS amounts ON amounts.id = member.id AND node = $node
+GROUP BY group_no, rule_no;
+
+-- name: with_amounts
+-- Sums are made in the amount's own type, so that money adds up exactly, and end as DOUBLE.
+--   $measured
+--   $with_whole, $with_side  side_amounts in the baskets that hold the whole rule, and in those that hold the side
+--   $overlapping             overlapping_rules
+SELECT
+    rule.*,
+    CASE WHEN twice.rule_no IS NULL THEN CAST(coalesce(whole.antecedent, 0) AS DOUBLE) END AS antecedent_amount,
+    CASE WHEN twice.rule_no IS NULL THEN CAST(coalesce(whole.consequent, 0) AS DOUBLE) END AS consequent_amount,
+    CASE WHEN twice.rule_no IS NULL THEN CAST(coalesce(side.antecedent, 0) AS DOUBLE) END AS antecedent_total,
+    CASE WHEN twice.rule_no IS NULL THEN CAST(coalesce(side.consequent, 0) AS DOUBLE) END AS consequent_total,
+    (antecedent_count - count) * consequent_amount / nullif(count, 0)::DOUBLE AS missed_amount
+FROM $measured AS rule
+LEFT JOIN $with_whole AS whole ON whole.group_no = rule.group_no AND whole.rule_no = rule.rule_no
+LEFT JOIN $with_side AS side ON side.group_no = rule.group_no AND side.rule_no = rule.rule_no
+LEFT JOIN $overlapping AS twice ON twice.rule_no = rule.rule_no;
+
+-- name: evaluation
+-- The recounted rules in the user's terms, best as mined first.
+--   $measured        with any p-values and amounts
+--   $rules, $groups  numbered
+SELECT
+    segment,
+    group_value,
+    rule_id,
+    antecedent,
+    consequent,
+    recounted.*,
+    mined.confidence AS mined_confidence,
+    mined.lift AS mined_lift
+FROM $measured AS recounted
+JOIN $rules AS mined USING (rule_no)
+JOIN $groups USING (group_no)
+ORDER BY segment_no ASC, group_no ASC, mined.lift DESC, mined.count DESC, rule_id ASC;

@@ -1,0 +1,65 @@
+"""Lines as integers, with a number for each basket and an id for each item that is looked for."""
+
+from dataclasses import dataclass
+
+from duckdb.sqltypes import DuckDBPyType
+
+from sqlrules.counting.keys import converted, item_key
+from sqlrules.db.render import Query, Relation, SqlFile, identifier, snippet
+from sqlrules.db.session import Scratch, Session
+from sqlrules.sources import weights
+from sqlrules.sources.lines import Lines
+
+SQL = SqlFile("counting/baskets")
+
+
+@dataclass(frozen=True)
+class WantedItems:
+    """The items of the itemsets to look for."""
+
+    items: Relation  # segment_no, item; repeats are allowed
+    segments: Relation  # segment_no, segment
+    item_type: DuckDBPyType
+    segment_type: DuckDBPyType
+
+
+@dataclass(frozen=True)
+class NumberedBaskets:
+    items: Scratch  # id, segment_no, item, key, lines. Ids ascend from the item that has the fewest lines.
+    groups: Scratch  # group_no, group_value: the values of the lines' column `by`, or one row without it
+    baskets: Scratch  # basket_no (from 0), segment_no (-1 for an unknown segment), group_no, basket, weight
+    lines: Scratch  # basket_no, id, amount: the lines of the wanted items, by basket, with repeats
+    total: int  # N
+    in_unknown_segments: int
+    absent_items: int
+
+
+def number_baskets(session: Session, lines: Lines, wanted: WantedItems) -> NumberedBaskets:
+    session.report("Reading the baskets")
+    grouped = "by" in lines.types
+    keyed = SQL.query(
+        "keyed_lines",
+        lines=in_segments(lines.table, lines, wanted),
+        key=item_key(snippet("item"), lines.types["item"], wanted.item_type, lines),
+        group_value=identifier("by") if grouped else None,
+        amount=snippet("amount") if "amount" in lines.types else None,
+    )
+    key = item_key(snippet("item"), wanted.item_type, wanted.item_type, lines)
+    items = session.table(SQL.query("numbered_items", wanted=wanted.items, key=key, lines=keyed))
+    groups = session.table(SQL.query("groups", lines=keyed) if grouped else SQL.query("one_group"))
+    baskets = session.table(SQL.query("numbered_baskets", lines=keyed, groups=groups))
+    same_group = snippet("line.group_value IS NOT DISTINCT FROM basket.group_value") if grouped else True
+    numbered = session.table(
+        SQL.query("numbered_lines", lines=keyed, items=items, baskets=baskets, same_group=same_group)
+    )
+    total, in_unknown_segments, absent_items = session.row(SQL.query("totals", baskets=baskets, items=items))
+    weights.check_total(total)
+    return NumberedBaskets(items, groups, baskets, numbered, total, in_unknown_segments, absent_items)
+
+
+def in_segments(rows: Relation, lines: Lines, wanted: WantedItems) -> Query:
+    """Rows that have a `segment` of the lines, with the `segment_no` that the wanted items know it by."""
+    if not lines.segmented:
+        return SQL.query("in_one_segment", rows=rows)
+    segment = converted(snippet("line.segment"), lines.types["segment"], wanted.segment_type)
+    return SQL.query("in_segments", rows=rows, segments=wanted.segments, segment=segment)

@@ -1,0 +1,73 @@
+"""Which baskets hold which of a trie's itemsets, some baskets at a time, and the totals over all of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlrules.counting.baskets import NumberedBaskets
+from sqlrules.counting.trie import Trie
+from sqlrules.db import build
+from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.session import Scratch, Session
+
+SQL = SqlFile("counting/matching")
+
+# Rows that a chunk should make. How many a basket makes is learnt from the chunks before it.
+CHUNK_ROWS = 2_000_000
+_MOST_GROWTH = 50
+
+
+@dataclass(frozen=True)
+class Chunk:
+    baskets: Query  # the chunk's rows of NumberedBaskets.baskets
+    lines: Scratch  # basket_no, id, amount: each item of a basket once
+    hits: Query  # basket_no, node: each node whose itemset a basket holds
+
+
+@dataclass(frozen=True)
+class Totals:
+    counts: Scratch  # group_no, node, total: the baskets that hold the node's itemset
+    amounts: Scratch | None  # group_no, node, id, total: each of its items' lines in those baskets
+
+
+def match(session: Session, numbered: NumberedBaskets, trie: Trie) -> Iterator[Chunk]:
+    """At least one chunk. Its tables last until the next is asked for."""
+    all_baskets, first, rows_made = numbered.baskets.rows, 0, 0
+    size = max(1, 10 * CHUNK_ROWS // max(1, trie.edges.rows))  # few baskets hold a tenth of all itemsets
+    while True:
+        session.report("Matching baskets", first / max(1, all_baskets))
+        last = first + size - 1
+        lines = session.table(SQL.query("chunk_lines", lines=numbered.lines, first=first, last=last))
+        levels = [session.table(SQL.query("first_hits", lines=lines, edges=trie.edges))]
+        while len(levels) < trie.depth and levels[-1].rows:
+            deeper = SQL.query("next_hits", hits=levels[-1], lines=lines, edges=trie.edges, depth=len(levels) + 1)
+            levels.append(session.table(deeper))
+        baskets = SQL.query("chunk_baskets", baskets=numbered.baskets, first=first, last=last)
+        yield Chunk(baskets, lines, build.union_all("hits", levels))
+        session.drop(lines, *levels)
+        first, rows_made = last + 1, rows_made + lines.rows + sum(level.rows for level in levels)
+        if first >= all_baskets:
+            return
+        size = max(1, min(size * _MOST_GROWTH, CHUNK_ROWS * first // max(1, rows_made)))
+
+
+def count(session: Session, numbered: NumberedBaskets, trie: Trie, with_amounts: bool = False) -> Totals:
+    counts = amounts = None
+    for chunk in match(session, numbered, trie):
+        weights = SQL.query("hit_weights", hits=chunk.hits, baskets=chunk.baskets)
+        counts = add_up(session, counts, weights)
+        if with_amounts:
+            spent = SQL.query(
+                "hit_amounts", hits=chunk.hits, baskets=chunk.baskets, lines=chunk.lines, nodes=trie.nodes
+            )
+            amounts = add_up(session, amounts, spent)
+    assert counts
+    return Totals(counts, amounts)
+
+
+def add_up(session: Session, so_far: Scratch | None, more: Query) -> Scratch:
+    """Running sums of `total` by all other columns, which take the same room however many chunks there are."""
+    rows = build.union_all("so_far_and_more", [so_far, more]) if so_far else more
+    totals = session.table(SQL.query("running_totals", rows=rows))
+    if so_far:
+        session.drop(so_far)
+    return totals

@@ -1,0 +1,48 @@
+"""A result's rows as a pandas or Polars frame."""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from duckdb.sqltypes import DuckDBPyType
+
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Sql, identifier, snippet
+from sqlrules.db.session import Session
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+_NOT_IN_FRAMES = frozenset({"interval", "union"})
+_DATES = frozenset({"date", "timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns", "timestamp with time zone"})
+
+
+def arrow_for_frame(session: Session, rows: Query) -> "pa.Table":
+    """A column whose values a frame cannot hold, or cannot tell apart, becomes text."""
+    cells = [
+        build.aliased(types.members_as_text(identifier(name), kind), name)
+        if _needs_text(session, rows, identifier(name), kind)
+        else identifier(name)
+        for name, kind in session.columns(rows).items()
+    ]
+    return session.arrow(build.select("frame", rows, cells))
+
+
+def to_pandas(pandas: ModuleType, table: "pa.Table", convert: Callable[[list[Any]], object] = list) -> "pd.DataFrame":
+    """Each list becomes the Python object that `convert` makes of it."""
+    import pyarrow as pa
+
+    lists = [field.name for field in table.schema if pa.types.is_list(field.type) or pa.types.is_large_list(field.type)]
+    frame = table.drop_columns(lists).to_pandas()
+    for name in lists:
+        frame[name] = pandas.Series([cell and convert(cell) for cell in table[name].to_pylist()], dtype=object)
+    return frame[table.column_names]
+
+
+def _needs_text(session: Session, rows: Query, column: Sql, kind: DuckDBPyType) -> bool:
+    if types.member(kind).id not in _DATES:
+        return types.holds(kind, _NOT_IN_FRAMES)
+    values = column if kind.id in types.LISTS else build.array([column])
+    beyond_python = "len(list_filter($values, lambda x: NOT isfinite(x) OR year(x) NOT BETWEEN 1 AND 9999)) > 0"
+    return bool(session.count(build.select("odd_dates", rows, where=snippet(beyond_python, values=values))))

@@ -1,0 +1,195 @@
+"""Each kind of result, described once. Writing, reading, replacing, exporting and dropping all follow from this."""
+
+from dataclasses import replace
+
+from sqlrules.store import views
+from sqlrules.store.layout import Column, Kind, Part
+
+_SEGMENT = Column("segment", "The value of the segment column. Each segment is mined on its own.", "segment", True)
+_BASKET = Column("basket", "The basket's key.", holds_users_values=True)
+_ITEM = Column("item", "One item.", holds_users_values=True)
+_RULE_ID = Column("rule_id", "Derived from the rule's items alone, so the same in every run.")
+_COUNT = Column("count", "Baskets that hold all the items.")
+_SUPPORT = Column("support", "count / baskets")
+_CONFIDENCE = Column("confidence", "count / antecedent_count")
+_LIFT = Column("lift", "confidence / the consequent's support; 1 means independence.")
+_BASKETS = Column("baskets", "N, the number of baskets.")
+
+_RULE = (
+    _RULE_ID,
+    Column("antecedent", "The items on the left, ascending.", holds_users_values=True),
+    Column("consequent", "The items on the right, ascending.", holds_users_values=True),
+    _COUNT,
+    Column("antecedent_count", "Baskets that hold the antecedent."),
+    Column("consequent_count", "Baskets that hold the consequent."),
+    _SUPPORT,
+    _CONFIDENCE,
+    _LIFT,
+    Column("p_value", "Fisher's one-sided exact test, not adjusted for the search.", "max_p"),
+)
+_MEASURES = (
+    Column("leverage", "support - the support expected under independence"),
+    Column("conviction", "(1 - the consequent's support) / (1 - confidence)"),
+    Column("certainty", "added_value / (1 - the consequent's support)"),
+    Column("added_value", "confidence - the consequent's support"),
+    Column("jaccard", "count / baskets that hold either side"),
+    Column("cosine", "count / sqrt(antecedent_count * consequent_count)"),
+    Column("kulczynski", "The mean of the confidences in both directions."),
+    Column("imbalance", "|antecedent_count - consequent_count| / baskets that hold either side"),
+    Column("zhang", "Zhang's measure, from -1 (the sides exclude each other) to 1."),
+    Column("odds_ratio", "The odds of the consequent with the antecedent / its odds without."),
+    Column("phi", "The correlation of the two sides."),
+    Column("chi_squared", "baskets * phi^2"),
+)
+_BEST_FIRST = ("lift DESC", "count DESC", "rule_id ASC")
+
+RUN = Part(
+    "run",
+    "_run",
+    "How this result was made.",
+    [
+        _SEGMENT,
+        Column("format", "The version of this layout."),
+        Column("version", "The release of sqlrules that wrote it."),
+        Column("finished_at", "When the run ended, in UTC."),
+        Column("source", "What was mined."),
+        Column("options", "All options of the run."),
+        _BASKETS,
+        Column("skipped_rows", "Rows without a basket key."),
+        Column("min_count", "The least count that was frequent."),
+        Column("engine", "'apriori' or 'fpgrowth'"),
+        Column("itemsets", "How many itemsets are stored."),
+        Column("rules", "How many rules are stored; NULL for a result of itemsets."),
+        Column("seconds", "How long the run took."),
+        Column("source_files", "The files that the source reads, which no export may replace."),
+        Column("catalogue", "Every item of the source, those with the most lines first."),
+    ],
+)
+_LABELS = Part(
+    "labels",
+    "_labels",
+    "Each item's readable name.",
+    [_SEGMENT, _ITEM, Column("label", "The item's commonest name.", holds_users_values=True)],
+    needs="labels",
+)
+_ITEMSETS = Part(
+    "itemsets",
+    "",
+    "Frequent itemsets.",
+    [
+        _SEGMENT,
+        Column("items", "The items, ascending.", holds_users_values=True),
+        Column("size", "The number of items."),
+        _COUNT,
+        _SUPPORT,
+    ],
+    order=["count DESC", "size ASC", "items ASC"],
+)
+
+ITEMSETS = Kind("itemsets", [_ITEMSETS, _LABELS, RUN])
+
+RULES = Kind(
+    "rules",
+    [
+        Part(
+            "rules",
+            "",
+            "Association rules: baskets that hold the antecedent tend to hold the consequent.",
+            [_SEGMENT, *_RULE],
+            _BEST_FIRST,
+        ),
+        replace(_ITEMSETS, suffix="_itemsets", narrow=views.itemsets_of_rules),
+        _LABELS,
+        Part(
+            "levels",
+            "_levels",
+            "One row per item and ancestor.",
+            [_ITEM, Column("ancestor", "A level above the item, as the rules spell it.", holds_users_values=True)],
+            needs="levels",
+        ),
+        RUN,
+        Part(
+            "items",
+            "_items",
+            "One row per item of each rule, for joins. Rules share lines, so amounts do not add up across rules.",
+            [
+                _SEGMENT,
+                _RULE_ID,
+                Column("side", "'antecedent' or 'consequent'"),
+                _ITEM.meaning("One item. A join to sales repeats each line for every rule that has its item."),
+            ],
+            order=["rule_id ASC", "side ASC", "item ASC"],
+            view=views.rule_items,
+        ),
+        Part(
+            "measures",
+            "_measures",
+            "The rules with further measures: NULL where undefined, infinite where unbounded.",
+            [_SEGMENT, *_RULE, *_MEASURES],
+            _BEST_FIRST,
+            view=views.measures,
+        ),
+    ],
+    filtered_on="measures",
+    holds_rules=True,
+)
+
+
+def _answer(name: str, comment: str, columns: list[Column], order: list[str]) -> Kind:
+    """What a method of a result gives, and writes with `into`: one table."""
+    return Kind(name, [Part(name, "", comment, [_SEGMENT, *columns], order)])
+
+
+def _amount(name: str, comment: str) -> Column:
+    return Column(name, f"{comment} Rules share lines, so amounts do not add up across rules.", "amount")
+
+
+EVALUATION = _answer(
+    "evaluation",
+    "Rules, recounted on some baskets. A measure is NULL where it is undefined.",
+    [
+        Column("group_value", "The value of `by`. A basket is in each group that it has lines in.", "by", True),
+        *_RULE,
+        _BASKETS.meaning("N, the number of baskets that were counted for this row."),
+        Column("mined_confidence", "The confidence when the rule was mined."),
+        Column("mined_lift", "The lift when the rule was mined."),
+        _amount("antecedent_amount", "The antecedent's lines, in baskets that hold the whole rule."),
+        _amount("consequent_amount", "The consequent's lines, in baskets that hold the whole rule."),
+        _amount("antecedent_total", "The antecedent's lines, in baskets that hold the antecedent."),
+        _amount("consequent_total", "The consequent's lines, in baskets that hold the consequent."),
+        _amount(
+            "missed_amount",
+            "What the consequent would add if every basket with the antecedent alone bought it, at the mean spend of "
+            "those that did. No forecast.",
+        ),
+    ],
+    ["group_value ASC", "mined_lift DESC", "count DESC", "rule_id ASC"],
+)
+
+MATCHES = _answer(
+    "matches",
+    "Each basket that holds a rule's antecedent.",
+    [
+        _BASKET.meaning("The basket's key, once for each rule that it meets, so amounts do not add up across rules."),
+        _RULE_ID,
+        Column("complete", "Whether the basket holds all of the consequent too."),
+    ],
+    ["basket ASC", "rule_id ASC"],
+)
+
+RECOMMENDATIONS = _answer(
+    "recommendations",
+    "The best items that each basket lacks.",
+    [
+        _BASKET,
+        _ITEM.meaning("An item that the basket lacks."),
+        Column("rank", "1 for the basket's best item."),
+        _CONFIDENCE,
+        _LIFT,
+        _RULE_ID.meaning("The best rule that offers the item. The confidence and lift are this rule's."),
+    ],
+    ["basket ASC", "rank ASC"],
+)
+
+KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, EVALUATION, MATCHES, RECOMMENDATIONS)}
+EXPORTED_PARTS = list(dict.fromkeys(part.name for kind in KINDS.values() for part in kind.parts if part.order))
