@@ -81,14 +81,14 @@ def _with_amounts(
 
 def _overlapping_rules(session: Session, lines: Lines, numbered: NumberedRules) -> Relation:
     """It takes levels that have changed since the mining."""
-    if lines.kin is None:
+    if lines.same_row_pairs is None:
         return SQL.query("no_rules")
     own_type, wanted = lines.types["item"], numbered.wanted
     query = SQL.query(
         "overlapping_rules",
         rule_ids=numbered.ids,
         items=numbered.baskets.items,
-        lineages=in_segments(session.view("kin", lines.kin), lines, wanted),
+        lineages=in_segments(session.view(lines.same_row_pairs), lines, wanted),
         item_key=item_key(snippet("lineage.item"), own_type, wanted.item_type, lines),
         other_key=item_key(snippet("lineage.other"), own_type, wanted.item_type, lines),
     )

@@ -68,7 +68,7 @@ def encode(session: Session, census: Census, segments: Scratch, named: NamedItem
         ),
     )
     coded = sql("itemsets/coded_lines", lines=lines, items=items, code=census.basket_code, same=_same(segmented))
-    kin = census.lines.kin
+    pairs = census.lines.same_row_pairs
     return Encoded(
         census,
         segments,
@@ -78,7 +78,7 @@ def encode(session: Session, census: Census, segments: Scratch, named: NamedItem
             sql("itemsets/dictionary", items=items, item=types.uncollated(snippet("item"), census.lines.types["item"])),
         ),
         session.view("coded_lines", coded),
-        session.table("conflicts", sql("itemsets/conflicts", kin=kin, items=items)) if kin else None,
+        session.table("conflicts", sql("itemsets/conflicts", pairs=pairs, items=items)) if pairs else None,
         weighted=focused or census.lines.weighted,
         focused=focused,
     )

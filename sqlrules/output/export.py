@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlrules.output.destination import FilePath, checked_path, replacing
 from sqlrules.output.formats import csv, json_lines, parquet, xlsx
-from sqlrules.output.formats.rows import Rows
+from sqlrules.output.formats.rows import ExportRows
 from sqlrules.store.stored import OpenResult
 
 _WRITERS = {
@@ -20,7 +20,7 @@ _WRITERS = {
 def export(result: OpenResult, path: FilePath, part: str | None = None) -> Path:
     target = checked_path(result, path, _WRITERS)
     result.session.report("Sorting the result")
-    rows = Rows(result, result.stored.kind.name if part is None else part)
+    rows = ExportRows(result, result.stored.kind.name if part is None else part)
     with replacing(target) as file:
         _WRITERS[target.suffix.lower()](rows, file)
     return target

@@ -17,8 +17,8 @@ from sqlrules.db.render import identifier, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.arrow_columns import READABLE, array_of, with_pandas_types
-from sqlrules.sources.needs import Needs
 from sqlrules.sources.source import MARKED, POSITION, Source, among
+from sqlrules.sources.wanted import WantedColumns
 
 ARROW_ERRORS = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
@@ -41,44 +41,44 @@ def is_frame(source: object) -> bool:
     return hasattr(source, "__arrow_c_stream__") and not is_column
 
 
-def open_relation(session: Session, relation: duckdb.DuckDBPyRelation, needs: Needs) -> Source:
+def open_relation(session: Session, relation: duckdb.DuckDBPyRelation, wanted: WantedColumns) -> Source:
     try:
         table = session.register("relation", relation)
     except duckdb.InvalidInputException:  # it belongs to another connection, which must run it
-        used = [duckdb.SQLExpression(text(identifier(name))) for name in needs.used(relation.columns)]
-        return replace(open_frame(session, relation.select(*used).to_arrow_table(), needs), description="<relation>")
+        used = [duckdb.SQLExpression(text(identifier(name))) for name in wanted.used(relation.columns)]
+        return replace(open_frame(session, relation.select(*used).to_arrow_table(), wanted), description="<relation>")
     return Source(table, session.columns(table), "<relation>", repeatable=False)
 
 
-def open_frame(session: Session, source: Any, needs: Needs) -> Source:
-    frame = _from_pandas(session, source, needs) if _is(source, "pandas", "DataFrame") else _from_arrow(source)
+def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
+    frame = _from_pandas(session, source, wanted) if _is(source, "pandas", "DataFrame") else _from_arrow(source)
     names = [name for name, _ in frame.columns]
     if not names:
         raise SqlRulesError("The frame has no columns.")
-    marked = _marked_items(frame, names, needs) if needs.options.shape == "onehot" else None
+    marked = _marked_items(frame, names, wanted) if wanted.options.shape == "onehot" else None
     if marked is not None:  # the first item column stays, to be told from a key
-        used = {*needs.apart_from_items(names), needs.item_columns(names)[0]}
+        used = {*wanted.apart_from_items(names), wanted.item_columns(names)[0]}
     else:
-        used = set(needs.used(names) if needs.options.item or needs.across_columns else names)
+        used = set(wanted.used(names) if wanted.options.item or wanted.across_columns else names)
     columns = [(name, column) for name, column in frame.columns if name in used]
     if twice := [name for name, count in Counter(fold(name) for name, _ in columns).items() if count > 1]:
         raise SqlRulesError(f"The frame has more than one column named {listing(twice)}. Rename them.")
     arrays = {name: frame.to_arrow(name, column) for name, column in columns}
     if marked is not None:
         arrays[MARKED] = marked
-    if not needs.options.basket:
+    if not wanted.options.basket:
         arrays[POSITION] = np.arange(1, frame.rows + 1)
     table = session.register("frame", pa.table(arrays))
     return Source(table, session.columns(table), frame.description, repeatable=True)
 
 
-def _marked_items(frame: _Frame, names: list[str], needs: Needs) -> pa.Array | None:
+def _marked_items(frame: _Frame, names: list[str], wanted: WantedColumns) -> pa.Array | None:
     """Each one-hot row's items. Most cells are empty, and NumPy passes over those far faster than SQL."""
-    if len(among(names, needs.options.columns)) < len(needs.options.columns):
+    if len(among(names, wanted.options.columns)) < len(wanted.options.columns):
         return None
-    wanted, items, rows = set(needs.item_columns(names)), [], []
+    item_columns, items, rows = set(wanted.item_columns(names)), [], []
     for name, column in frame.columns:
-        if name in wanted:
+        if name in item_columns:
             if (marked := frame.marked_rows(column)) is None:
                 return None
             items.append(name)
@@ -109,7 +109,7 @@ def _marked_in_arrow(column: pa.ChunkedArray) -> NDArray[Any] | None:
     return np.asarray(pc.indices_nonzero(column.combine_chunks())) if column.type == pa.bool_() else None
 
 
-def _from_pandas(session: Session, frame: Any, needs: Needs) -> _Frame:
+def _from_pandas(session: Session, frame: Any, wanted: WantedColumns) -> _Frame:
     def to_arrow(name: str, column: Any) -> pa.Array | pa.ChunkedArray:
         column = column.sparse.to_dense() if _is(column.dtype, "pandas", "SparseDtype") else column
         try:
@@ -122,7 +122,7 @@ def _from_pandas(session: Session, frame: Any, needs: Needs) -> _Frame:
             return pa.array(values.map(str).where(values.notna(), None), pa.string(), from_pandas=True)
 
     # After a groupby or a pivot, the key is in the index.
-    in_index = needs.apart_from_items([str(name) for name in (*frame.index.names, *frame.columns)])
+    in_index = wanted.apart_from_items([str(name) for name in (*frame.index.names, *frame.columns)])
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     index = [(str(name), frame.index.get_level_values(name).to_series()) for name in levels if str(name) in in_index]
     columns = [*index, *((str(name), column) for name, column in frame.items())]

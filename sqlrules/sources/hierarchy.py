@@ -3,9 +3,11 @@
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules.db import types
-from sqlrules.db.render import Sql, Table, array, identifier, snippet, sql
+from sqlrules.db.render import Query, Sql, SqlFile, Table, array, identifier, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.sources.item_text import item_text
+
+SQL = SqlFile("sources/hierarchy")
 
 
 def as_node(value: Sql, kind: DuckDBPyType) -> Sql:
@@ -20,12 +22,12 @@ def ancestor_columns(levels: dict[str, tuple[Sql, DuckDBPyType]]) -> dict[str, S
     }
 
 
-def widen(session: Session, lines: Table, depth: int) -> tuple[Table, Sql]:
+def widen(session: Session, lines: Table, depth: int) -> tuple[Table, Query]:
     """The lines with a row for each ancestor, and a query of the pairs of nodes that share a row."""
     ancestors = [identifier(_name(place)) for place in range(depth)]
     nodes = array([identifier("item"), *ancestors])
     widened = session.view("lines", sql("sources/widen", lines=lines, nodes=nodes, ancestors=ancestors, depth=depth))
-    return widened, sql("sources/kin", lines=lines, nodes=nodes, ancestors=ancestors)
+    return widened, SQL.query("same_row_pairs", lines=lines, nodes=nodes, ancestors=ancestors)
 
 
 def _name(place: int) -> str:

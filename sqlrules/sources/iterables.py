@@ -20,11 +20,11 @@ _EXAMPLE = "[['milk', 'bread'], ['milk']]"
 
 
 @dataclass(frozen=True)
-class Baskets:
+class BasketList:
     table: pa.Table  # basket, items
 
 
-def collect(source: Iterable[Any]) -> Baskets | pa.Table:
+def collect(source: Iterable[Any]) -> BasketList | pa.Table:
     """Go through an iterable once."""
     if isinstance(source, Mapping | bytes | bytearray) or hasattr(source, "readline"):
         raise SqlRulesError(
@@ -44,16 +44,16 @@ def collect(source: Iterable[Any]) -> Baskets | pa.Table:
         items.extend(() if basket is None else basket)
         ends.append(len(items))
     lists = pa.LargeListArray.from_arrays(pa.array(ends, pa.int64()), _items(items))
-    return Baskets(pa.table({"basket": np.arange(1, len(ends)), "items": lists}))
+    return BasketList(pa.table({"basket": np.arange(1, len(ends)), "items": lists}))
 
 
-def open_baskets(session: Session, baskets: Baskets) -> Source:
+def open_baskets(session: Session, baskets: BasketList) -> Source:
     table = session.register("baskets", baskets.table)
     return Source(table, session.columns(table), "<iterable>", True, of_baskets=True)
 
 
 def check_options(source: object, options: SourceOptions) -> None:
-    if isinstance(source, Baskets) and (
+    if isinstance(source, BasketList) and (
         options.basket or options.item or options.columns or options.shape not in (None, "baskets")
     ):
         raise SqlRulesError(

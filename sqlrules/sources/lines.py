@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import types, user_sql
-from sqlrules.db.render import Sql, Table, identifier, snippet, sql
+from sqlrules.db.render import Query, Sql, Table, identifier, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.options import SourceOptions
 from sqlrules.sources import hierarchy, shapes, weights
-from sqlrules.sources.needs import Needs
 from sqlrules.sources.opening import open_source
 from sqlrules.sources.source import Source
+from sqlrules.sources.wanted import WantedColumns
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Lines:
     table: Table  # segment, basket, item, weight, and whatever else was asked for
     types: dict[str, DuckDBPyType]
     rows: Table  # the same columns before any row was left out
-    kin: Sql | None  # with levels: (segment, item, other) for each two nodes that stand on one row
+    same_row_pairs: Query | None  # with levels: (segment, item, other) for each two nodes that stand on one row
     options: SourceOptions  # as given, with what the data decided filled in
     description: str
     source: Source
@@ -49,8 +49,8 @@ def read_lines(
     also: Callable[[list[str]], list[str]] | None = None,
 ) -> Lines:
     """Read a source. `columns` and `expressions` map further options to what they name in it, to carry along."""
-    needs = Needs(options, columns, expressions, also)
-    shaped = shapes.read_shape(session, open_source(session, source, needs), needs)
+    wanted = WantedColumns(options, columns, expressions, also)
+    shaped = shapes.read_shape(session, open_source(session, source, wanted), wanted)
     opened, options = shaped.source, shaped.options
     levels = {
         level.name: shaped.per_item("levels", level.sql, level.type)
@@ -78,7 +78,7 @@ def read_lines(
         where=shapes.where(session, opened, options),
     )
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
-    repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, needs.code))
+    repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code))
     rows = session.view("rows", query) if repeatable else session.table("rows", query)
 
     lines = session.view("lines", sql("sources/lines", rows=rows))
@@ -89,9 +89,9 @@ def read_lines(
             lines = _with_one_spelling(session, lines, identifier(column))
     if options.max_basket_size:
         lines = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
-    lines, kin = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
+    lines, same_row_pairs = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
-    return Lines(lines, kinds, rows, kin, options, opened.description, opened)
+    return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened)
 
 
 def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:

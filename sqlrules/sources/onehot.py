@@ -5,7 +5,7 @@ from sqlrules.db.render import Sql, array, identifier, joined, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
-from sqlrules.sources.source import MARKED, Column, Source
+from sqlrules.sources.source import MARKED, Source, SourceColumn
 
 _ADVICE = (
     "If it says which basket a row is, name it with basket; otherwise name the item columns with `columns`. "
@@ -14,7 +14,7 @@ _ADVICE = (
 _FEWEST_KEYS = 10
 
 
-def items(session: Session, source: Source, columns: list[Column], options: SourceOptions) -> Sql:
+def items(session: Session, source: Source, columns: list[SourceColumn], options: SourceOptions) -> Sql:
     """The list of a row's items."""
     if columns and not options.columns and not options.basket:
         _refuse_key(session, source, columns[0])
@@ -28,7 +28,7 @@ def items(session: Session, source: Source, columns: list[Column], options: Sour
     return snippet("list_where($names, $marks)", names=array(c.name for c in others + texts), marks=joined("||", marks))
 
 
-def _mark(column: Column) -> Sql:
+def _mark(column: SourceColumn) -> Sql:
     if column.type.id == "boolean":
         return snippet("$cell IS TRUE", cell=column.sql)
     if column.type.id not in types.NUMBERS:
@@ -42,7 +42,7 @@ def _mark(column: Column) -> Sql:
     )
 
 
-def _text_marks(session: Session, source: Source, columns: list[Column]) -> Sql:
+def _text_marks(session: Session, source: Source, columns: list[SourceColumn]) -> Sql:
     cells, mark = array(column.exact for column in columns), sql("sources/text_mark")
     for place, cell in session.run(sql("sources/bad_mark", source=source.table, cells=cells, mark=mark)):
         raise SqlRulesError(
@@ -52,7 +52,7 @@ def _text_marks(session: Session, source: Source, columns: list[Column]) -> Sql:
     return snippet("list_transform($cells, lambda cell: $mark)", cells=cells, mark=mark)
 
 
-def _refuse_key(session: Session, source: Source, first: Column) -> None:
+def _refuse_key(session: Session, source: Source, first: SourceColumn) -> None:
     """An order number that nobody named would be an item of every basket."""
     if first.type.id in types.INTEGERS | {"varchar"} and session.value(
         sql("sources/looks_like_key", source=source.table, column=first.sql, fewest=_FEWEST_KEYS)

@@ -12,9 +12,9 @@ from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources import tables
 from sqlrules.sources.files import paths
-from sqlrules.sources.needs import Needs
 from sqlrules.sources.query_files import files_behind
 from sqlrules.sources.source import Source
+from sqlrules.sources.wanted import WantedColumns
 
 _FILE_OPTIONS = ("delimiter", "encoding", "sheet", "decimal", "date_order")
 
@@ -33,7 +33,7 @@ def gather(source: object) -> object:
     return source if frames.is_frame(source) else iterables.collect(source)
 
 
-def open_source(session: Session, source: object, needs: Needs) -> Source:
+def open_source(session: Session, source: object, wanted: WantedColumns) -> Source:
     if isinstance(source, str):
         is_file = _means_file(source)
         if not is_file and user_sql.is_query(source):
@@ -43,7 +43,7 @@ def open_source(session: Session, source: object, needs: Needs) -> Source:
     if isinstance(source, str | os.PathLike):
         from sqlrules.sources.files.opening import open_files
 
-        opened = open_files(session, os.fsdecode(source), needs)
+        opened = open_files(session, os.fsdecode(source), wanted)
         return replace(opened, files=(opened.description,))
     if is_spark_frame(source):
         raise SqlRulesError(
@@ -52,12 +52,12 @@ def open_source(session: Session, source: object, needs: Needs) -> Source:
     from sqlrules.sources import frames, iterables
 
     source = gather(source)
-    if isinstance(source, iterables.Baskets):
+    if isinstance(source, iterables.BasketList):
         return iterables.open_baskets(session, source)
     if isinstance(source, duckdb.DuckDBPyRelation):
-        return replace(frames.open_relation(session, source, needs), files=files_behind(session, source.sql_query()))
+        return replace(frames.open_relation(session, source, wanted), files=files_behind(session, source.sql_query()))
     if frames.is_frame(source):
-        return frames.open_frame(session, source, needs)
+        return frames.open_frame(session, source, wanted)
     raise SqlRulesError(
         "source must be a table, a view, a SELECT, a file, a frame or an iterable of baskets, "
         f"not {type(source).__name__}."

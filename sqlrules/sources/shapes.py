@@ -12,8 +12,8 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources import onehot, weights, wide
-from sqlrules.sources.needs import Needs
-from sqlrules.sources.source import MARKED, POSITION, Column, Source
+from sqlrules.sources.source import MARKED, POSITION, Source, SourceColumn
+from sqlrules.sources.wanted import WantedColumns
 
 OTHER_SHAPES = (
     "If a row is a whole basket, give its shape (--shape): 'baskets' for a list of items without a header, "
@@ -57,12 +57,12 @@ class Shaped:
         return value, kind
 
 
-def read_shape(session: Session, source: Source, needs: Needs) -> Shaped:
-    options = needs.options
+def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
+    options = wanted.options
     if source.of_baskets:
         return _from_list(source, options, identifier("basket"), source.column("item", "items"))
-    if needs.across_columns:
-        return _from_columns(session, source, needs)
+    if wanted.across_columns:
+        return _from_columns(session, source, wanted)
     item = _item_column(source, options)
     if item.type.id in types.LISTS:
         source, basket = _keyed(session, source, options)
@@ -84,10 +84,10 @@ def where(session: Session, source: Source, options: SourceOptions) -> Sql | boo
         return user_sql.condition(session, "where", options.where, source.table) if options.where else True
 
 
-def _item_column(source: Source, options: SourceOptions) -> Column:
+def _item_column(source: Source, options: SourceOptions) -> SourceColumn:
     if options.item:
         return source.column("item", options.item)
-    columns = [Column(name, source.columns[name]) for name in source.names]
+    columns = [SourceColumn(name, source.columns[name]) for name in source.names]
     if len(columns) == 1 and columns[0].type.id in types.LISTS:
         return columns[0]
     flags = sum(column.type.id == "boolean" for column in columns)
@@ -97,17 +97,17 @@ def _item_column(source: Source, options: SourceOptions) -> Column:
     )
 
 
-def _from_list(source: Source, options: SourceOptions, basket: Sql, items: Column) -> Shaped:
+def _from_list(source: Source, options: SourceOptions, basket: Sql, items: SourceColumn) -> Shaped:
     return Shaped(source, options, basket, _unnested(items.sql, basket), _member_type(items.type), True, listed=True)
 
 
-def _from_columns(session: Session, source: Source, needs: Needs) -> Shaped:
-    options, kind = needs.options, VARCHAR
+def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
+    options, kind = wanted.options, VARCHAR
     source, basket = _keyed(session, source, options)
     for option, names in (("columns", options.columns), ("bins", options.bins or ())):
         for name in () if MARKED in source.columns else names:
             source.column(option, name)
-    columns = [Column(name, source.columns[name]) for name in needs.item_columns(source.names)]
+    columns = [SourceColumn(name, source.columns[name]) for name in wanted.item_columns(source.names)]
     if not columns and MARKED not in source.columns:
         raise SqlRulesError(f"The source has no column left for items: it has only {listing(source.names)}.")
     if options.shape == "onehot":
@@ -128,7 +128,7 @@ def _from_columns(session: Session, source: Source, needs: Needs) -> Shaped:
     return Shaped(source, options, basket, _unnested(items, basket), kind, spread=True)
 
 
-def _cells(columns: list[Column]) -> tuple[Sql, DuckDBPyType]:
+def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
     """Baskets that were padded to one width: item_1, item_2 and so on."""
     kinds = {str(kind): kind for kind in (types.plain(column.type) for column in columns)}
     kind = next(iter(kinds.values()))

@@ -23,7 +23,7 @@ class MissingColumn(SqlRulesError):
 
 
 @dataclass(frozen=True)
-class Column:
+class SourceColumn:
     name: str
     type: DuckDBPyType
     prefix: str = ""  # before its name in the source's table
@@ -51,7 +51,7 @@ class Source:
     def names(self) -> list[str]:
         return [name for name in self.columns if name not in (POSITION, MARKED) and not name.startswith(WRITTEN)]
 
-    def column(self, option: str, name: str) -> Column:
+    def column(self, option: str, name: str) -> SourceColumn:
         found = find_name(name, self.names)
         if found is None:
             error = MissingColumn(
@@ -60,7 +60,7 @@ class Source:
             error.option = option
             raise error
         prefix = WRITTEN if WRITTEN + found in self.columns else ""
-        return Column(found, self.columns[prefix + found], prefix)
+        return SourceColumn(found, self.columns[prefix + found], prefix)
 
     def doubt(self, name: str) -> str:
         return f" {self.doubts[name]}" if name in self.doubts else ""

@@ -9,7 +9,7 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources.item_text import item_text
-from sqlrules.sources.source import Column, Source, among
+from sqlrules.sources.source import Source, SourceColumn, among
 
 
 def with_edges(session: Session, source: Source, options: SourceOptions, rows: Sql, weight: Sql) -> SourceOptions:
@@ -28,7 +28,7 @@ def with_edges(session: Session, source: Source, options: SourceOptions, rows: S
     return replace(options, bins=edges or None)
 
 
-def items(source: Source, columns: list[Column], options: SourceOptions) -> Sql:
+def items(source: Source, columns: list[SourceColumn], options: SourceOptions) -> Sql:
     """The list of a row's items, with a NULL for each NULL."""
     edges = {source.column("bins", name).name: each for name, each in (options.bins or {}).items()}
     return array(
@@ -46,13 +46,13 @@ def range_names(edges: tuple[float, ...]) -> list[str]:
     return [f"{'(' if low == '-inf' else '['}{low}, {high})" for low, high in pairwise(ends)]
 
 
-def _value(column: Column, edges: int | tuple[float, ...] | None) -> Sql:
+def _value(column: SourceColumn, edges: int | tuple[float, ...] | None) -> Sql:
     if isinstance(edges, tuple):
         return sql("sources/range_name", value=_number(column), edges=array(edges), names=array(range_names(edges)))
     return item_text(column.sql, column.type)
 
 
-def _number(column: Column) -> Sql:
+def _number(column: SourceColumn) -> Sql:
     # Through text, so that the FLOAT 0.1 meets the edge 0.1.
     value = snippet("CAST($value AS VARCHAR)", value=column.sql) if column.type.id == "float" else column.sql
     return snippet("nullif(CAST($value AS DOUBLE), 'NaN'::DOUBLE)", value=value)

@@ -24,8 +24,10 @@ def gather(
         tables["labels"] = Contents(
             session.table("labels", sql("store/labels", lines=lines.table, own_lines=own_lines))
         )
-    if rules and lines.kin:
-        tables["levels"] = Contents(session.table("levels", sql("store/levels", kin=lines.kin, lines=lines.table)))
+    if rules and lines.same_row_pairs:
+        tables["levels"] = Contents(
+            session.table("levels", sql("store/levels", pairs=lines.same_row_pairs, lines=lines.table))
+        )
     as_read = {option.name: getattr(lines.options, option.name) for option in fields(SourceOptions)}
     run = sql(
         "store/run",

@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, snippet, sql
-from sqlrules.output.formats.rows import Column, Rows
+from sqlrules.output.formats.rows import ExportColumn, ExportRows
 
 
-def write(rows: Rows, file: BinaryIO) -> None:
+def write(rows: ExportRows, file: BinaryIO) -> None:
     from pyarrow import csv
 
-    def cell(column: Column) -> Sql:
+    def cell(column: ExportColumn) -> Sql:
         if column.is_list:
             return _json(rows.portable(column))
         if not column.is_users:

@@ -3,13 +3,13 @@
 from typing import BinaryIO
 
 from sqlrules.db.render import Sql, snippet
-from sqlrules.output.formats.rows import Column, Rows
+from sqlrules.output.formats.rows import ExportColumn, ExportRows
 
 _UNBOUNDED = ("conviction", "odds_ratio")
 
 
-def write(rows: Rows, file: BinaryIO) -> None:
-    def cell(column: Column) -> Sql:
+def write(rows: ExportRows, file: BinaryIO) -> None:
+    def cell(column: ExportColumn) -> Sql:
         if column.name in _UNBOUNDED:  # JSON has no such number
             return snippet("if(isinf($value), to_json('Infinity'), to_json($value))", value=column.value)
         return rows.portable(column)

@@ -3,13 +3,13 @@
 from typing import BinaryIO
 
 from sqlrules.db.render import Sql
-from sqlrules.output.formats.rows import Column, Rows
+from sqlrules.output.formats.rows import ExportColumn, ExportRows
 
 # Parquet has no type that holds every value of these.
 _AS_TEXT = frozenset({"hugeint", "uhugeint", "bignum", "bit", "interval", "time with time zone"})
 
 
-def write(rows: Rows, file: BinaryIO) -> None:
+def write(rows: ExportRows, file: BinaryIO) -> None:
     from pyarrow import parquet
 
     with rows.batches(rows.select(_cell)) as (schema, batches), parquet.ParquetWriter(file, schema) as writer:
@@ -17,5 +17,5 @@ def write(rows: Rows, file: BinaryIO) -> None:
             writer.write_batch(batch)
 
 
-def _cell(column: Column) -> Sql:
+def _cell(column: ExportColumn) -> Sql:
     return column.as_text if column.kind.id in _AS_TEXT else column.value

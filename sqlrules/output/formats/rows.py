@@ -23,7 +23,7 @@ _LARGEST_EXACT = 10**15 - 1
 
 
 @dataclass(frozen=True)
-class Column:
+class ExportColumn:
     name: str
     value: Sql
     kind: DuckDBPyType  # of a list, its members' type
@@ -44,7 +44,7 @@ class Column:
         return snippet("list_transform($list, lambda member: $each)", list=self.value, each=each)
 
 
-class Rows:
+class ExportRows:
     """One part of a result, best first, with its labels."""
 
     def __init__(self, result: OpenResult, part: str) -> None:
@@ -53,15 +53,17 @@ class Rows:
         self.count = result.count(part)
 
     @cached_property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[ExportColumn]:
         ours = self._reading.computed_columns(self.part)
-        return [Column.of(name, kind, name not in ours) for name, kind in self.session.columns(self._query).items()]
+        return [
+            ExportColumn.of(name, kind, name not in ours) for name, kind in self.session.columns(self._query).items()
+        ]
 
-    def select(self, cell: Callable[[Column], Sql]) -> Sql:
+    def select(self, cell: Callable[[ExportColumn], Sql]) -> Sql:
         cells = [snippet("$cell AS $name", cell=cell(column), name=column.value) for column in self.columns]
         return snippet("SELECT $cells FROM ($rows)", cells=cells, rows=self._query)
 
-    def portable(self, column: Column) -> Sql:
+    def portable(self, column: ExportColumn) -> Sql:
         """A column as numbers where every program reads those exactly, and otherwise as text."""
         if column.name == "rule_id" or (column.is_users and not self._fits_a_number(column)):
             return column.as_text
@@ -86,7 +88,7 @@ class Rows:
     def _query(self) -> Sql:
         return labelled(self._reading, whole(self._reading.sorted_part(self.part)))
 
-    def _fits_a_number(self, column: Column) -> bool:
+    def _fits_a_number(self, column: ExportColumn) -> bool:
         if column.kind.id not in types.INTEGERS:
             return False
         query = snippet(

@@ -9,7 +9,7 @@ from sqlrules.db import types
 from sqlrules.db.render import Sql, array, snippet, sql
 from sqlrules.db.session import Row
 from sqlrules.errors import SqlRulesError, require
-from sqlrules.output.formats.rows import Column, Rows
+from sqlrules.output.formats.rows import ExportColumn, ExportRows
 
 MOST_ROWS = 1_048_575  # below the header
 MOST_CHARACTERS = 32_767
@@ -19,7 +19,7 @@ _NUMBER_FORMATS = {"support": "0.00##%", "confidence": "0.0%", "lift": "0.00"}
 _OTHER_FORMATS = "Export to .csv or .parquet"
 
 
-def write(rows: Rows, file: BinaryIO) -> None:
+def write(rows: ExportRows, file: BinaryIO) -> None:
     xlsxwriter = require("xlsxwriter", "An export to xlsx", "xlsxwriter")
     query = _cells_that_fit(rows)
     # Zipped, even a full sheet is small. If xlsxwriter met a failing disk, it would leave its archive open.
@@ -39,7 +39,7 @@ def write(rows: Rows, file: BinaryIO) -> None:
     file.write(archive.getbuffer())
 
 
-def _cells_that_fit(rows: Rows) -> Sql:
+def _cells_that_fit(rows: ExportRows) -> Sql:
     if rows.count > MOST_ROWS:
         raise SqlRulesError(
             f"A worksheet holds {MOST_ROWS:,} rows, and this export has {rows.count:,}. {_OTHER_FORMATS}, "
@@ -58,7 +58,7 @@ def _cells_that_fit(rows: Rows) -> Sql:
     return query
 
 
-def _start_sheet(book: Any, rows: Rows) -> Any:
+def _start_sheet(book: Any, rows: ExportRows) -> Any:
     sheet = book.add_worksheet(rows.part)
     for place, column in enumerate(rows.columns):
         width = 40 if column.is_list or column.name == "label" else 22 if column.name == "rule_id" else 18
@@ -70,7 +70,7 @@ def _start_sheet(book: Any, rows: Rows) -> Any:
     return sheet
 
 
-def _number_format(column: Column) -> str:
+def _number_format(column: ExportColumn) -> str:
     if column.is_list or column.name == "rule_id" or column.kind.id not in types.NUMBERS:
         return "@"  # text, which stays text even after someone edits the cell
     return "0" if column.kind.id in types.INTEGERS else _NUMBER_FORMATS.get(column.name, "General")

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, Table, identifier, snippet, sql
-from sqlrules.output.formats.rows import Column
+from sqlrules.output.formats.rows import ExportColumn
 from sqlrules.output.labels import labelled, segment_of
 from sqlrules.output.report import provenance
 from sqlrules.output.summary import items_covered
@@ -69,7 +69,7 @@ def _best(result: OpenResult) -> Sql:
 
 def _rules(result: OpenResult, shown: Table) -> list[dict[str, Any]]:
     rules = labelled(result, snippet("FROM $shown", shown=shown))
-    columns = [Column.of(name, kind) for name, kind in result.session.columns(rules).items() if name != "segment"]
+    columns = [ExportColumn.of(name, kind) for name, kind in result.session.columns(rules).items() if name != "segment"]
     sides = [snippet("$text AS $name", text=each.as_text, name=each.value) for each in columns if each.is_list]
     query = sql("output/report_rules", rules=rules, segment_text=_segment_text(result), sides=sides)
     names = list(result.session.columns(query))

@@ -9,13 +9,13 @@ from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.files import cells
-from sqlrules.sources.files.layout import HEAD_ROWS, Row
+from sqlrules.sources.files.layout import HEAD_ROWS, NumberedRow
 from sqlrules.sources.source import Source
 
 _FEWEST_TO_JUDGE = 5
 
 
-def load(session: Session, files: Iterable[tuple[Path, Iterator[Row]]], description: str) -> Source:
+def load(session: Session, files: Iterable[tuple[Path, Iterator[NumberedRow]]], description: str) -> Source:
     tidy = cells.write_tidy(session, _numbered(session, files), 2)
     table = session.table(
         "baskets", sql("sources/files/baskets", cells=tidy.query, trimmed=cells.trimmed(snippet("cell")))
@@ -25,7 +25,7 @@ def load(session: Session, files: Iterable[tuple[Path, Iterator[Row]]], descript
     return Source(table, session.columns(table), description, True, of_baskets=True)
 
 
-def _numbered(session: Session, files: Iterable[tuple[Path, Iterator[Row]]]) -> Iterator[tuple[int, str]]:
+def _numbered(session: Session, files: Iterable[tuple[Path, Iterator[NumberedRow]]]) -> Iterator[tuple[int, str]]:
     """A basket's number is its line's, counted on through several files. NUL, which is no text, joins its items."""
     before = 0
     for file, rows in files:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from sqlrules.db.render import Sql, Table, all_of, identifier, joined, snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.sources.files.layout import TOTAL, Layout
+from sqlrules.sources.files.layout import TOTAL, TableLayout
 from sqlrules.sources.files.paths import literal, scratch_file
 from sqlrules.sources.source import POSITION, among
 
 
 @dataclass(frozen=True)
-class Reading:
+class CsvFile:
     """A regular file of UTF-8, and the fields to take from it."""
 
     path: Path
@@ -51,21 +51,21 @@ def trimmed(cell: Sql) -> Sql:
     return sql("sources/files/trimmed", cell=snippet('($cell COLLATE "binary")', cell=cell))
 
 
-def write_tidy(session: Session, rows: Iterable[Iterable[object]], width: int) -> Reading:
+def write_tidy(session: Session, rows: Iterable[Iterable[object]], width: int) -> CsvFile:
     path = scratch_file(session)
     with path.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
-    return Reading(path, ",", width, list(range(width)))
+    return CsvFile(path, ",", width, list(range(width)))
 
 
-def load(session: Session, reading: Reading, layout: Layout, point_is_decimal: bool) -> Cells:
+def load(session: Session, reading: CsvFile, layout: TableLayout, point_is_decimal: bool) -> Cells:
     session.report("Reading the file")
     columns = [
         snippet("$cell AS $name", cell=field(place) if reading.bare else trimmed(field(place)), name=identifier(name))
         for name, place in zip(layout.used, reading.places, strict=True)
     ]
     query = snippet("SELECT $columns FROM ($cells)", columns=columns, cells=reading.query)
-    if not layout.needs.options.basket:
+    if not layout.wanted.options.basket:
         query = sql("sources/numbered", source=snippet("($query)", query=query), position=identifier(POSITION))
     table = session.table("cells", query)
     for what, condition in _strays(layout).items():
@@ -97,9 +97,9 @@ def combine(session: Session, parts: list[Cells]) -> Cells:
     )
 
 
-def _strays(layout: Layout) -> dict[str, Sql]:
+def _strays(layout: TableLayout) -> dict[str, Sql]:
     """Conditions for rows that a report, or joining several exports, puts between the data."""
-    options, strays = layout.needs.options, {}
+    options, strays = layout.wanted.options, {}
     # In a one-hot or wide file, a row can be data though each cell repeats its column's name.
     if len(layout.used) > 1 and options.basket:
         strays["a repeat of the header"] = all_of(

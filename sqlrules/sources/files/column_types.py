@@ -8,8 +8,8 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources.files.cells import Cells
-from sqlrules.sources.needs import Needs
 from sqlrules.sources.source import WRITTEN, Source, among
+from sqlrules.sources.wanted import WantedColumns
 
 # The columns of sql/sources/files/readings.sql. Where both of a pair fit all values, they must agree.
 _NUMBERS = ("point", "comma")
@@ -39,10 +39,10 @@ class _Survey:
     fits: dict[str, int]
 
 
-def with_types(session: Session, cells: Cells, needs: Needs, description: str) -> Source:
-    options, names = needs.options, cells.names
-    keys, computed = among(names, needs.keys), needs.computed(names)
-    shown = among(names, [options.segment, *(needs.item_columns(names) if options.shape == "wide" else ())])
+def with_types(session: Session, cells: Cells, wanted: WantedColumns, description: str) -> Source:
+    options, names = wanted.options, cells.names
+    keys, computed = among(names, wanted.keys), wanted.computed(names)
+    shown = among(names, [options.segment, *(wanted.item_columns(names) if options.shape == "wide" else ())])
     # As text, 31/01/2024 and 9:58 would compare wrongly and in silence. So SQL sees dates, and the key keeps its text.
     dated = [name for name in among(computed, options.basket) if _holds_dates(session, cells.table, name)]
     written = [

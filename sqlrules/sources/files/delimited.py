@@ -14,11 +14,11 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.sources.files import cells
 from sqlrules.sources.files.decoding import as_utf8, check_utf8
-from sqlrules.sources.files.layout import FOOT_ROWS, HEAD_ROWS, Layout, Row, find_header, find_layout
+from sqlrules.sources.files.layout import FOOT_ROWS, HEAD_ROWS, NumberedRow, TableLayout, find_header, find_layout
 from sqlrules.sources.files.paths import scratch_file
 from sqlrules.sources.files.records import records
 from sqlrules.sources.files.regularity import verified
-from sqlrules.sources.needs import Needs
+from sqlrules.sources.wanted import WantedColumns
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _TAIL_BYTES = 1 << 16
@@ -54,42 +54,42 @@ class _Text:
             check_utf8(self.session, self.path)
             raise
 
-    def rows(self, delimiter: str) -> Iterator[Row]:
+    def rows(self, delimiter: str) -> Iterator[NumberedRow]:
         skipped = 1 if self.declared else 0
         return records(islice(self.lines(), skipped, None), delimiter, self.where, skipped + 1)
 
-    def first_rows(self, delimiter: str) -> list[Row]:
+    def first_rows(self, delimiter: str) -> list[NumberedRow]:
         """As many as can be read. A fault is reported when the whole file is."""
-        rows: list[Row] = []
+        rows: list[NumberedRow] = []
         skipped = 1 if self.declared else 0
         with suppress(SqlRulesError):
             rows.extend(islice(records(self.head[skipped:], delimiter, self.where, skipped + 1), HEAD_ROWS))
         return rows
 
 
-def load(session: Session, file: Path, needs: Needs) -> cells.Cells:
-    text = _Text(session, as_utf8(session, file, needs.options.encoding), str(file))
-    delimiter = needs.options.delimiter or text.declared or _table_delimiter(text, needs)
+def load(session: Session, file: Path, wanted: WantedColumns) -> cells.Cells:
+    text = _Text(session, as_utf8(session, file, wanted.options.encoding), str(file))
+    delimiter = wanted.options.delimiter or text.declared or _table_delimiter(text, wanted)
     head = text.first_rows(delimiter) or list(islice(text.rows(delimiter), 1))
-    layout = find_layout(session, text.where, head, needs)
+    layout = find_layout(session, text.where, head, wanted)
     reading = _read_directly(text, delimiter, layout, head) or cells.write_tidy(
         session, layout.body(session, islice(text.rows(delimiter), layout.header + 1, None)), len(layout.used)
     )
     return cells.load(session, reading, layout, point_is_decimal=delimiter == ",")
 
 
-def basket_rows(session: Session, file: Path, needs: Needs) -> Iterator[Row]:
-    text = _Text(session, as_utf8(session, file, needs.options.encoding), str(file))
-    return text.rows(needs.options.delimiter or text.declared or _basket_delimiter(text, file))
+def basket_rows(session: Session, file: Path, wanted: WantedColumns) -> Iterator[NumberedRow]:
+    text = _Text(session, as_utf8(session, file, wanted.options.encoding), str(file))
+    return text.rows(wanted.options.delimiter or text.declared or _basket_delimiter(text, file))
 
 
-def _table_delimiter(text: _Text, needs: Needs) -> str:
+def _table_delimiter(text: _Text, wanted: WantedColumns) -> str:
     """The separator that reveals the named columns, and gives most rows the header's width."""
 
     def merit(delimiter: str) -> tuple[int, int, int]:
         if not (rows := text.first_rows(delimiter)):
             return 0, 0, 0
-        header, named = find_header(rows, needs)
+        header, named = find_header(rows, wanted)
         width = len(rows[header][1])
         return named, Counter(len(row) for _, row in rows[header:])[width] * (width > 1), width
 
@@ -105,7 +105,7 @@ def _basket_delimiter(text: _Text, file: Path) -> str:
     return by_name if by_name and not re.fullmatch(r"[\d\s]*", sample) else " "
 
 
-def _read_directly(text: _Text, delimiter: str, layout: Layout, head: list[Row]) -> cells.Reading | None:
+def _read_directly(text: _Text, delimiter: str, layout: TableLayout, head: list[NumberedRow]) -> cells.CsvFile | None:
     """How DuckDB can read the rows between header and footer, if it can."""
     if layout.header + 1 >= len(head) or delimiter == " ":
         return None
@@ -128,7 +128,7 @@ def _read_directly(text: _Text, delimiter: str, layout: Layout, head: list[Row])
     whole = plain_header and end == size
     path = text.path if whole else _copy_part(text, start, end)
     reading = verified(
-        text.session, cells.Reading(path, delimiter, len(layout.cells), list(layout.used.values()), whole)
+        text.session, cells.CsvFile(path, delimiter, len(layout.cells), list(layout.used.values()), whole)
     )
     if reading:
         layout.note_footer(text.session, footer)

@@ -9,11 +9,11 @@ from typing import TypeAlias
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.sources.needs import Needs
 from sqlrules.sources.shapes import OTHER_SHAPES
 from sqlrules.sources.source import among, loose_name, tidy_name
+from sqlrules.sources.wanted import WantedColumns
 
-Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
+NumberedRow: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 HEAD_ROWS = 200
 FOOT_ROWS = 20
@@ -21,15 +21,15 @@ TOTAL = r"(?i)(grand |sub-?)?(total[set]?|totaal|sum|summe|suma|gesamt(summe|erg
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     where: str  # the file, and the sheet, as messages name them
     header: int  # the header's place among the rows
     cells: list[str]  # the header as written
     names: list[str]
     used: dict[str, int]  # the place of each column to read
-    needs: Needs
+    wanted: WantedColumns
 
-    def footer(self, rows: list[Row]) -> int:
+    def footer(self, rows: list[NumberedRow]) -> int:
         """How many of the last rows are no data: totals, remarks and blanks."""
         size = 0
         for back, (_, cells) in enumerate(reversed(rows), 1):
@@ -43,21 +43,21 @@ class Layout:
                 size = back
         return size
 
-    def note_footer(self, session: Session, rows: list[Row]) -> None:
+    def note_footer(self, session: Session, rows: list[NumberedRow]) -> None:
         if texts := [_shown(cells) for _, cells in rows if _filled(cells)]:
             session.note(f"{self.where}: left out below the table: {listing(texts, 3)}.")
-        elif not self.needs.options.basket and any(len(cells) > 1 for _, cells in rows):
+        elif not self.wanted.options.basket and any(len(cells) > 1 for _, cells in rows):
             session.note(f"{self.where}: the rows of bare separators at the end were not counted as baskets.")
 
-    def body(self, session: Session, rows: Iterable[Row]) -> Iterator[list[str]]:
+    def body(self, session: Session, rows: Iterable[NumberedRow]) -> Iterator[list[str]]:
         """The cells to read, from each of the rows that follow the header."""
         width, places = len(self.cells), list(self.used.values())
         for line, cells in self._above_footer(session, rows):
             if len(cells) == width or self._fits(session, line, cells):
                 yield [cells[place] for place in places]
 
-    def _above_footer(self, session: Session, rows: Iterable[Row]) -> Iterator[Row]:
-        held: deque[Row] = deque()
+    def _above_footer(self, session: Session, rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
+        held: deque[NumberedRow] = deque()
         for row in rows:
             held.append(row)
             if len(held) > FOOT_ROWS:
@@ -84,16 +84,16 @@ class Layout:
     def _is_total(self, cells: list[str], filled: list[int]) -> bool:
         if not filled or not re.fullmatch(TOTAL, cells[filled[0]].strip()) or len(self.names) == 1:
             return False
-        options = self.needs.options
+        options = self.wanted.options
         keys = [self.used[name] for name in among(self.used, options.basket)]
         if keys and filled[0] not in keys and set(keys) <= set(filled):
             return False  # a product or a shop by that name
         return not any(re.search(r"[^\W\d_]{4}", cells[place]) for place in filled[1:])
 
 
-def find_header(rows: list[Row], needs: Needs) -> tuple[int, int]:
+def find_header(rows: list[NumberedRow], wanted: WantedColumns) -> tuple[int, int]:
     """The header's place among the first rows, and how many of the columns that options name it holds."""
-    wanted = set(map(loose_name, needs.named))
+    named = set(map(loose_name, wanted.named))
     filled = [_filled(cells) for _, cells in rows]
     if not any(filled):
         return 0, 0
@@ -101,36 +101,36 @@ def find_header(rows: list[Row], needs: Needs) -> tuple[int, int]:
 
     def merit(place: int) -> tuple[int, bool]:
         spans = 2 * len(filled[place]) > most and filled[place][-1] >= reach
-        return len(wanted & set(map(loose_name, rows[place][1]))), spans
+        return len(named & set(map(loose_name, rows[place][1]))), spans
 
     best = max(range(len(rows)), key=merit)
     return best, merit(best)[0]
 
 
-def find_layout(session: Session, where: str, rows: list[Row], needs: Needs) -> Layout:
+def find_layout(session: Session, where: str, rows: list[NumberedRow], wanted: WantedColumns) -> TableLayout:
     if not any(_filled(cells) for _, cells in rows):
         raise SqlRulesError(f"{where} is empty.")
-    header, _ = find_header(rows, needs)
+    header, _ = find_header(rows, wanted)
     cells = rows[header][1]
     places: dict[str, int] = {}
     for place, name in enumerate(map(tidy_name, cells)):
         if name:
             places.setdefault(name, place)
     names = list(places)
-    if missing := [name for name in needs.named if not among(names, [name])]:
+    if missing := [name for name in wanted.named if not among(names, [name])]:
         raise SqlRulesError(
             f"{where} has no column {listing(missing)}. Its columns are {listing(names)}. {OTHER_SHAPES}"
         )
-    used = needs.used(names) if needs.options.item or needs.across_columns else names
+    used = wanted.used(names) if wanted.options.item or wanted.across_columns else names
     counts = Counter(map(loose_name, cells))
     if twice := [name for name in used if counts[loose_name(name)] > 1]:
         raise SqlRulesError(f"{where} has more than one column named {listing(twice)}. Rename them. {OTHER_SHAPES}")
     if title := [_shown(cells) for _, cells in rows[:header] if _filled(cells)]:
         session.note(f"{where}: left out above the header: {listing(title, 3)}.")
-    if needs.across_columns and not needs.options.columns:
+    if wanted.across_columns and not wanted.options.columns:
         for place in sorted({place for _, row in rows[header:] for place in _filled(row)} - set(places.values())):
             session.note(f"{where}: column {place + 1} has no name, and gives no item.")
-    return Layout(where, header, cells, names, {name: places[name] for name in used}, needs)
+    return TableLayout(where, header, cells, names, {name: places[name] for name in used}, wanted)
 
 
 def _filled(cells: list[str]) -> list[int]:

@@ -13,26 +13,26 @@ from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.files import baskets, cells, delimited, paths, workbook
 from sqlrules.sources.files.column_types import with_types
 from sqlrules.sources.files.decoding import as_utf8
-from sqlrules.sources.needs import Needs
 from sqlrules.sources.source import POSITION, Source
+from sqlrules.sources.wanted import WantedColumns
 
 _SIGNATURES = {b"PAR1\x15": "Parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _OPTIONS = {"Parquet": (), "JSON": ("encoding",), "workbook": ("sheet",), "text": ("delimiter", "encoding")}
 
 
-def open_files(session: Session, source: str, needs: Needs) -> Source:
+def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
     files, description = paths.find(source)
     kinds = {_kind(file) for file in files}
     if len(kinds) > 1:
         raise SqlRulesError(f"{source} matches files of several kinds: {listing(sorted(kinds))}. Narrow the pattern.")
-    (kind,), options = kinds, needs.options
+    (kind,), options = kinds, wanted.options
     for name in ("delimiter", "encoding", "sheet"):
         if getattr(options, name) is not None and name not in _OPTIONS[kind]:
             session.note(f"{name} was not used: it does not apply to a {kind} file.")
     if kind == "Parquet":
         return _open_parquet(session, files, description)
     if kind == "JSON":
-        return _open_json(session, files, description, needs)
+        return _open_json(session, files, description, wanted)
     if options.shape == "baskets":
         if options.basket or options.item or options.columns:
             raise SqlRulesError(
@@ -40,10 +40,10 @@ def open_files(session: Session, source: str, needs: Needs) -> Source:
                 "Leave them out, or use shape='lines' if each row has one item."
             )
         read = workbook.basket_rows if kind == "workbook" else delimited.basket_rows
-        return baskets.load(session, ((file, read(session, file, needs)) for file in files), description)
+        return baskets.load(session, ((file, read(session, file, wanted)) for file in files), description)
     load = workbook.load if kind == "workbook" else delimited.load
     return with_types(
-        session, cells.combine(session, [load(session, file, needs) for file in files]), needs, description
+        session, cells.combine(session, [load(session, file, wanted) for file in files]), wanted, description
     )
 
 
@@ -78,17 +78,17 @@ def _open_parquet(session: Session, files: list[Path], description: str) -> Sour
     return Source(session.view("file", query), columns, description, repeatable=True)
 
 
-def _open_json(session: Session, files: list[Path], description: str, needs: Needs) -> Source:
-    decoded = [paths.literal(as_utf8(session, file, needs.options.encoding, keep_bom=False)) for file in files]
+def _open_json(session: Session, files: list[Path], description: str, wanted: WantedColumns) -> Source:
+    decoded = [paths.literal(as_utf8(session, file, wanted.options.encoding, keep_bom=False)) for file in files]
     query = sql("sources/files/json", files=array(decoded))
     columns = _bind(session, query, description, "JSON")
-    if mixed := [name for name in needs.used(list(columns)) if "JSON" in str(columns[name])]:
+    if mixed := [name for name in wanted.used(list(columns)) if "JSON" in str(columns[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
     # A JSON value would keep its quotes as text.
     plain = {"JSON": "$name ->> '$$' AS $name", "JSON[]": "list_transform($name, lambda x: x ->> '$$') AS $name"}
     fields = [snippet(plain.get(str(kind), "$name"), name=identifier(name)) for name, kind in columns.items()]
     query = snippet("SELECT $fields FROM ($query)", fields=fields, query=query)
-    if not needs.options.basket:
+    if not wanted.options.basket:
         query = sql("sources/numbered", source=snippet("($query)", query=query), position=identifier(POSITION))
     table = session.table("file", query)
     return Source(table, session.columns(table), description, repeatable=True)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sqlrules.errors import SqlRulesError
-from sqlrules.sources.files.layout import Row
+from sqlrules.sources.files.layout import NumberedRow
 
 
-def records(lines: Iterable[str], delimiter: str, where: str, first_line: int = 1) -> Iterator[Row]:
+def records(lines: Iterable[str], delimiter: str, where: str, first_line: int = 1) -> Iterator[NumberedRow]:
     current = ""
 
     def watched() -> Iterator[str]:

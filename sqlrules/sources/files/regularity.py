@@ -10,16 +10,16 @@ from sqlrules.db.job import await_outcome
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Session
 from sqlrules.db.threads import in_background
-from sqlrules.sources.files.cells import Reading
+from sqlrules.sources.files.cells import CsvFile
 
 _CHUNK = 1 << 20
 
 
-def verified(session: Session, reading: Reading) -> Reading | None:
+def verified(session: Session, reading: CsvFile) -> CsvFile | None:
     return _by_its_marks(session, reading) or (reading if _passes_trial(session, reading) else None)
 
 
-def _by_its_marks(session: Session, reading: Reading) -> Reading | None:
+def _by_its_marks(session: Session, reading: CsvFile) -> CsvFile | None:
     """ASCII without quotes is regular if only separators and line ends remain of it, the same on each line.
 
     That is several times cheaper to see than a trial.
@@ -42,7 +42,7 @@ def _by_its_marks(session: Session, reading: Reading) -> Reading | None:
     return replace(reading, bare=not has_spaces)
 
 
-def _passes_trial(session: Session, reading: Reading) -> bool:
+def _passes_trial(session: Session, reading: CsvFile) -> bool:
     with session.connection.cursor() as cursor:
         trial = Session(cursor)
         future = in_background(

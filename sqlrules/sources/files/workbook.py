@@ -11,34 +11,34 @@ from sqlrules.db.session import Session
 from sqlrules.db.threads import in_background
 from sqlrules.errors import SqlRulesError, listing, require
 from sqlrules.sources.files import cells
-from sqlrules.sources.files.layout import HEAD_ROWS, Row, find_header, find_layout
-from sqlrules.sources.needs import Needs
+from sqlrules.sources.files.layout import HEAD_ROWS, NumberedRow, find_header, find_layout
 from sqlrules.sources.source import among, find_name, loose_name
+from sqlrules.sources.wanted import WantedColumns
 
 
-def load(session: Session, file: Path, needs: Needs) -> cells.Cells:
-    sheet = _choose_sheet(session, file, needs)
-    layout = find_layout(session, f"{file}, sheet {sheet.name!r}", _head(session, sheet), needs)
-    keys = [layout.used[name] for name in among(layout.used, [*needs.keys, needs.options.segment])]
+def load(session: Session, file: Path, wanted: WantedColumns) -> cells.Cells:
+    sheet = _choose_sheet(session, file, wanted)
+    layout = find_layout(session, f"{file}, sheet {sheet.name!r}", _head(session, sheet), wanted)
+    keys = [layout.used[name] for name in among(layout.used, [*wanted.keys, wanted.options.segment])]
     rows = _unmerged(_rows(session, sheet), sheet, keys) if _has_merges(file) else _rows(session, sheet)
     body = layout.body(session, islice(rows, layout.header + 1, None))
     return cells.load(session, cells.write_tidy(session, body, len(layout.used)), layout, point_is_decimal=True)
 
 
-def basket_rows(session: Session, file: Path, needs: Needs) -> Iterator[Row]:
-    return _rows(session, _choose_sheet(session, file, needs))
+def basket_rows(session: Session, file: Path, wanted: WantedColumns) -> Iterator[NumberedRow]:
+    return _rows(session, _choose_sheet(session, file, wanted))
 
 
-def _choose_sheet(session: Session, file: Path, needs: Needs) -> Any:
+def _choose_sheet(session: Session, file: Path, wanted: WantedColumns) -> Any:
     """The sheet that was named, or else the one with the named columns, or else the largest."""
-    sheets = await_outcome(session, in_background(lambda: _read_sheets(file, needs.options.sheet)))
+    sheets = await_outcome(session, in_background(lambda: _read_sheets(file, wanted.options.sheet)))
     if not sheets:
         raise SqlRulesError(
-            f"{file} has no data" + (f" on sheet {needs.options.sheet!r}." if needs.options.sheet else ".")
+            f"{file} has no data" + (f" on sheet {wanted.options.sheet!r}." if wanted.options.sheet else ".")
         )
-    named = {sheet.name: find_header(_head(session, sheet), needs)[1] for sheet in sheets}
+    named = {sheet.name: find_header(_head(session, sheet), wanted)[1] for sheet in sheets}
     best = [sheet for sheet in sheets if named[sheet.name] == max(named.values())]
-    if len(best) > 1 and 0 < named[best[0].name] == len(set(map(loose_name, needs.named))):
+    if len(best) > 1 and 0 < named[best[0].name] == len(set(map(loose_name, wanted.named))):
         raise SqlRulesError(
             f"{file} has these columns on the sheets {listing(sheet.name for sheet in best)}. "
             "Choose one with sheet (--sheet)."
@@ -83,18 +83,18 @@ def _explained(file: Path) -> Iterator[None]:
         ) from error
 
 
-def _head(session: Session, sheet: Any) -> list[Row]:
+def _head(session: Session, sheet: Any) -> list[NumberedRow]:
     return list(islice(_rows(session, sheet), HEAD_ROWS))
 
 
-def _rows(session: Session, sheet: Any) -> Iterator[Row]:
+def _rows(session: Session, sheet: Any) -> Iterator[NumberedRow]:
     for number, values in enumerate(sheet.iter_rows(), 1):
         session.check_cancelled()
         row = [value if type(value) is str else _text(value) for value in values]
         yield number, row if any(row) else []
 
 
-def _unmerged(rows: Iterator[Row], sheet: Any, places: list[int]) -> Iterator[Row]:
+def _unmerged(rows: Iterator[NumberedRow], sheet: Any, places: list[int]) -> Iterator[NumberedRow]:
     """A key that is merged down over its basket's rows is stored in the first of them only."""
     ends = {(top + 1, left - sheet.start[1]): bottom + 1 for (top, left), (bottom, _) in sheet.merged_cell_ranges}
     spans = dict.fromkeys(places, (0, ""))

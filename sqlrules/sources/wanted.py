@@ -12,7 +12,7 @@ from sqlrules.sources.source import among, loose_name
 
 
 @dataclass(frozen=True)
-class Needs:
+class WantedColumns:
     options: SourceOptions
     columns: Mapping[str, str | None]  # as in `read_lines`
     expressions: Mapping[str, str | None]
@@ -56,8 +56,8 @@ class Needs:
 
     def apart_from_items(self, names: list[str]) -> list[str]:
         """The other columns to read. All of them if something is not found, so that its error can list them."""
-        wanted = [*self.named, *(self._mentioned or ())]
-        if self._mentioned is None or not set(map(loose_name, wanted)) <= set(map(loose_name, names)):
+        asked = [*self.named, *(self._mentioned or ())]
+        if self._mentioned is None or not set(map(loose_name, asked)) <= set(map(loose_name, names)):
             return names
         further = self.also(names) if self.also and not self.across_columns else []
         return among(names, [*self.keys, self.options.segment, *self.computed(names), *further])
