@@ -1,2 +1,110 @@
+-- From a source's rows to its lines: one row for each item of a basket.
+
+-- name: rows
+-- The source's rows that meet `where`, under the column names that all later steps use.
+--   $source                            the user's table, or what was read of a file or frame
+--   $where                             the user's condition; this statement has no step that could hide a table from it
+--   $segment, $basket, $item, $weight  expressions on a row of the source
+--   $carried                           any further columns, each with its name
+SELECT
+    $segment AS segment,
+    $basket AS basket,
+    $item AS item,
+    $weight AS weight,
+    $carried
+FROM (SELECT * FROM $source WHERE $where);
+
+-- name: lines
 -- A row without a basket key belongs to no basket.
-SELECT * FROM $rows WHERE basket IS NOT NULL
+--   $rows  from `rows`
+SELECT * FROM $rows WHERE basket IS NOT NULL;
+
+-- name: bad_weight
+-- One basket whose weight is not a single whole number, and what is wrong with it.
+--   $lines  the lines so far
+--   $most   the largest weight that can be counted with
+SELECT
+    CAST(basket AS VARCHAR),
+    CASE
+        WHEN count(weight) < count(*) THEN 'NULL'
+        WHEN min(weight) <> max(weight) THEN 'differs'
+        WHEN min(weight) < 0 THEN 'which is negative'
+        WHEN min(weight) <> floor(min(weight)) THEN 'which is fractional'
+        WHEN min(weight) > $most THEN 'which is too large'
+    END AS fault,
+    min(weight),
+    max(weight)
+FROM $lines
+GROUP BY segment, basket
+HAVING fault IS NOT NULL
+ORDER BY basket ASC
+LIMIT 1;
+
+-- name: weighted
+-- A basket that occurred no times is no basket.
+--   $lines  the lines so far
+SELECT * REPLACE (CAST(weight AS BIGINT) AS weight) FROM $lines WHERE weight > 0;
+
+-- name: spellings
+-- For each spelling, the commonest one that differs from it only in letter case. Of equally common ones, the first.
+--   $lines   the lines so far
+--   $column  the item, or one of its ancestors
+SELECT spelling, first(spelling) OVER (PARTITION BY lower(spelling) ORDER BY lines DESC, spelling ASC) AS commonest
+FROM (SELECT $column AS spelling, sum(weight) AS lines FROM $lines WHERE $column IS NOT NULL GROUP BY ALL);
+
+-- name: respelled
+-- The lines, with one spelling for each name.
+--   $lines      the lines so far
+--   $column     the item, or one of its ancestors
+--   $spellings  from `spellings`
+SELECT line.* REPLACE (known.commonest COLLATE "binary" AS $column)
+FROM $lines AS line
+LEFT JOIN $spellings AS known ON line.$column = known.spelling;
+
+-- name: large_baskets
+-- Baskets with more distinct items than the limit. Only one with that many rows can be among them.
+--   $lines  the lines so far
+--   $limit  max_basket_size
+--   $group  the column that holds the value of `by`, or NULL
+SELECT segment, basket, $group AS group_value
+FROM $lines AS line
+SEMI JOIN (
+    SELECT basket FROM $lines GROUP BY basket HAVING count(item) > $limit
+) AS long USING (basket)
+GROUP BY ALL
+HAVING count(DISTINCT item) > $limit;
+
+-- name: without_baskets
+-- The lines of all baskets but the given ones.
+--   $lines    the lines so far
+--   $baskets  from `large_baskets`
+--   $group    as there
+SELECT line.*
+FROM $lines AS line
+ANTI JOIN $baskets AS gone
+    ON line.basket = gone.basket
+    AND line.segment IS NOT DISTINCT FROM gone.segment
+    AND $group IS NOT DISTINCT FROM gone.group_value;
+
+-- name: with_ancestors
+-- Each line once for its item and once for each ancestor.
+--   $lines      with a column for each ancestor
+--   $ancestors  those columns
+--   $nodes      a list of the item and its ancestors
+--   $depth      the number of levels
+SELECT
+    * EXCLUDE (item, $ancestors),
+    unnest($nodes) COLLATE "binary" AS item,
+    unnest(range($depth + 1)) > 0 AS is_ancestor
+FROM $lines;
+
+-- name: same_row_pairs
+-- Two nodes that stand on one source row. A rule such as "milk -> category=dairy" says nothing.
+--   $lines      with a column for each ancestor
+--   $ancestors  those columns
+--   $nodes      a list of the item and its ancestors
+WITH row_nodes AS (
+    SELECT segment, $nodes AS nodes FROM (SELECT DISTINCT segment, item, $ancestors FROM $lines)
+)
+SELECT segment, item COLLATE "binary" AS item, unnest(nodes) COLLATE "binary" AS other
+FROM (SELECT segment, nodes, unnest(nodes) AS item FROM row_nodes);

@@ -10,10 +10,9 @@ from sqlrules.db.catalog import TEMP, Catalog
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources.lines import Lines, read_lines
-from sqlrules.sources.opening import check_given, gather, is_file_of_cells
+from sqlrules.sources.opening import check_given, gather, is_file_of_cells, query_needs_tables
 from sqlrules.sources.query_files import as_mined
 from sqlrules.sources.source import MissingColumn, loose_name
-from sqlrules.sources.tables import query_needs_tables
 from sqlrules.store.stored import OpenResult
 
 _OPTIONS = [option.name for option in fields(SourceOptions)]

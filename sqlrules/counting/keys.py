@@ -4,8 +4,8 @@ from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules.db import build, types
 from sqlrules.db.render import Sql, SqlFile, snippet
-from sqlrules.sources.item_text import FLOATS
 from sqlrules.sources.lines import Lines
+from sqlrules.sources.source import FLOATS
 
 SQL = SqlFile("counting/baskets")
 

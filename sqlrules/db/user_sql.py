@@ -26,7 +26,7 @@ _PLAIN_NODES = (
 )
 
 
-def expression(session: Session, option: str, code: str, relation: Table | Sql) -> tuple[Sql, DuckDBPyType]:
+def expression(session: Session, option: str, code: str, relation: Table) -> tuple[Sql, DuckDBPyType]:
     """A user's expression on one row of `relation`, and its type."""
     try:
         parsed = snippet("($code\n)", code=verbatim(str(duckdb.SQLExpression(code))))
@@ -34,7 +34,7 @@ def expression(session: Session, option: str, code: str, relation: Table | Sql) 
         probe = snippet("SELECT $code FROM $relation WHERE $code IS NULL", code=parsed, relation=relation)
         (kind,) = session.columns(probe).values()
     except (duckdb.Error, TypeError, ValueError) as error:
-        columns = session.columns(snippet("FROM $relation", relation=relation))
+        columns = session.columns(relation)
         raise SqlRulesError(
             f"{option} is not a valid SQL expression: {code}\n{cause(error)}\n"
             f"The columns are {listing(columns)}. Put names in \"double\" and text in 'single' quotes."
@@ -42,7 +42,7 @@ def expression(session: Session, option: str, code: str, relation: Table | Sql) 
     return parsed, kind
 
 
-def condition(session: Session, option: str, code: str, relation: Table | Sql) -> Sql:
+def condition(session: Session, option: str, code: str, relation: Table) -> Sql:
     parsed, kind = expression(session, option, code, relation)
     if kind.id not in ("boolean", "null", "integer", "bigint", "tinyint", "smallint"):
         raise SqlRulesError(f"{option} must be true or false for each row, but {code} gives {kind}.")
@@ -89,6 +89,8 @@ def query(session: Session, code: str) -> Sql:
 
 def name_parts(name: str) -> list[str]:
     """Split `analytics."my rules"` into its parts. Text that is no such name is one part.
+
+    People leave out the quotes around `sales 2026` or `a-b`, which a SQL parser would refuse or cut short.
 
     >>> name_parts('shop."a.b"'), name_parts("my sales")
     (['shop', 'a.b'], ['my sales'])

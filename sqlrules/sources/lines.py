@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from duckdb.sqltypes import DuckDBPyType
 
-from sqlrules.db import types, user_sql
-from sqlrules.db.render import Query, Sql, Table, identifier, snippet, sql
+from sqlrules.db import build, types, user_sql
+from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier
 from sqlrules.db.session import Session
 from sqlrules.options import SourceOptions
 from sqlrules.sources import hierarchy, shapes, weights
 from sqlrules.sources.opening import open_source
-from sqlrules.sources.source import Source
+from sqlrules.sources.source import Source, item_text
 from sqlrules.sources.wanted import WantedColumns
+
+SQL = SqlFile("sources/lines")
 
 
 @dataclass(frozen=True)
@@ -67,21 +69,21 @@ def read_lines(
         },
         **ancestors,
     }
-    query = sql(
-        "sources/rows",
+    query = SQL.query(
+        "rows",
         source=opened.table,
         segment=opened.column("segment", options.segment).exact if options.segment else None,
         basket=shaped.basket,
-        item=(hierarchy.as_node if levels else types.exact)(shaped.item, shaped.item_type),
+        item=(item_text if levels else types.exact)(shaped.item, shaped.item_type),
         weight=weights.column(opened, options),
-        carried=[snippet("$value AS $name", value=value, name=identifier(name)) for name, value in carried.items()],
+        carried=[build.aliased(value, name) for name, value in carried.items()],
         where=shapes.where(session, opened, options),
     )
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
     repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code))
-    rows = session.view("rows", query) if repeatable else session.table("rows", query)
+    rows = session.view(query) if repeatable else session.table(query)
 
-    lines = session.view("lines", sql("sources/lines", rows=rows))
+    lines = session.view(SQL.query("lines", rows=rows))
     if options.weight:
         lines = weights.checked(session, lines, options.weight)
     if options.ignore_case and (levels or types.plain(shaped.item_type).id == "varchar"):
@@ -89,20 +91,18 @@ def read_lines(
             lines = _with_one_spelling(session, lines, identifier(column))
     if options.max_basket_size:
         lines = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
-    lines, same_row_pairs = hierarchy.widen(session, lines, len(levels)) if levels else (lines, None)
+    lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
     return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened)
 
 
 def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:
-    spellings = session.table("spellings", sql("sources/spellings", lines=lines, column=column))
-    return session.view("lines", sql("sources/respelled", lines=lines, column=column, spellings=spellings))
+    spellings = session.table(SQL.query("spellings", lines=lines, column=column))
+    return session.view(SQL.query("respelled", lines=lines, column=column, spellings=spellings))
 
 
 def _without_large_baskets(session: Session, lines: Table, limit: int, grouped: bool) -> Table:
     """With `by`, a basket is its lines in one group, just as `where` would have it."""
-    group, same_group = (
-        (identifier("by"), snippet('line."by" IS NOT DISTINCT FROM gone.group_value')) if grouped else (None, True)
-    )
-    large = session.table("large_baskets", sql("sources/large_baskets", lines=lines, limit=limit, group=group))
-    return session.view("lines", sql("sources/without_baskets", lines=lines, baskets=large, same_group=same_group))
+    group = identifier("by") if grouped else None
+    large = session.table(SQL.query("large_baskets", lines=lines, limit=limit, group=group))
+    return session.view(SQL.query("without_baskets", lines=lines, baskets=large, group=group))

@@ -1,11 +1,13 @@
 """`shape="onehot"`: a column per item, which is in the basket if its cell is true or above zero."""
 
-from sqlrules.db import types
-from sqlrules.db.render import Sql, array, identifier, joined, snippet, sql
+from sqlrules.db import build, types
+from sqlrules.db.render import Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources.source import MARKED, Source, SourceColumn
+
+SQL = SqlFile("sources/shapes")
 
 _ADVICE = (
     "If it says which basket a row is, name it with basket; otherwise name the item columns with `columns`. "
@@ -22,10 +24,11 @@ def items(session: Session, source: Source, columns: list[SourceColumn], options
         return identifier(MARKED)
     texts = [column for column in columns if types.plain(column.type).id == "varchar"]
     others = [column for column in columns if types.plain(column.type).id != "varchar"]
-    marks = [array(map(_mark, others))] if others else []
+    marks = [build.array(map(_mark, others))] if others else []
     if texts:
         marks.append(_text_marks(session, source, texts))
-    return snippet("list_where($names, $marks)", names=array(c.name for c in others + texts), marks=joined("||", marks))
+    names = build.array(column.name for column in others + texts)
+    return snippet("list_where($names, list_concat($marks))", names=names, marks=marks)
 
 
 def _mark(column: SourceColumn) -> Sql:
@@ -43,8 +46,8 @@ def _mark(column: SourceColumn) -> Sql:
 
 
 def _text_marks(session: Session, source: Source, columns: list[SourceColumn]) -> Sql:
-    cells, mark = array(column.exact for column in columns), sql("sources/text_mark")
-    for place, cell in session.run(sql("sources/bad_mark", source=source.table, cells=cells, mark=mark)):
+    cells, mark = build.array(column.exact for column in columns), SQL.expression("text_mark")
+    for place, cell in session.run(SQL.query("bad_mark", source=source.table, cells=cells, mark=mark)):
         raise SqlRulesError(
             f"A one-hot column holds true/false, yes/no or quantities, "
             f"but {columns[place - 1].name!r} holds {cell!r}. {_ADVICE}"
@@ -55,7 +58,7 @@ def _text_marks(session: Session, source: Source, columns: list[SourceColumn]) -
 def _refuse_key(session: Session, source: Source, first: SourceColumn) -> None:
     """An order number that nobody named would be an item of every basket."""
     if first.type.id in types.INTEGERS | {"varchar"} and session.value(
-        sql("sources/looks_like_key", source=source.table, column=first.sql, fewest=_FEWEST_KEYS)
+        SQL.query("looks_like_key", source=source.table, column=first.sql, fewest=_FEWEST_KEYS)
     ):
         raise SqlRulesError(
             f"The column {first.name!r} differs on every row, as a key does and no item would. {_ADVICE}"

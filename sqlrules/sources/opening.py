@@ -7,10 +7,11 @@ from dataclasses import replace
 import duckdb
 
 from sqlrules.db import user_sql
+from sqlrules.db.catalog import Catalog
+from sqlrules.db.render import Query
 from sqlrules.db.session import Session
-from sqlrules.errors import SqlRulesError
+from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
-from sqlrules.sources import tables
 from sqlrules.sources.files import paths
 from sqlrules.sources.query_files import files_behind
 from sqlrules.sources.source import Source
@@ -37,8 +38,8 @@ def open_source(session: Session, source: object, wanted: WantedColumns) -> Sour
     if isinstance(source, str):
         is_file = _means_file(source)
         if not is_file and user_sql.is_query(source):
-            return tables.open_query(session, source)
-        if table := tables.open_table(session, source, optional=is_file):
+            return _open_query(session, source)
+        if table := _open_table(session, source, optional=is_file):
             return table
     if isinstance(source, str | os.PathLike):
         from sqlrules.sources.files.opening import open_files
@@ -64,10 +65,40 @@ def open_source(session: Session, source: object, wanted: WantedColumns) -> Sour
     )
 
 
+def _open_query(session: Session, code: str) -> Source:
+    query = Query("query", user_sql.query(session, code))
+    return Source(
+        session.view(query), session.columns(query), code, repeatable=False, files=files_behind(session, code)
+    )
+
+
+def _open_table(session: Session, name: str, optional: bool) -> Source | None:
+    catalog = Catalog(session)
+    entry = next(iter(catalog.candidates(name)), None)
+    if entry is None:
+        if optional:
+            return None
+        known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
+        raise SqlRulesError(f"There is no table or view {name!r}. The database has: {listing(known)}.")
+    columns = session.columns(entry.table)
+    files = files_behind(session, name) if entry.is_view else ()
+    return Source(entry.table, columns, name, repeatable=not entry.is_view, files=files)
+
+
+def query_needs_tables(code: str) -> bool:
+    """Whether a query names a table, rather than only files or values."""
+    with duckdb.connect() as empty:
+        try:
+            user_sql.query(Session(empty), code)
+        except SqlRulesError as error:
+            return isinstance(error.__cause__, duckdb.CatalogException)
+    return False
+
+
 def lives_in_database(source: object) -> bool:
     if not isinstance(source, str) or _means_file(source):
         return False
-    return not user_sql.is_query(source) or tables.query_needs_tables(source)
+    return not user_sql.is_query(source) or query_needs_tables(source)
 
 
 def is_file_of_cells(source: object) -> bool:
@@ -105,4 +136,4 @@ def _means_file(source: object) -> bool:
     """Whether a source is a file, unless a table has its name."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
-    return paths.is_file(source) or (paths.looks_like_path(source) and not user_sql.is_query(source))
+    return os.path.isfile(source) or (paths.looks_like_path(source) and not user_sql.is_query(source))

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from duckdb.sqltypes import BIGINT, VARCHAR, DuckDBPyType
 
-from sqlrules.db import types, user_sql
-from sqlrules.db.render import Sql, all_of, array, identifier, snippet, sql
+from sqlrules.db import build, types, user_sql
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources import onehot, weights, wide
 from sqlrules.sources.source import MARKED, POSITION, Source, SourceColumn
 from sqlrules.sources.wanted import WantedColumns
+
+SQL = SqlFile("sources/shapes")
 
 OTHER_SHAPES = (
     "If a row is a whole basket, give its shape (--shape): 'baskets' for a list of items without a header, "
@@ -42,7 +44,7 @@ class Shaped:
                 f"{option} needs a value for each item, but a row of this source holds many items. "
                 "Use a source with one item per row, or a list column beside a list column of items."
             )
-        return _unnested(value, self.basket), _member_type(kind)
+        return _unnested(value, self.basket), types.member(kind)
 
     def expression(self, session: Session, option: str, code: str) -> tuple[Sql, DuckDBPyType]:
         with _with_doubts(self.source):
@@ -84,6 +86,11 @@ def where(session: Session, source: Source, options: SourceOptions) -> Sql | boo
         return user_sql.condition(session, "where", options.where, source.table) if options.where else True
 
 
+def numbered(rows: Relation) -> Query:
+    """Rows with their position, which is the basket's key where the user names none."""
+    return SQL.query("numbered", source=rows, position=identifier(POSITION))
+
+
 def _item_column(source: Source, options: SourceOptions) -> SourceColumn:
     if options.item:
         return source.column("item", options.item)
@@ -98,7 +105,7 @@ def _item_column(source: Source, options: SourceOptions) -> SourceColumn:
 
 
 def _from_list(source: Source, options: SourceOptions, basket: Sql, items: SourceColumn) -> Shaped:
-    return Shaped(source, options, basket, _unnested(items.sql, basket), _member_type(items.type), True, listed=True)
+    return Shaped(source, options, basket, _unnested(items.sql, basket), types.member(items.type), True, listed=True)
 
 
 def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
@@ -113,12 +120,8 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
     if options.shape == "onehot":
         items = onehot.items(session, source, columns, options)
     elif options.shape == "wide":
-        rows = snippet(
-            "(SELECT * FROM $table WHERE $where AND $basket IS NOT NULL)",
-            table=source.table,
-            where=where(session, source, options),
-            basket=basket,
-        )
+        kept = build.all_of([where(session, source, options), snippet("$basket IS NOT NULL", basket=basket)])
+        rows = session.view(build.select("kept_rows", source.table, where=kept))  # no step may hide a user's table
         options = wide.with_edges(session, source, options, rows, weights.column(source, options))
         items = wide.items(source, columns, options)
     elif len(lists := [column for column in columns if column.type.id in types.LISTS]) == 1:
@@ -137,18 +140,17 @@ def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
             f"With shape='baskets' every cell is an item, but the columns are of the types {listing(kinds)}. Name the "
             "item columns with `columns`, or use shape='lines' (one item a row), 'onehot' (true/false) or 'wide'."
         )
-    return array(column.exact for column in columns), kind
+    return build.array(column.exact for column in columns), kind
 
 
 def _keyed(session: Session, source: Source, options: SourceOptions) -> tuple[Source, Sql]:
     """The source, and its baskets' key: the named columns, or else the row's position."""
     if options.basket:
         return source, _basket_key(source, options)
-    position = identifier(POSITION)
     if POSITION not in source.columns:
-        numbered = session.view("numbered", sql("sources/numbered", source=source.table, position=position))
-        source = replace(source, table=numbered, columns={**source.columns, POSITION: BIGINT})
-    return source, position
+        table = session.view(numbered(source.table))
+        source = replace(source, table=table, columns={**source.columns, POSITION: BIGINT})
+    return source, identifier(POSITION)
 
 
 def _basket_key(source: Source, options: SourceOptions) -> Sql:
@@ -156,20 +158,14 @@ def _basket_key(source: Source, options: SourceOptions) -> Sql:
     if len(parts) == 1:
         return parts[0].exact
     return snippet(
-        "CASE WHEN $complete THEN struct_pack($fields) END",
-        complete=all_of(snippet("$part IS NOT NULL", part=part.sql) for part in parts),
-        fields=[snippet("$name := $value", name=identifier(part.name), value=part.exact) for part in parts],
+        "CASE WHEN $complete THEN $key END",
+        complete=build.all_of(snippet("$part IS NOT NULL", part=part.sql) for part in parts),
+        key=build.struct({part.name: part.exact for part in parts}),
     )
 
 
 def _unnested(items: Sql, basket: Sql) -> Sql:
-    return sql("sources/unnested", items=items, basket=basket)
-
-
-def _member_type(kind: DuckDBPyType) -> DuckDBPyType:
-    member = kind.children[0][1]
-    assert isinstance(member, DuckDBPyType)
-    return member
+    return SQL.expression("unnested", items=items, basket=basket)
 
 
 @contextmanager

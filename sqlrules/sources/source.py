@@ -4,16 +4,19 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from duckdb.sqltypes import DuckDBPyType
+from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules.db import types
 from sqlrules.db.catalog import match_name
-from sqlrules.db.render import Sql, Table, identifier
+from sqlrules.db.render import Sql, Table, identifier, snippet
 from sqlrules.errors import SqlRulesError, listing
 
 POSITION = "sqlrules_position"  # a column that numbers the rows from 1, where baskets have no key
 MARKED = "sqlrules_marked"  # a column that lists a one-hot row's items, where they were found outside SQL
 WRITTEN = "sqlrules_written "  # starts the name of a key's text in a file, where SQL sees the key as a date
+
+FLOATS = ("float", "double")
+_TIMESTAMPS = ("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns")
 
 
 class MissingColumn(SqlRulesError):
@@ -64,6 +67,19 @@ class Source:
 
     def doubt(self, name: str) -> str:
         return f" {self.doubts[name]}" if name in self.doubts else ""
+
+
+def item_text(value: Sql, kind: DuckDBPyType) -> Sql:
+    """A value as the text of an item, such as the 3 in `floor=3`: the same whatever kind of source held it."""
+    if kind.id in FLOATS:  # a frame turns whole numbers into floats as soon as one is missing
+        text = snippet(
+            r"nullif(regexp_replace(CAST($value + 0 AS VARCHAR), '\.0$$|^-(nan)', '\1'), 'nan')", value=value
+        )
+    elif kind.id in _TIMESTAMPS:  # and holds dates as midnights
+        text = snippet("regexp_replace(CAST($value AS VARCHAR), ' 00:00:00$$', '')", value=value)
+    else:
+        text = types.as_text(value, kind)
+    return types.exact(text, VARCHAR)
 
 
 def tidy_name(name: str) -> str:

@@ -1,13 +1,15 @@
 """`weight`: how many times each basket occurred."""
 
 from sqlrules.db import types
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
 from sqlrules.sources.source import Source
 
-# Products of two counts must stay exact in 128 bits, with room to divide (sql/rules/exact_ratio.sql).
+SQL = SqlFile("sources/lines")
+
+# Products of two counts must stay exact in 128 bits, with room to divide.
 MOST_BASKETS = 10**14
 
 
@@ -25,13 +27,13 @@ def column(source: Source, options: SourceOptions) -> Sql:
 
 def checked(session: Session, lines: Table, name: str) -> Table:
     """The lines with BIGINT weights. A basket that occurred no times is left out."""
-    for basket, fault, lowest, highest in session.run(sql("sources/bad_weight", lines=lines, most=MOST_BASKETS)):
+    for basket, fault, lowest, highest in session.run(SQL.query("bad_weight", lines=lines, most=MOST_BASKETS)):
         found = {"NULL": "a NULL weight", "differs": f"both {lowest} and {highest}"}.get(fault, f"{lowest}, {fault}")
         raise SqlRulesError(
             f"weight must be one whole number, 0 or more, on all rows of a basket. "
             f"In column {name!r}, basket {basket} has {found}."
         )
-    return session.view("lines", sql("sources/weighted", lines=lines))
+    return session.view(SQL.query("weighted", lines=lines))
 
 
 def check_total(baskets: int) -> None:

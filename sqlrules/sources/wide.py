@@ -3,16 +3,17 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from sqlrules.db import types
-from sqlrules.db.render import Sql, array, snippet, sql
+from sqlrules.db import build, types
+from sqlrules.db.render import Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
-from sqlrules.sources.item_text import item_text
-from sqlrules.sources.source import Source, SourceColumn, among
+from sqlrules.sources.source import Source, SourceColumn, among, item_text
+
+SQL = SqlFile("sources/shapes")
 
 
-def with_edges(session: Session, source: Source, options: SourceOptions, rows: Sql, weight: Sql) -> SourceOptions:
+def with_edges(session: Session, source: Source, options: SourceOptions, rows: Table, weight: Sql) -> SourceOptions:
     """The options, with each number of bins replaced by edges that share the rows out evenly."""
     edges: dict[str, int | tuple[float, ...]] = {}
     for name, bins in (options.bins or {}).items():
@@ -22,7 +23,7 @@ def with_edges(session: Session, source: Source, options: SourceOptions, rows: S
         if not options.columns and among([name], [*options.basket, options.segment, options.weight]):
             raise SqlRulesError(f"bins names {name!r}, which is the basket, segment or weight, and so gives no item.")
         if isinstance(bins, int):
-            query = sql("sources/edges", rows=rows, value=_number(column), weight=weight, bins=bins)
+            query = SQL.query("bin_edges", rows=rows, value=_number(column), weight=weight, bins=bins)
             bins = tuple(edge for (edge,) in session.run(query))
         edges[name] = bins
     return replace(options, bins=edges or None)
@@ -31,7 +32,7 @@ def with_edges(session: Session, source: Source, options: SourceOptions, rows: S
 def items(source: Source, columns: list[SourceColumn], options: SourceOptions) -> Sql:
     """The list of a row's items, with a NULL for each NULL."""
     edges = {source.column("bins", name).name: each for name, each in (options.bins or {}).items()}
-    return array(
+    return build.array(
         snippet("$prefix || $value", prefix=f"{column.name}=", value=_value(column, edges.get(column.name)))
         for column in columns
     )
@@ -48,7 +49,8 @@ def range_names(edges: tuple[float, ...]) -> list[str]:
 
 def _value(column: SourceColumn, edges: int | tuple[float, ...] | None) -> Sql:
     if isinstance(edges, tuple):
-        return sql("sources/range_name", value=_number(column), edges=array(edges), names=array(range_names(edges)))
+        names = build.array(range_names(edges))
+        return SQL.expression("range_name", value=_number(column), edges=build.array(edges), names=names)
     return item_text(column.sql, column.type)
 
 

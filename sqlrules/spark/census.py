@@ -15,7 +15,7 @@ from sqlrules.db.session import Session
 from sqlrules.itemsets.census import Census, count_items, sum_up_sizes
 from sqlrules.sources import hierarchy, weights
 from sqlrules.sources.lines import Lines, read_lines
-from sqlrules.sources.source import SourceColumn
+from sqlrules.sources.source import SourceColumn, item_text
 from sqlrules.spark.baskets import ClusterBaskets
 from sqlrules.spark.cluster import Cluster
 from sqlrules.spark.codebook import Codebook, Page
@@ -87,7 +87,7 @@ def _codebook(session: Session, catalogue: pa.Table, stored: Table, codes: Table
     """DuckDB says which item each value stands for. The values themselves stay as Spark sent them."""
     kinds = session.columns(stored)
     item, *levels = (SourceColumn(name, kinds[name]) for name in request.nodes)
-    nodes: list[Sql] = [hierarchy.as_node(item.sql, item.type) if levels else item.exact]
+    nodes: list[Sql] = [item_text(item.sql, item.type) if levels else item.exact]
     nodes += hierarchy.ancestor_columns({level.name: (level.sql, level.type) for level in levels}).values()
     name = request.segment
     segment = types.exact(identifier(name), kinds[name]) if name else None

@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from sqlrules.db.render import snippet, sql
+from sqlrules.db.render import SqlFile, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.files import cells
 from sqlrules.sources.files.layout import HEAD_ROWS, NumberedRow
 from sqlrules.sources.source import Source
 
+SQL = SqlFile("sources/files")
+
 _FEWEST_TO_JUDGE = 5
 
 
 def load(session: Session, files: Iterable[tuple[Path, Iterator[NumberedRow]]], description: str) -> Source:
     tidy = cells.write_tidy(session, _numbered(session, files), 2)
-    table = session.table(
-        "baskets", sql("sources/files/baskets", cells=tidy.query, trimmed=cells.trimmed(snippet("cell")))
-    )
+    table = session.table(SQL.query("baskets", fields=tidy.query, trimmed=cells.trimmed(snippet("cell"))))
     if not table.rows:
         raise SqlRulesError(f"{description} is empty.")
     return Source(table, session.columns(table), description, True, of_baskets=True)

@@ -2,14 +2,19 @@
 
 import csv
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from sqlrules.db.render import Sql, Table, all_of, identifier, joined, snippet, sql
+from sqlrules.db import build
+from sqlrules.db.catalog import fold
+from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.sources.files.layout import TOTAL, TableLayout
 from sqlrules.sources.files.paths import literal, scratch_file
+from sqlrules.sources.shapes import numbered
 from sqlrules.sources.source import POSITION, among
+
+SQL = SqlFile("sources/files")
 
 
 @dataclass(frozen=True)
@@ -24,13 +29,13 @@ class CsvFile:
     bare: bool = False  # whether it is known to hold nothing that needs trimming
 
     @property
-    def query(self) -> Sql:
-        return sql(
-            "sources/files/csv",
+    def query(self) -> Query:
+        return SQL.query(
+            "csv_fields",
             file=literal(self.path),
             delimiter=self.delimiter,
             header=self.header,
-            columns=[snippet("$name: 'VARCHAR'", name=field(place)) for place in range(self.width)],
+            columns=build.struct({f"field_{place}": "VARCHAR" for place in range(self.width)}),
             fields=[field(place) for place in self.places],
         )
 
@@ -48,7 +53,7 @@ def field(place: int) -> Sql:
 
 
 def trimmed(cell: Sql) -> Sql:
-    return sql("sources/files/trimmed", cell=snippet('($cell COLLATE "binary")', cell=cell))
+    return SQL.expression("trimmed", cell=snippet('($cell COLLATE "binary")', cell=cell))
 
 
 def write_tidy(session: Session, rows: Iterable[Iterable[object]], width: int) -> CsvFile:
@@ -58,18 +63,16 @@ def write_tidy(session: Session, rows: Iterable[Iterable[object]], width: int) -
     return CsvFile(path, ",", width, list(range(width)))
 
 
-def load(session: Session, reading: CsvFile, layout: TableLayout, point_is_decimal: bool) -> Cells:
+def load(session: Session, csv_file: CsvFile, layout: TableLayout, point_is_decimal: bool) -> Cells:
     session.report("Reading the file")
     columns = [
-        snippet("$cell AS $name", cell=field(place) if reading.bare else trimmed(field(place)), name=identifier(name))
-        for name, place in zip(layout.used, reading.places, strict=True)
+        build.aliased(field(place) if csv_file.bare else trimmed(field(place)), name)
+        for name, place in zip(layout.used, csv_file.places, strict=True)
     ]
-    query = snippet("SELECT $columns FROM ($cells)", columns=columns, cells=reading.query)
-    if not layout.wanted.options.basket:
-        query = sql("sources/numbered", source=snippet("($query)", query=query), position=identifier(POSITION))
-    table = session.table("cells", query)
+    query = build.select("cells", csv_file.query, columns)
+    table = session.table(query if layout.wanted.options.basket else numbered(query))
     for what, condition in _strays(layout).items():
-        if count := session.value(snippet("DELETE FROM $table WHERE $condition", table=table, condition=condition)):
+        if count := session.value(SQL.statement("delete_strays", cells=table, is_stray=condition)):
             session.note(f"{layout.where}: left out {what} inside the table ({count:,} in all).")
     return Cells(table, table.rows, list(layout.used), point_is_decimal)
 
@@ -78,23 +81,28 @@ def combine(session: Session, parts: list[Cells]) -> Cells:
     """Several files as one. Their rows are numbered through."""
     if len(parts) == 1:
         return parts[0]
-    queries, rows = [], 0
-    numbered = POSITION in session.columns(snippet("FROM $table", table=parts[0].table))
-    for part in parts:
-        shift = snippet("REPLACE ($name + $rows AS $name)" if numbered else "", name=identifier(POSITION), rows=rows)
-        queries.append(snippet("SELECT * $shift FROM $table", shift=shift, table=part.table))
+    first_spellings: dict[str, str] = {}
+    for name in (name for part in parts for name in part.names):
+        first_spellings.setdefault(fold(name), name)
+    names = list(first_spellings.values())
+    table = session.table(_aligned(session, parts[0], names, rows_before=0))
+    rows = parts[0].rows
+    for part in parts[1:]:
+        session.append(table, _aligned(session, part, names, rows_before=rows))
         rows += part.rows
-    while len(queries) > 1:  # in pairs, as DuckDB limits the depth of a query
-        queries = [
-            snippet("($both)", both=joined("UNION ALL BY NAME", queries[at : at + 2]))
-            for at in range(0, len(queries), 2)
-        ]
-    table = session.table("cells", snippet("FROM $files", files=queries[0]))
     session.drop(*(part.table for part in parts))
-    names = [name for name in session.columns(table) if name != POSITION]
-    return replace(
-        parts[0], table=table, rows=rows, names=names, point_is_decimal=all(p.point_is_decimal for p in parts)
-    )
+    return Cells(table, rows, names, all(part.point_is_decimal for part in parts))
+
+
+def _aligned(session: Session, part: Cells, names: list[str], rows_before: int) -> Query:
+    """One file's rows with the columns of all the files."""
+    own, lacking = set(map(fold, session.columns(part.table))), snippet("CAST(NULL AS VARCHAR)")
+    cells = [identifier(name) if fold(name) in own else lacking for name in names]
+    columns = list(map(build.aliased, cells, names))
+    if POSITION in own:
+        position = snippet("$position + $before", position=identifier(POSITION), before=rows_before)
+        columns.append(build.aliased(position, POSITION))
+    return build.select("cells", part.table, columns)
 
 
 def _strays(layout: TableLayout) -> dict[str, Sql]:
@@ -102,7 +110,7 @@ def _strays(layout: TableLayout) -> dict[str, Sql]:
     options, strays = layout.wanted.options, {}
     # In a one-hot or wide file, a row can be data though each cell repeats its column's name.
     if len(layout.used) > 1 and options.basket:
-        strays["a repeat of the header"] = all_of(
+        strays["a repeat of the header"] = build.all_of(
             snippet('$cell COLLATE "binary" = $name', cell=identifier(name), name=name) for name in layout.used
         )
     if options.basket and options.item:

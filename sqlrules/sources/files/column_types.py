@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from functools import cache
 
-from sqlrules.db.render import Sql, Table, Value, array, identifier, joined, snippet, sql
+from duckdb.sqltypes import BIGINT, BOOLEAN, DATE, DOUBLE, TIME, TIMESTAMP, DuckDBPyType
+
+from sqlrules.db import build
+from sqlrules.db.render import Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
@@ -11,7 +14,9 @@ from sqlrules.sources.files.cells import Cells
 from sqlrules.sources.source import WRITTEN, Source, among
 from sqlrules.sources.wanted import WantedColumns
 
-# The columns of sql/sources/files/readings.sql. Where both of a pair fit all values, they must agree.
+SQL = SqlFile("sources/column_types")
+
+# The columns of the query `readings`. Where both of a pair fit all values, they must agree.
 _NUMBERS = ("point", "comma")
 _DATES = ("dmy", "mdy")
 _READINGS = (*_NUMBERS, *_DATES, "clock", "flag")
@@ -45,29 +50,25 @@ def with_types(session: Session, cells: Cells, wanted: WantedColumns, descriptio
     shown = among(names, [options.segment, *(wanted.item_columns(names) if options.shape == "wide" else ())])
     # As text, 31/01/2024 and 9:58 would compare wrongly and in silence. So SQL sees dates, and the key keeps its text.
     dated = [name for name in among(computed, options.basket) if _holds_dates(session, cells.table, name)]
-    written = [
-        snippet(", cells.$name AS $kept", name=identifier(name), kept=identifier(WRITTEN + name)) for name in dated
-    ]
+    written = [build.aliased(_cell(name), WRITTEN + name) for name in dated]
     typed, doubts = [], {name: _key_is_text(name) for name in keys if name in computed and name not in dated}
     for name in [name for name in dict.fromkeys([*computed, *shown]) if name not in keys or name in dated]:
         survey = _survey(session, cells.table, name)
         reading, doubt = _choose(session, survey, options, cells.point_is_decimal, matters=name in computed)
         if reading:
-            typed.append(snippet("$value AS $name", value=_converted(session, survey, reading), name=identifier(name)))
+            typed.append(build.aliased(_converted(session, survey, reading), name))
         elif doubt:
             doubts[name] = doubt
     table = cells.table
     if typed:
-        query = "SELECT * REPLACE ($typed) $written FROM $table AS cells"
-        table = session.view("typed", snippet(query, typed=typed, written=joined("", written), table=table))
+        table = session.view(SQL.query("typed", cells=table, typed=typed, written=written))
     columns = session.columns(table)
     return Source(table, columns, description, repeatable=not typed, doubts=doubts)
 
 
 def _holds_dates(session: Session, cells: Table, name: str) -> bool:
     """Whether most of a column's first values are dates or times. A survey of every order number would be slow."""
-    first = snippet("(FROM $cells WHERE $name IS NOT NULL LIMIT 1000)", cells=cells, name=identifier(name))
-    survey = _survey(session, first, name)
+    survey = _survey(session, SQL.query("first_values", cells=cells, column=identifier(name)), name)
     return 2 * max(survey.fits[reading] for reading in (*_DATES, "clock")) > survey.values
 
 
@@ -75,9 +76,9 @@ def _key_is_text(name: str) -> str:
     return f"The column {name!r} names a basket or an item, so it is text. To use it as a number, cast it: ::BIGINT."
 
 
-def _survey(session: Session, cells: Table | Sql, name: str) -> _Survey:
-    query = sql(
-        "sources/files/readings",
+def _survey(session: Session, cells: Relation, name: str) -> _Survey:
+    query = SQL.query(
+        "readings",
         cells=cells,
         column=identifier(name),
         number=_NUMBER,
@@ -85,15 +86,15 @@ def _survey(session: Session, cells: Table | Sql, name: str) -> _Survey:
         month_first=_formats("%m/%d/%y", "%m/%d/%Y"),
         month_names=_formats(*_NAMED_MONTHS),
     )
-    table = session.table("readings", query)
+    table = session.table(query)
     counts = [snippet("count($reading)", reading=identifier(reading)) for reading in _READINGS]
-    values, missing, *fits = session.row(sql("sources/files/tally", readings=table, counts=counts))
+    values, missing, *fits = session.row(SQL.query("tally", readings=table, counts=counts))
     return _Survey(name, table, values, missing, dict(zip(_READINGS, fits, strict=True)))
 
 
 @cache
 def _formats(*days: str) -> Sql:
-    return array(day + clock for day in days for clock in _CLOCKS)
+    return build.array(day + clock for day in days for clock in _CLOCKS)
 
 
 def _choose(
@@ -113,13 +114,7 @@ def _choose(
         best = max(allowed, key=survey.fits.__getitem__)
         if not survey.fits[best] or best == "flag":
             return None, None
-        stray = session.value(
-            snippet(
-                "SELECT min(text) FROM $table WHERE $best IS NULL AND NOT missing",
-                table=survey.table,
-                best=identifier(best),
-            )
-        )
+        stray = session.value(SQL.query("stray_value", readings=survey.table, reading=identifier(best)))
         kind = "number" if best in _NUMBERS else "date" if best in _DATES else "time"
         doubt = (
             f"The column {survey.name!r} holds {stray!r}, which is no {kind} like its other values. Mend that value."
@@ -130,13 +125,7 @@ def _choose(
         return None, doubt
     if tuple(fitting) in (_NUMBERS, _DATES):
         one, other = map(identifier, fitting)
-        query = snippet(
-            "SELECT text FROM $table WHERE $one <> $other ORDER BY contains(text, ',') DESC, text ASC LIMIT 1",
-            table=survey.table,
-            one=one,
-            other=other,
-        )
-        for (text,) in session.run(query):
+        for (text,) in session.run(SQL.query("ambiguous_value", readings=survey.table, one=one, other=other)):
             if fitting[0] == "point" and point_is_decimal and "," not in text:
                 break
             if matters:
@@ -161,18 +150,23 @@ def _ambiguity(name: str, text: str, reading: str) -> str:
 def _converted(session: Session, survey: _Survey, reading: str) -> Sql:
     if reading == "empty":
         return snippet("NULL")  # of no type, so that it compares with anything
-    value, cell = identifier(reading), snippet("cells.$name", name=identifier(survey.name))
-    kind = {"clock": "TIME", "flag": "BOOLEAN"}.get(reading)
-    if not kind:
-        narrow, wide, test = (
-            ("BIGINT", "DOUBLE", r"regexp_full_match($value, '-?\d+')")
-            if reading in _NUMBERS
-            else ("DATE", "TIMESTAMP", "$value = date_trunc('day', $value)")
-        )
-        query = snippet("SELECT bool_and($test) FROM $table", test=snippet(test, value=value), table=survey.table)
-        kind = narrow if session.value(query) else wide
-    fill: dict[str, Value] = {"type": snippet(kind), "value": value, "table": survey.table, "cell": cell}
-    plain = "SELECT bool_and(TRY_CAST(text AS $type) IS NOT DISTINCT FROM CAST($value AS $type)) FROM $table"
-    if session.value(snippet(plain, **fill)):
-        return snippet("TRY_CAST($cell AS $type)", **fill)
-    return snippet("(SELECT CAST(known.$value AS $type) FROM $table AS known WHERE known.text = $cell)", **fill)
+    kind = _type_of(session, survey, reading)
+    column, cell = identifier(reading), _cell(survey.name)
+    if session.value(SQL.query("cast_suffices", readings=survey.table, reading=column, type=kind)):
+        return snippet("TRY_CAST($cell AS $type)", cell=cell, type=kind)
+    return SQL.expression("looked_up", readings=survey.table, reading=column, cell=cell, type=kind)
+
+
+def _type_of(session: Session, survey: _Survey, reading: str) -> DuckDBPyType:
+    def holds(test: str) -> bool:
+        return bool(session.value(SQL.query(test, readings=survey.table, reading=identifier(reading))))
+
+    if reading in _NUMBERS:
+        return BIGINT if holds("all_whole") else DOUBLE
+    if reading in _DATES:
+        return DATE if holds("all_midnight") else TIMESTAMP
+    return TIME if reading == "clock" else BOOLEAN
+
+
+def _cell(name: str) -> Sql:
+    return snippet("cells.$name", name=identifier(name))

@@ -6,15 +6,19 @@ from pathlib import Path
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
+from sqlrules.db import build
 from sqlrules.db.catalog import match_name
-from sqlrules.db.render import Sql, array, identifier, snippet, sql
+from sqlrules.db.render import Query, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.files import baskets, cells, delimited, paths, workbook
 from sqlrules.sources.files.column_types import with_types
 from sqlrules.sources.files.decoding import as_utf8
-from sqlrules.sources.source import POSITION, Source
+from sqlrules.sources.shapes import numbered
+from sqlrules.sources.source import Source
 from sqlrules.sources.wanted import WantedColumns
+
+SQL = SqlFile("sources/files")
 
 _SIGNATURES = {b"PAR1\x15": "Parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _OPTIONS = {"Parquet": (), "JSON": ("encoding",), "workbook": ("sheet",), "text": ("delimiter", "encoding")}
@@ -68,33 +72,31 @@ def _kind(file: Path) -> str:
 
 def _open_parquet(session: Session, files: list[Path], description: str) -> Source:
     """Folders such as store=7 give columns too, unless one would take the place of a column in the files."""
-    names = array(map(paths.literal, files))
-    query = snippet("FROM read_parquet($names, union_by_name = true, hive_partitioning = false)", names=names)
+    names = build.array(map(paths.literal, files))
+    query = SQL.query("parquet", files=names)
     columns = _bind(session, query, description, "Parquet")
     folders = {part.partition("=")[0] for file in files for part in file.absolute().parent.parts if "=" in part}
     if folders and not any(match_name(folder, columns) for folder in folders):
-        query = snippet("FROM read_parquet($names, union_by_name = true)", names=names)
+        query = SQL.query("partitioned_parquet", files=names)
         columns = _bind(session, query, description, "Parquet")
-    return Source(session.view("file", query), columns, description, repeatable=True)
+    return Source(session.view(query), columns, description, repeatable=True)
 
 
 def _open_json(session: Session, files: list[Path], description: str, wanted: WantedColumns) -> Source:
     decoded = [paths.literal(as_utf8(session, file, wanted.options.encoding, keep_bom=False)) for file in files]
-    query = sql("sources/files/json", files=array(decoded))
+    query = SQL.query("json_records", files=build.array(decoded))
     columns = _bind(session, query, description, "JSON")
     if mixed := [name for name in wanted.used(list(columns)) if "JSON" in str(columns[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
     # A JSON value would keep its quotes as text.
     plain = {"JSON": "$name ->> '$$' AS $name", "JSON[]": "list_transform($name, lambda x: x ->> '$$') AS $name"}
     fields = [snippet(plain.get(str(kind), "$name"), name=identifier(name)) for name, kind in columns.items()]
-    query = snippet("SELECT $fields FROM ($query)", fields=fields, query=query)
-    if not wanted.options.basket:
-        query = sql("sources/numbered", source=snippet("($query)", query=query), position=identifier(POSITION))
-    table = session.table("file", query)
+    query = build.select("json_fields", query, fields)
+    table = session.table(query if wanted.options.basket else numbered(query))
     return Source(table, session.columns(table), description, repeatable=True)
 
 
-def _bind(session: Session, query: Sql, description: str, kind: str) -> dict[str, DuckDBPyType]:
+def _bind(session: Session, query: Query, description: str, kind: str) -> dict[str, DuckDBPyType]:
     try:
         return session.columns(query)
     except (duckdb.Error, UnicodeError) as error:

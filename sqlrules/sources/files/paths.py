@@ -11,10 +11,6 @@ from sqlrules.errors import SqlRulesError
 _FILE_LIKE = re.compile(r"[/\\*]|\.(csv|tsv|tab|psv|txt|dat|gz|parquet|jsonl?|ndjson|xls[xmb]?|ods)$", re.IGNORECASE)
 
 
-def is_file(source: str) -> bool:
-    return os.path.isfile(source)
-
-
 def looks_like_path(source: str) -> bool:
     return bool(_FILE_LIKE.search(source))
 
@@ -27,7 +23,7 @@ def find(source: str) -> tuple[list[Path], str]:
         raise SqlRulesError(f"There is no file {source!r}.")
     given = os.path.expanduser(source)
     path = Path(given).absolute()
-    if is_file(given):
+    if os.path.isfile(given):
         return [path], str(path)
     if os.path.isdir(given):
         raise SqlRulesError(f"{path} is a folder. Name its files with a pattern, such as {path / '*.csv'}.")
@@ -35,7 +31,7 @@ def find(source: str) -> tuple[list[Path], str]:
         raise SqlRulesError(f"{path} is a pipe or a device, which cannot be read twice. Save it to a file first.")
     pattern = os.path.join(glob.escape(os.getcwd()), given)
     # Excel keeps a lock file, ~$name, beside each open workbook.
-    found = [Path(each) for each in sorted(glob.glob(pattern, recursive=True)) if is_file(each)]
+    found = [Path(each) for each in sorted(glob.glob(pattern, recursive=True)) if os.path.isfile(each)]
     if found := [each for each in found if not each.name.startswith("~$")]:
         return found, pattern
     raise SqlRulesError(f"There is no file {path}. Check the path.")

@@ -7,31 +7,33 @@ from dataclasses import replace
 import duckdb
 
 from sqlrules.db.job import await_outcome
-from sqlrules.db.render import snippet
+from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Session
 from sqlrules.db.threads import in_background
 from sqlrules.sources.files.cells import CsvFile
 
+SQL = SqlFile("sources/files")
+
 _CHUNK = 1 << 20
 
 
-def verified(session: Session, reading: CsvFile) -> CsvFile | None:
-    return _by_its_marks(session, reading) or (reading if _passes_trial(session, reading) else None)
+def verified(session: Session, csv_file: CsvFile) -> CsvFile | None:
+    return _by_its_marks(session, csv_file) or (csv_file if _passes_trial(session, csv_file) else None)
 
 
-def _by_its_marks(session: Session, reading: CsvFile) -> CsvFile | None:
+def _by_its_marks(session: Session, csv_file: CsvFile) -> CsvFile | None:
     """ASCII without quotes is regular if only separators and line ends remain of it, the same on each line.
 
     That is several times cheaper to see than a trial.
     """
-    mark = reading.delimiter.encode()
+    mark = csv_file.delimiter.encode()
     ordinary = bytes(set(range(32, 127)) - {*mark, *b'"'})
     has_spaces = False
-    with reading.path.open("rb") as stream:
+    with csv_file.path.open("rb") as stream:
         end = b"\r\n" if stream.readline(_CHUNK).endswith(b"\r\n") else b"\n"
-        skeleton = mark * (reading.width - 1) + end
+        skeleton = mark * (csv_file.width - 1) + end
         stream.seek(0)
-        if reading.header and stream.readline(_CHUNK).removeprefix(BOM_UTF8).translate(None, ordinary) != skeleton:
+        if csv_file.header and stream.readline(_CHUNK).removeprefix(BOM_UTF8).translate(None, ordinary) != skeleton:
             return None
         while chunk := stream.read(_CHUNK) + stream.readline(_CHUNK):
             session.check_cancelled()
@@ -39,15 +41,13 @@ def _by_its_marks(session: Session, reading: CsvFile) -> CsvFile | None:
             if not chunk.endswith(end) or chunk.translate(None, ordinary) != skeleton * lines:
                 return None
             has_spaces = has_spaces or b" " in chunk
-    return replace(reading, bare=not has_spaces)
+    return replace(csv_file, bare=not has_spaces)
 
 
-def _passes_trial(session: Session, reading: CsvFile) -> bool:
+def _passes_trial(session: Session, csv_file: CsvFile) -> bool:
     with session.connection.cursor() as cursor:
         trial = Session(cursor)
-        future = in_background(
-            lambda: trial.run(snippet("SELECT count(COLUMNS(*)) FROM ($cells)", cells=reading.query))
-        )
+        future = in_background(lambda: trial.run(SQL.query("trial", fields=csv_file.query)))
         try:
             await_outcome(session, future)
         except (duckdb.Error, UnicodeError):
