@@ -1,6 +1,6 @@
 """What each public function and command does, as a job on a session."""
 
-from sqlrules import mining
+from sqlrules import pipeline
 from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
@@ -22,7 +22,7 @@ def mine(kind: Kind, database: Database, source: object, into: str, options: Opt
     source = source if is_spark_frame(source) else prepare(source, options)
 
     def job(session: Session) -> Result:
-        stored = mining.run(session, kind, source, into, options)
+        stored = pipeline.run(session, kind, source, into, options)
         return Result(pinned, stored, tuple(session.notes))
 
     return run_job(pinned, access_for_mining(pinned, source), job, progress)

@@ -1,17 +1,19 @@
 """What a user should know about a run that succeeded."""
 
+from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from typing import NamedTuple
 
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Row, Scratch, Session
 from sqlrules.errors import counted, listing
-from sqlrules.itemsets.census import Census
 from sqlrules.itemsets.condense import spare_length
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options
 from sqlrules.rules.explosion import filters_in_use
+from sqlrules.transactions.interface import NoLinesInDuckDB, Transactions
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.statistics import Statistics
 
 _FEW_BASKETS = 0.05
 _GIANT_SIZE = 50
@@ -20,19 +22,27 @@ _WORTH_LEAVING_OUT = 0.25  # the share of the rules that must rest on giant bask
 _MOST_NAMED = 8
 
 
-def add_notes(session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, options: Options) -> None:
-    census = encoded.census
-    _note_giant_baskets(session, encoded, itemsets, rules, options)
-    _note_letter_case(session, census)
-    _note_small_segments(session, encoded)
-    if not census.item_counts.rows:
+def add_notes(
+    session: Session,
+    transactions: Transactions,
+    items: FrequentItems,
+    itemsets: Scratch,
+    rules: Scratch | None,
+    options: Options,
+) -> None:
+    statistics = transactions.statistics
+    with suppress(NoLinesInDuckDB):
+        _note_giant_baskets(session, transactions, items, itemsets, rules, options)
+    _note_letter_case(session, transactions)
+    _note_small_segments(session, statistics, items)
+    if not statistics.item_counts.rows:
         given = _given(options, "where", "max_basket_size", "weight")
         culprit = f" that is left by `{'` and `'.join(given)}`" if given else ""
         session.note(f"Nothing was found: the source has no row{culprit} with both a basket and an item.")
     elif rules and not rules.rows:
-        session.note(f"No rule was found. {_way_to_rules(session, encoded, itemsets, options)}")
+        session.note(f"No rule was found. {_way_to_rules(session, transactions, items, itemsets, options)}")
     elif not itemsets.rows:
-        session.note(f"No itemset was found. {_way_to_itemsets(session, encoded, options)}")
+        session.note(f"No itemset was found. {_way_to_itemsets(session, transactions, options)}")
 
 
 class _Giants(NamedTuple):
@@ -42,13 +52,18 @@ class _Giants(NamedTuple):
 
 
 def _note_giant_baskets(
-    session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, options: Options
+    session: Session,
+    transactions: Transactions,
+    items: FrequentItems,
+    itemsets: Scratch,
+    rules: Scratch | None,
+    options: Options,
 ) -> None:
-    census = encoded.census
+    statistics = transactions.statistics
     # The census counts repeated lines and ancestors too. It only says whether a true count is worth its time.
-    if options.max_basket_size or census.remote or not _giants([(size.lines, size.weight) for size in census.sizes]):
+    if options.max_basket_size or not _giants([(size.lines, size.weight) for size in statistics.sizes]):
         return
-    lines = census.lines.table
+    lines = transactions.lines_in_baskets("The note on giant baskets")
     is_item = snippet("NOT is_ancestor" if options.levels else "true")
     sizes = session.table("distinct_sizes", sql("notes/distinct_sizes", lines=lines, is_item=is_item))
     histogram = snippet("SELECT size, sum(weight) FROM $sizes GROUP BY size ORDER BY size DESC", sizes=sizes)
@@ -57,7 +72,7 @@ def _note_giant_baskets(
     held = session.table("giants", sql("notes/giant_lines", lines=lines, sizes=sizes, least=giants.least_size))
     ids = snippet("antecedent || consequent" if rules else "ids")
     found = snippet("SELECT $ids AS ids, count FROM $found", ids=ids, found=rules or itemsets)
-    resting = _share_resting_on(session, held, encoded, found, options)
+    resting = _share_resting_on(session, held, items, found, options)
     if resting < _WORTH_LEAVING_OUT:
         return
     what = "rules" if rules else "itemsets"
@@ -68,19 +83,19 @@ def _note_giant_baskets(
         return
     session.note(
         f"{giants.share_of_pairs:.0%} of all pairs of items come from {counted(giants.baskets, 'giant baskets')} of "
-        f"{census.baskets:,}, with {giants.least_size:,} items or more. About {round(resting, 1):.0%} of the {what} "
-        f"are frequent only through them. max_basket_size={giants.least_size - 1} leaves such baskets out."
+        f"{statistics.baskets:,}, with {giants.least_size:,} items or more. About {round(resting, 1):.0%} of the "
+        f"{what} are frequent only through them. max_basket_size={giants.least_size - 1} leaves such baskets out."
     )
 
 
-def _share_resting_on(session: Session, giants: Scratch, encoded: Encoded, found: Sql, options: Options) -> float:
+def _share_resting_on(session: Session, giants: Scratch, items: FrequentItems, found: Sql, options: Options) -> float:
     support, count = options.thresholds
     query = sql(
         "notes/resting_on_giants",
         found=found,
         giants=giants,
-        items=encoded.items,
-        segments=encoded.segments,
+        items=items.table,
+        segments=items.thresholds,
         min_count=snippet("segment.min_count") if support == "auto" else count,
         min_support=0.0 if support in ("auto", None) else support,
     )
@@ -100,40 +115,42 @@ def _giants(sizes: list[Row]) -> _Giants | None:
     return None
 
 
-def _note_letter_case(session: Session, census: Census) -> None:
-    if census.lines.types["item"].id != "varchar":
+def _note_letter_case(session: Session, transactions: Transactions) -> None:
+    statistics, catalogue = transactions.statistics, transactions.catalogue
+    if catalogue.item_type.id != "varchar":
         return
-    if groups := [names for (names,) in session.run(sql("notes/letter_case", item_counts=census.item_counts))]:
-        remedy = "Spark's lower()" if census.remote else "ignore_case=True"
+    if groups := [names for (names,) in session.run(sql("notes/letter_case", item_counts=statistics.item_counts))]:
+        remedy = transactions.way_to_ignore_case
         session.note(
             f"Items that differ only in letter case stay apart: {listing(groups, _MOST_NAMED // 2)}. "
             f"{remedy} merges them."
         )
 
 
-def _note_small_segments(session: Session, encoded: Encoded) -> None:
-    if not encoded.census.lines.segmented or not encoded.census.baskets:
+def _note_small_segments(session: Session, statistics: Statistics, items: FrequentItems) -> None:
+    if not statistics.segmented or not statistics.baskets:
         return
-    if small := session.run(sql("notes/small_segments", segments=encoded.segments, items=encoded.items)):
+    if small := session.run(sql("notes/small_segments", segments=items.thresholds, items=items.table)):
         names = listing(("NULL" if name is None else name for (name,) in small), _MOST_NAMED)
         session.note(f"These segments are too small for the thresholds, and yield nothing: {names}.")
 
 
-def _way_to_itemsets(session: Session, encoded: Encoded, options: Options) -> str:
+def _way_to_itemsets(session: Session, transactions: Transactions, options: Options) -> str:
     narrowing = _given(options, "containing", "exclude", *["max_length"] * spare_length(options))
     if narrowing:
         return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
-    remote = encoded.census.remote
-    count, baskets = session.row(remote.commonest_item() if remote else sql("notes/commonest_item", **_tables(encoded)))
+    count, baskets = session.row(transactions.commonest_item())
     if options.keep == "generators" and count == baskets:
         return "Every frequent item is in every basket, and so is no generator. Lower min_support or min_count."
     return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets, options)}."
 
 
-def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options: Options) -> str:
+def _way_to_rules(
+    session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: Options
+) -> str:
     filters = [name for name in filters_in_use(options) if name != "top"] + _given(options, "max_antecedent")
     also = f" Loosen {', '.join(filters)} too." if filters else ""
-    if best := session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items)):
+    if best := session.value(sql("notes/best_confidence", itemsets=itemsets, items=items.table)):
         if best >= options.min_confidence:
             return f"Some rules meet min_support and min_confidence, but none also meets {', '.join(filters)}."
         return f"The highest confidence is {best:.3g}: try min_confidence={_floor(best)}.{also}"
@@ -142,9 +159,8 @@ def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options
         return (
             f"No frequent pair is allowed by {' and '.join(barring)}. Lower min_support or min_count, or loosen that."
         )
-    remote, longest = encoded.census.remote, encoded.census.sizes[0].lines
-    pair = remote.commonest_pair() if remote else sql("notes/commonest_pair", **_tables(encoded))
-    for count, rarer, baskets in session.run(pair) if longest > 1 else []:
+    longest = transactions.statistics.sizes[0].lines
+    for count, rarer, baskets in session.run(transactions.common_pair()) if longest > 1 else []:
         confidence = f" and min_confidence={_floor(count / rarer)}" if count / rarer < options.min_confidence else ""
         return f"No pair of items is frequent: try {_support(count, baskets, options)}{confidence}.{also}"
     return "No basket holds two different items; check that basket names the right column."
@@ -152,11 +168,6 @@ def _way_to_rules(session: Session, encoded: Encoded, itemsets: Scratch, options
 
 def _given(options: Options, *names: str) -> list[str]:
     return [name for name in names if getattr(options, name)]
-
-
-def _tables(encoded: Encoded) -> dict[str, Table]:
-    census = encoded.census
-    return {"lines": census.lines.table, "item_counts": census.item_counts, "segments": encoded.segments}
 
 
 def _support(count: int, baskets: int, options: Options) -> str:

@@ -14,12 +14,13 @@ LAYERS = [
         "db",
         "sources",
         "counting",
+        "transactions",
         "itemsets",
         "spark",
         "rules",
         "notes",
     ),
-    *("store", "mining", "apply", "output", "profiling", "result", "calls", "api", "cli", "__init__", "__main__"),
+    *("store", "pipeline", "apply", "output", "profiling", "result", "calls", "api", "cli", "__init__", "__main__"),
 ]
 SOURCES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py")}
 

@@ -1,2 +1,2 @@
 -- How many items of each segment have each count.
-SELECT segment_no, $count, count(*) FROM $items GROUP BY ALL
+SELECT segment_no, count, count(*) FROM $items GROUP BY ALL

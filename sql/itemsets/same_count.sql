@@ -4,4 +4,4 @@ SELECT $dropped.key
 FROM (SELECT key, count, unnest(ids) AS id FROM $supersets) AS superset
 JOIN $items AS item USING (id)
 LEFT JOIN $itemsets AS subset ON subset.key = xor(superset.key, item.key)
-WHERE coalesce(subset.count, $baskets) = superset.count
+WHERE coalesce(subset.count, item.baskets) = superset.count

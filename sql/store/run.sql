@@ -12,7 +12,7 @@ SELECT
     CAST($files AS VARCHAR[]) AS source_files,
     catalogue
 FROM $segments AS segments
-LEFT JOIN ($skipped) AS skipped(of_segment, rows) ON skipped.of_segment IS NOT DISTINCT FROM segments.segment
+LEFT JOIN $skipped AS skipped(of_segment, rows) ON skipped.of_segment IS NOT DISTINCT FROM segments.segment
 LEFT JOIN (
     SELECT segment, list(item ORDER BY count DESC, item ASC) FROM $item_counts GROUP BY segment
 ) AS seen(of_segment, catalogue) ON seen.of_segment IS NOT DISTINCT FROM segments.segment

@@ -8,13 +8,15 @@ from math import comb
 from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
-from sqlrules.itemsets.census import Size
 from sqlrules.itemsets.condense import spare_length
-from sqlrules.itemsets.encode import Encoded, encode
 from sqlrules.itemsets.limits import Limits, Overflow, rules_per_itemset
-from sqlrules.itemsets.named_items import NamedItems
+from sqlrules.itemsets.planner import FindItemsets
 from sqlrules.itemsets.trial import most_rules, try_search
 from sqlrules.options import DEFAULT_SUPPORT, Kind, Options
+from sqlrules.transactions.constraints import ItemConstraints
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import FrequentItems, frequent_items
+from sqlrules.transactions.statistics import SizeCount, Statistics
 
 _TRIAL_SECONDS = 1.0
 _TRIAL_ITEMSETS = 200_000
@@ -28,6 +30,10 @@ def last_that_fits(settings: Iterable[int], fits: Callable[[int], bool]) -> int 
             break
         best = setting
     return best
+
+
+def name_segment(statistics: Statistics, text: str | None) -> str | None:
+    return ("NULL" if text is None else repr(text)) if statistics.segmented else None
 
 
 def refusal(what: str, options: Options, segment: str | None, max_length: int | None, min_count: int) -> TooManyResults:
@@ -44,26 +50,27 @@ def refusal(what: str, options: Options, segment: str | None, max_length: int | 
 
 def explain_overflow(
     session: Session,
-    encoded: Encoded,
-    named: NamedItems,
+    transactions: Transactions,
+    find_itemsets: FindItemsets,
+    items: FrequentItems,
+    constraints: ItemConstraints,
     limits: Limits,
     kind: Kind,
     options: Options,
     overflow: Overflow,
 ) -> TooManyResults:
     """Advice from upper bounds on the itemsets, and on their rules, so that it is sure to work."""
-    counts = session.run(
-        sql("itemsets/count_histogram", items=encoded.items, count=encoded.plain_count(snippet("count")))
-    )
+    statistics = transactions.statistics
+    counts = session.run(sql("itemsets/count_histogram", items=items.table))
     segment, least = session.row(
-        sql("itemsets/overflowing_segment", items=encoded.items, segments=encoded.segments, rank=overflow.rank)
+        sql("itemsets/overflowing_segment", items=items.table, segments=items.thresholds, rank=overflow.rank)
     )
 
     def fits(min_count: int, length: int) -> bool:
         items: dict[int, int] = {}
         for segment_no, count, how_many in counts:
             items[segment_no] = items.get(segment_no, 0) + how_many * (count >= min_count)
-        bounds = _most_itemsets(list(items.values()), encoded.census.sizes, max(min_count, least), length)
+        bounds = _most_itemsets(list(items.values()), statistics.sizes, max(min_count, least), length)
         rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if kind == "rules" else 0
         return max(sum(bounds.values()), rules) <= limits.results
 
@@ -73,17 +80,17 @@ def explain_overflow(
     min_count = least + bisect_left(range(least, highest), True, key=lambda count: fits(count, limits.length))
     # The bounds are loose. A few quick trials find a lower count that fits as surely.
     deadline, small = time.monotonic() + _TRIAL_SECONDS, Limits(limits.length, min(limits.results, _TRIAL_ITEMSETS))
-    while (lower := min_count * 2 // 5) > least and time.monotonic() < deadline and not encoded.census.remote:
+    while (lower := min_count * 2 // 5) > least and time.monotonic() < deadline and transactions.quick_to_search:
         raised = "SELECT * REPLACE (greatest(min_count, $lower) AS min_count) FROM $segments"
-        segments = session.table("thresholds", snippet(raised, lower=lower, segments=encoded.segments))
-        itemsets = try_search(session, encode(session, encoded.census, segments, named), small, options.engine)
+        segments = session.table("thresholds", snippet(raised, lower=lower, segments=items.thresholds))
+        itemsets = try_search(find_itemsets, frequent_items(session, transactions, segments, constraints), small)
         if not itemsets or (kind == "rules" and most_rules(session, itemsets) > limits.results):
             break
         min_count = lower
-    return refusal("frequent itemsets", options, encoded.census.name_segment(segment), max_length, min_count)
+    return refusal("frequent itemsets", options, name_segment(statistics, segment), max_length, min_count)
 
 
-def _most_itemsets(items: list[int], sizes: list[Size], min_count: int, length: int) -> dict[int, int]:
+def _most_itemsets(items: list[int], sizes: list[SizeCount], min_count: int, length: int) -> dict[int, int]:
     """For each size: no more than the items can form, nor than the baskets can hold `min_count` times."""
     widest = max(items)
     return {

@@ -3,9 +3,9 @@
 from sqlrules.db.planning import fan_out
 from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.encode import Encoded
-from sqlrules.itemsets.named_items import NamedItems
 from sqlrules.options import Options
+from sqlrules.transactions.constraints import ItemConstraints
+from sqlrules.transactions.items import FrequentItems
 
 
 def spare_length(options: Options) -> int:
@@ -14,7 +14,7 @@ def spare_length(options: Options) -> int:
 
 
 def wanted_itemsets(
-    session: Session, encoded: Encoded, itemsets: Scratch, named: NamedItems, options: Options
+    session: Session, items: FrequentItems, itemsets: Scratch, constraints: ItemConstraints, options: Options
 ) -> Scratch:
     if options.keep == "all" and not options.containing:
         return itemsets
@@ -23,15 +23,14 @@ def wanted_itemsets(
         dropped = sql(
             "itemsets/not_maximal" if options.keep == "maximal" else "itemsets/same_count",
             supersets=fan_out(session, itemsets),
-            items=encoded.items,
+            items=items.table,
             itemsets=itemsets,
             dropped=snippet("subset" if options.keep == "closed" else "superset"),
-            baskets=encoded.plain_count(snippet("item.baskets")),
         )
         query = snippet("FROM $itemsets ANTI JOIN ($dropped) USING (key)", itemsets=itemsets, dropped=dropped)
     if options.max_length:
         query = snippet("FROM ($query) WHERE len(ids) <= $length", query=query, length=options.max_length)
     if options.containing:
-        holds = encoded.holds_any(named.holds("containing"), snippet("ids"))
+        holds = items.holds_any(constraints.lists("containing"), snippet("ids"))
         query = snippet("FROM ($query) WHERE $holds", query=query, holds=holds)
     return session.table("wanted_itemsets", query)

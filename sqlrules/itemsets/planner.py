@@ -1,14 +1,17 @@
 """Choosing the engine. `auto` starts in SQL, and asks before each step whether FP-growth would end sooner."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from sqlrules.db.render import snippet, sql
+from sqlrules.db.render import sql
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
 from sqlrules.itemsets.apriori.levels import Apriori
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, Limits, nodes_within
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
 _KERNELS = "sqlrules.itemsets.fpgrowth.engine"
 
@@ -22,31 +25,38 @@ _PER_LINE_AND_SHARD = 6e-9
 
 
 @dataclass(frozen=True)
-class Found:
-    itemsets: Scratch  # segment_no, key, ids (ascending), count
+class FrequentItemsets:
+    table: Scratch  # segment_no, key, ids (ascending), count
     engine: str
 
 
-def find_itemsets(session: Session, encoded: Encoded, limits: Limits, engine: str) -> Found:
-    remote = encoded.census.remote
-    engine = "fpgrowth" if remote else engine
-    if not encoded.items.rows:
-        return Found(session.table("itemsets", sql("itemsets/none")), "apriori" if engine == "auto" else engine)
-    if remote:
-        return Found(remote.fpgrowth(encoded, limits), engine)
-    fallback = _Fallback(session, encoded, limits) if engine == "auto" else None
-    if engine != "fpgrowth" and (itemsets := _apriori(session, encoded, limits, fallback)):
-        return Found(itemsets, "apriori")
+# A search of some transactions, which may raise Overflow: `find_itemsets` here, or the one in spark/.
+FindItemsets: TypeAlias = Callable[[FrequentItems, Limits], FrequentItemsets]
+
+
+def find_itemsets(
+    session: Session, transactions: LocalTransactions, engine: str, items: FrequentItems, limits: Limits
+) -> FrequentItemsets:
+    if not items.table.rows:
+        return FrequentItemsets(
+            session.table("itemsets", sql("itemsets/none")), "apriori" if engine == "auto" else engine
+        )
+    encoded = transactions.encode(items)
+    fallback = _Fallback(session, items, encoded, limits) if engine == "auto" else None
+    if engine != "fpgrowth" and (itemsets := _apriori(session, items, encoded, limits, fallback)):
+        return FrequentItemsets(itemsets, "apriori")
     session.report("Loading FP-growth")
     from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # Numba takes longer to load than a small job
 
-    return Found(fpgrowth(session, encoded, limits), "fpgrowth")
+    return FrequentItemsets(fpgrowth(session, items, encoded, limits), "fpgrowth")
 
 
-def _apriori(session: Session, encoded: Encoded, limits: Limits, fallback: "_Fallback | None") -> Scratch | None:
+def _apriori(
+    session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits, fallback: "_Fallback | None"
+) -> Scratch | None:
     if fallback and fallback.is_sooner(fallback.first_levels, fallback.about):
         return None
-    apriori = Apriori(session, encoded, limits)
+    apriori = Apriori(session, items, encoded, limits)
     while outlook := apriori.outlook:
         about = f"level {outlook.size} has {outlook.candidates:,} candidates"
         if fallback and fallback.is_sooner(apriori.seconds_ahead(), about):
@@ -64,16 +74,14 @@ class _Fallback:
     # A process that comes back with a second sizeable job is likely to have more, and then Numba pays for itself.
     _has_had_sizeable_job = False
 
-    def __init__(self, session: Session, encoded: Encoded, limits: Limits) -> None:
-        lines, pairs = _frequent_lines_and_pairs(session, encoded)
+    def __init__(self, session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits) -> None:
+        lines, pairs = _frequent_lines_and_pairs(session, items, encoded)
         self.about = f"{lines:,.0f} lines hold about {pairs:,.0f} pairs"
-        self.first_levels = costs.first_levels(
-            lines, pairs, encoded.items.rows, encoded.census.distinct_baskets, limits
-        )
+        self.first_levels = costs.first_levels(lines, pairs, items.table.rows, encoded.distinct_baskets, limits)
         self._seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
         most_nodes = max(1, nodes_within(session.resources.memory * TREE_SHARE))
         if lines > most_nodes:
-            shards = min(encoded.items.rows, (lines + pairs) / (most_nodes * SHARD_FILL))
+            shards = min(items.table.rows, (lines + pairs) / (most_nodes * SHARD_FILL))
             self._seconds += costs.grouping(lines) + shards * lines * _PER_LINE_AND_SHARD
         self._must_start = _KERNELS not in sys.modules
         self._is_repeat = _Fallback._has_had_sizeable_job
@@ -87,13 +95,10 @@ class _Fallback:
         return in_sql > there
 
 
-def _frequent_lines_and_pairs(session: Session, encoded: Encoded) -> tuple[float, float]:
+def _frequent_lines_and_pairs(session: Session, items: FrequentItems, encoded: EncodedBaskets) -> tuple[float, float]:
     """Estimates, on the assumption that frequent items are spread evenly over the lines."""
-    census = encoded.census
-    frequent = session.value(
-        sql("itemsets/frequent_lines", items=encoded.items, count=encoded.plain_count(snippet("count")))
-    )
-    share = min(1, frequent / max(1, sum(size.lines * size.weight for size in census.sizes)))
-    widest = encoded.items.rows
-    pairs = sum(size.baskets * min(size.lines * share, widest) ** 2 / 2 for size in census.sizes)
-    return share * census.line_count, pairs
+    frequent = session.value(sql("itemsets/frequent_lines", items=items.table))
+    share = min(1, frequent / max(1, sum(size.lines * size.weight for size in encoded.sizes)))
+    widest = items.table.rows
+    pairs = sum(size.baskets * min(size.lines * share, widest) ** 2 / 2 for size in encoded.sizes)
+    return share * encoded.line_count, pairs

@@ -2,14 +2,14 @@
 
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.limits import Limits, Overflow, rules_per_itemset
-from sqlrules.itemsets.planner import find_itemsets
+from sqlrules.itemsets.planner import FindItemsets
+from sqlrules.transactions.items import FrequentItems
 
 
-def try_search(session: Session, encoded: Encoded, limits: Limits, engine: str) -> Scratch | None:
+def try_search(find_itemsets: FindItemsets, items: FrequentItems, limits: Limits) -> Scratch | None:
     try:
-        return find_itemsets(session, encoded, limits, engine).itemsets
+        return find_itemsets(items, limits).table
     except Overflow:
         return None
 

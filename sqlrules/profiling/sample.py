@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from sqlrules.db import types
 from sqlrules.db.render import array, snippet, sql
 from sqlrules.db.session import Row, Scratch, Session
-from sqlrules.itemsets.census import Census, take_census, total
-from sqlrules.itemsets.encode import Encoded, encode
-from sqlrules.itemsets.named_items import NamedItems
-from sqlrules.itemsets.thresholds import thresholds
 from sqlrules.options import Options
 from sqlrules.sources.lines import Lines
+from sqlrules.transactions.constraints import ItemConstraints
+from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequent_items
+from sqlrules.transactions.local import LocalTransactions, read_transactions
+from sqlrules.transactions.statistics import total
 
 _MOST_LINES_IN_FULL = 1_200_000
 _SAMPLE_LINES = 400_000
@@ -22,12 +22,15 @@ _MOST_PAIRS = 12_000_000
 
 @dataclass(frozen=True)
 class Sample:
-    census: Census
+    transactions: LocalTransactions
     partial: bool
 
-    def encoded(self, session: Session, support: float) -> Encoded:
-        return encode(
-            session, self.census, thresholds(session, self.census, Options(min_support=support)), NamedItems({})
+    def items(self, session: Session, support: float) -> FrequentItems:
+        return frequent_items(
+            session,
+            self.transactions,
+            fixed_thresholds(session, self.transactions.statistics, Options(min_support=support)),
+            ItemConstraints(),
         )
 
 
@@ -51,19 +54,24 @@ def draw_sample(session: Session, lines: Lines, baskets: Scratch, line_count: in
     item = types.exact(snippet("unnest(items)"), lines.types["item"])
     table = session.table("sample", sql("profiling/sample", baskets=baskets, share=share, item=item))
     kinds = session.columns(table)
-    return Sample(take_census(session, replace(lines, table=table, types=kinds)), share < 1)
+    return Sample(read_transactions(session, replace(lines, table=table, types=kinds)), share < 1)
 
 
 def count_pairs(session: Session, sample: Sample, supports: list[float]) -> dict[float, int]:
     """The frequent pairs at those of the falling supports that the budget reaches."""
     session.report("Counting pairs")
-    least = {support: least_count(support, sample.census.baskets) for support in supports if sample.census.baskets}
+    least = {
+        support: least_count(support, sample.transactions.statistics.baskets)
+        for support in supports
+        if sample.transactions.statistics.baskets
+    }
     supports = [support for support in least if not sample.partial or least[support] >= _LEAST_SAMPLED_COUNT]
     if not supports:
         return {}
-    encoded = sample.encoded(session, supports[-1])
-    baskets = session.table("ranks", sql("itemsets/baskets", lines=encoded.lines))
-    counts = session.run(sql("profiling/histogram", counted=encoded.items))
+    items = sample.items(session, supports[-1])
+    encoded = sample.transactions.encode(items)
+    baskets = session.table(encoded.as_lists())
+    counts = session.run(sql("profiling/histogram", counted=items.table))
     widths = {support: frequent(counts, least[support]) for support in supports}
     work = session.run(sql("profiling/work", baskets=baskets, widths=array(widths.values())))
     supports = [support for support, (pairs,) in zip(supports, work, strict=True) if pairs <= _MOST_PAIRS]

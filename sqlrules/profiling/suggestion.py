@@ -5,11 +5,13 @@ choice is tried on the sample, with a small limit that stops a trial early.
 """
 
 from decimal import ROUND_DOWN, Context
+from functools import partial
 from typing import NamedTuple
 
 from sqlrules.db.render import sql
 from sqlrules.db.session import Session
 from sqlrules.itemsets.limits import ENDLESS, Limits
+from sqlrules.itemsets.planner import find_itemsets
 from sqlrules.itemsets.trial import most_rules, try_search
 from sqlrules.options import Options
 from sqlrules.profiling.profile import Rung
@@ -51,12 +53,12 @@ def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
 
 def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
     """A suggestion at this support, unless it could give too many rules."""
-    encoded = sample.encoded(session, rung.min_support)
-    limits = Limits(ENDLESS, encoded.items.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
-    itemsets = try_search(session, encoded, limits, "apriori")
+    items = sample.items(session, rung.min_support)
+    limits = Limits(ENDLESS, items.table.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
+    itemsets = try_search(partial(find_itemsets, session, sample.transactions, "apriori"), items, limits)
     if not itemsets or most_rules(session, itemsets, least_size=3) > _MOST_RULES:
         return None
-    best = session.value(sql("notes/best_confidence", itemsets=itemsets, items=encoded.items))
+    best = session.value(sql("notes/best_confidence", itemsets=itemsets, items=items.table))
     # Leave room below the best rule, so that it has company, also outside the sample.
     confidence = float(Context(prec=1, rounding=ROUND_DOWN).create_decimal(repr(0.8 * (best or 1.0))))
     return Suggestion(rung.min_support, min(Options.min_confidence, confidence))

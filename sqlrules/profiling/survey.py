@@ -6,12 +6,12 @@ from itertools import accumulate
 from sqlrules.db import types
 from sqlrules.db.render import Table, snippet, sql
 from sqlrules.db.session import Row, Session
-from sqlrules.itemsets.census import total
 from sqlrules.options import SourceOptions
 from sqlrules.profiling import returns, suggestion
 from sqlrules.profiling.profile import BasketSizes, Common, Profile, Rung
 from sqlrules.profiling.sample import count_pairs, draw_sample, frequent, least_count
 from sqlrules.sources.lines import Lines
+from sqlrules.transactions.statistics import total
 
 _SUPPORTS = (
     *(0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1),

@@ -5,10 +5,10 @@ from bisect import bisect_left
 from sqlrules.db.render import Table, array, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import TooManyResults
-from sqlrules.itemsets.advice import last_that_fits, refusal
-from sqlrules.itemsets.encode import Encoded
+from sqlrules.itemsets.advice import last_that_fits, name_segment, refusal
 from sqlrules.itemsets.limits import ENDLESS, subsets_up_to
 from sqlrules.options import Options
+from sqlrules.transactions.statistics import Statistics
 
 _FILTERS = ("min_lift", "antecedent", "consequent", "containing", "across", "non_redundant", "max_p", "top")
 
@@ -17,7 +17,11 @@ def filters_in_use(options: Options) -> list[str]:
     return [name for name in _FILTERS if getattr(options, name) != getattr(Options, name)]
 
 
-def refuse_if_sure(session: Session, encoded: Encoded, itemsets: Scratch, options: Options) -> None:
+class RuleOverflow(Exception):
+    """There are more rules than `max_results`."""
+
+
+def refuse_if_sure(session: Session, itemsets: Scratch, options: Options) -> None:
     """If A -> S - A is confident, so is A -> any part of S - A. Count those rules for the longest itemset S."""
 
     def could_pass_limit(size: int) -> bool:
@@ -37,10 +41,10 @@ def refuse_if_sure(session: Session, encoded: Encoded, itemsets: Scratch, option
         if size <= (options.max_antecedent or ENDLESS)
     )
     if sure > options.max_results:
-        raise refusal_of_rules(session, encoded, itemsets, options)
+        raise RuleOverflow
 
 
-def refusal_of_rules(session: Session, encoded: Encoded, itemsets: Table, options: Options) -> TooManyResults:
+def refusal_of_rules(session: Session, statistics: Statistics, itemsets: Table, options: Options) -> TooManyResults:
     groups = session.run(sql("rules/itemset_histogram", itemsets=itemsets))
 
     def fits(min_count: int, length: int) -> bool:
@@ -54,5 +58,5 @@ def refusal_of_rules(session: Session, encoded: Encoded, itemsets: Table, option
     max_length = last_that_fits(range(2, ENDLESS), lambda length: fits(0, length))
     counts = sorted({count + 1 for _, count, _ in groups})
     min_count = counts[bisect_left(counts, True, key=lambda count: fits(count, ENDLESS))]
-    segment = session.value(sql("rules/fullest_segment", itemsets=itemsets, segments=encoded.segments))
-    return refusal("rules", options, encoded.census.name_segment(segment), max_length, min_count)
+    segment = session.value(sql("rules/fullest_segment", itemsets=itemsets, segments=statistics.segments))
+    return refusal("rules", options, name_segment(statistics, segment), max_length, min_count)

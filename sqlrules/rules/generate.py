@@ -8,21 +8,21 @@ from collections.abc import Iterator
 
 from sqlrules.db.render import Sql, Table, all_of, snippet, sql
 from sqlrules.db.session import Session, log
-from sqlrules.itemsets.encode import Encoded
-from sqlrules.itemsets.named_items import NamedItems
 from sqlrules.options import Options
+from sqlrules.transactions.constraints import ItemConstraints
+from sqlrules.transactions.items import FrequentItems
 
 CHUNK_CANDIDATES = 4_000_000
 
 
 def confident_rules(
-    session: Session, encoded: Encoded, itemsets: Table, named: NamedItems, options: Options
+    session: Session, items: FrequentItems, itemsets: Table, constraints: ItemConstraints, options: Options
 ) -> Iterator[tuple[int, Table | Sql]]:
     """Each chunk of confident rules, with the size of its consequents. It can be read until the next is asked for."""
-    allowed = named.holds("consequent")
+    allowed = constraints.lists("consequent")
     # Consequents grow by later items only, so the items that one has passed over stay in the antecedent.
     passed_over = snippet("list_filter(antecedent, lambda id: id < last_id)")
-    hopeful = list(allowed_antecedent(encoded, named, options, passed_over))
+    hopeful = list(allowed_antecedent(items, constraints, options, passed_over))
 
     def confident(size: int, count: int, candidates: str, **values: Sql | Table) -> Iterator[tuple[int, Table | Sql]]:
         log.debug("-- Consequents of %d: %d candidates", size, count)
@@ -47,23 +47,23 @@ def confident_rules(
             if hopeful:
                 most = session.value(snippet("SELECT coalesce(sum(len(antecedent) - 1), 0) FROM $level", level=level))
                 yield from confident(
-                    size + 1, most, "rules/extended_consequents", level=level, items=encoded.items, allowed=allowed
+                    size + 1, most, "rules/extended_consequents", level=level, items=items.table, allowed=allowed
                 )
             elif level.rows > 1:
                 pairs = session.value(sql("rules/count_larger_consequents", level=level))
                 yield from confident(size + 1, pairs, "rules/larger_consequents", level=level)
             session.drop(level)
 
-    worthwhile = sql("rules/worthwhile", itemsets=itemsets, segments=encoded.segments, lift=options.min_lift or 0.0)
+    worthwhile = sql("rules/worthwhile", itemsets=itemsets, segments=items.thresholds, lift=options.min_lift or 0.0)
     sources = worthwhile if options.min_lift else snippet("FROM $itemsets", itemsets=itemsets)
     singles = session.value(snippet("SELECT coalesce(sum(len(ids)), 0) FROM ($q) WHERE len(ids) > 1", q=sources))
-    return confident(1, singles, "rules/single_consequents", sources=sources, items=encoded.items, allowed=allowed)
+    return confident(1, singles, "rules/single_consequents", sources=sources, items=items.table, allowed=allowed)
 
 
-def allowed_antecedent(encoded: Encoded, named: NamedItems, options: Options, ids: Sql) -> Iterator[Sql]:
+def allowed_antecedent(items: FrequentItems, constraints: ItemConstraints, options: Options, ids: Sql) -> Iterator[Sql]:
     """The conditions for some ids to be an antecedent, or a part of one."""
     if options.max_antecedent:
         yield snippet("len($ids) <= $most", ids=ids, most=options.max_antecedent)
     if options.antecedent:
-        unlisted = snippet("NOT ($listed)", listed=named.holds("antecedent"))
-        yield snippet("NOT $any", any=encoded.holds_any(unlisted, ids))
+        unlisted = snippet("NOT ($listed)", listed=constraints.lists("antecedent"))
+        yield snippet("NOT $any", any=items.holds_any(unlisted, ids))

@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.itemsets.encode import Encoded
+from sqlrules.transactions.items import FrequentItems
 
 
 @contextmanager
-def without_redundant(session: Session, encoded: Encoded, itemsets: Table, query: Sql) -> Iterator[Sql]:
+def without_redundant(session: Session, items: FrequentItems, itemsets: Table, query: Sql) -> Iterator[Sql]:
     """Most redundant rules lose to a part of one item fewer. Only the others are compared with all parts."""
     rules = session.table("unjudged", query)
 
     numbered = fan_out(session, rules, "*, rowid AS row")
 
     def beaten(among: Sql, parts: str) -> Sql:
-        return sql("rules/beaten", parts=sql(parts, rules=among, dictionary=encoded.dictionary), itemsets=itemsets)
+        return sql("rules/beaten", parts=sql(parts, rules=among, dictionary=items.dictionary), itemsets=itemsets)
 
     losers = session.table("redundant", beaten(numbered, "rules/nearest_parts"))
     survivors = snippet("(FROM $numbered ANTI JOIN $losers USING (row))", numbered=numbered, losers=losers)

@@ -8,13 +8,13 @@ import numpy as np
 from sqlrules.db.arrow import from_numpy, to_numpy
 from sqlrules.db.render import Relation, Sql, Table, snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options
 from sqlrules.rules.fisher import log_tail
+from sqlrules.transactions.statistics import Statistics
 
 
 @contextmanager
-def significant(session: Session, encoded: Encoded, query: Sql, options: Options) -> Iterator[Sql]:
+def significant(session: Session, statistics: Statistics, query: Sql, options: Options) -> Iterator[Sql]:
     """The rules of a query that pass, with their `p_value`."""
     rules = session.table("untested", query)
     tested = p_values(session, rules)
@@ -25,8 +25,8 @@ def significant(session: Session, encoded: Encoded, query: Sql, options: Options
         "rules/significant",
         rules=rules,
         tested=tested,
-        item_counts=encoded.census.item_counts,
-        segments=encoded.segments,
+        item_counts=statistics.item_counts,
+        segments=statistics.segments,
         passes=passes,
     )
     session.drop(rules, tested)

@@ -2,8 +2,8 @@
 
 from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.census import Census
 from sqlrules.options import Options
+from sqlrules.transactions.statistics import Statistics
 
 
 def trim(session: Session, rules: Scratch, options: Options) -> Scratch:
@@ -13,9 +13,12 @@ def trim(session: Session, rules: Scratch, options: Options) -> Scratch:
     return best
 
 
-def first_thresholds(session: Session, census: Census, options: Options) -> Scratch:
+def first_thresholds(session: Session, statistics: Statistics, options: Options) -> Scratch:
     query = sql(
-        "rules/first_thresholds", segments=census.segments, item_counts=census.item_counts, floor=_floor(options)
+        "rules/first_thresholds",
+        segments=statistics.segments,
+        item_counts=statistics.item_counts,
+        floor=_floor(options),
     )
     return session.table("thresholds", query)
 

@@ -21,7 +21,7 @@ _CHUNK_LINES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Page:
+class ColumnCodes:
     """The codes of the values in one column."""
 
     segments: pa.Array
@@ -71,14 +71,14 @@ class Chunk:
 
 @dataclass(frozen=True)
 class Codebook:
-    pages: list[Page]  # for the item column, and for each level
+    columns: list[ColumnCodes]  # for the item column, and for each level
 
     def read(self, batches: Iterable[pa.RecordBatch]) -> Iterator[Chunk]:
-        """Batches of (segment, weight, and a list for each page)."""
+        """Batches of (segment, weight, and a list for each column)."""
         waiting, lines = [], 0
         for batch in batches:
             waiting.append(batch)
-            lines += len(batch) + len(batch.column(2).values) * len(self.pages)
+            lines += len(batch) + len(batch.column(2).values) * len(self.columns)
             if lines >= _CHUNK_LINES:
                 yield self._coded(pa.Table.from_batches(waiting))
                 waiting, lines = [], 0
@@ -86,8 +86,8 @@ class Codebook:
             yield self._coded(pa.Table.from_batches(waiting))
 
     def _coded(self, baskets: pa.Table) -> Chunk:
-        segments, weights, *columns = baskets.columns
-        found = [page.look_up(segments, lists) for page, lists in zip(self.pages, columns, strict=True)]
+        segments, weights, *all_lists = baskets.columns
+        found = [column.look_up(segments, lists) for column, lists in zip(self.columns, all_lists, strict=True)]
         rows, codes = (np.concatenate(parts) for parts in zip(*found, strict=True))
         return Chunk(rows, codes, to_numpy(weights))
 

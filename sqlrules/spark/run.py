@@ -6,27 +6,30 @@ from typing import Any, TypeVar
 
 from sqlrules.db.session import Session, log
 from sqlrules.errors import SqlRulesError
-from sqlrules.itemsets.census import Census
+from sqlrules.itemsets.planner import FindItemsets
 from sqlrules.options import Options
-from sqlrules.spark.census import take_census
+from sqlrules.spark import reading
 from sqlrules.spark.cluster import Cluster
 from sqlrules.spark.failures import SnapshotLost, explained_failures
 from sqlrules.spark.request import read_request
+from sqlrules.spark.search import ShardSearch
+from sqlrules.transactions.interface import Transactions
 
 T = TypeVar("T")
 
 _ATTEMPTS = 3
 
 
-def on_cluster(session: Session, frame: Any, options: Options, mine: Callable[[Census], T]) -> T:
-    """Call `mine` with the census of a Spark DataFrame."""
+def on_cluster(session: Session, frame: Any, options: Options, mine: Callable[[Transactions, FindItemsets], T]) -> T:
+    """Call `mine` with the transactions of a Spark DataFrame, and the way to search them."""
     for _ in range(_ATTEMPTS):
         try:
             with explained_failures():
                 request = read_request(frame, options)
                 with closing(Cluster(session, request.rows)) as cluster:
                     cluster.check_executors()
-                    return mine(take_census(session, cluster, request))
+                    transactions = reading.read_transactions(session, cluster, request)
+                    return mine(transactions, ShardSearch(session, transactions).find_itemsets)
         except SnapshotLost:
             # Reading only the lost part again could mix two states of the source.
             log.info("Spark: every copy of some data was lost with its executors, so the run starts over.")

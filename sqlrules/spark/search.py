@@ -2,56 +2,54 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 
 import pyarrow as pa
-from pyspark import Broadcast
 from pyspark.sql import DataFrame, Row, functions
 
 from sqlrules.db.render import sql
-from sqlrules.db.session import Scratch, log
-from sqlrules.itemsets.encode import Encoded
+from sqlrules.db.session import Session, log
 from sqlrules.itemsets.fpgrowth.engine import store_itemsets
 from sqlrules.itemsets.fpgrowth.shards import split
 from sqlrules.itemsets.fpgrowth.vocabulary import read_vocabulary
 from sqlrules.itemsets.limits import Limits, Overflow, nodes_within
+from sqlrules.itemsets.planner import FrequentItemsets
 from sqlrules.spark import tasks
-from sqlrules.spark.cluster import Cluster
-from sqlrules.spark.codebook import Codebook, Numbers
+from sqlrules.spark.transactions import SparkTransactions
+from sqlrules.transactions.items import FrequentItems
 
 # More shards than cores even out what the estimates miss, but each one gets its own copy of a basket's start.
 _SHARDS_PER_CORE = 2
 _PAGE_ITEMSETS = 1 << 20
 
 
-@dataclass(frozen=True)
 class ShardSearch:
-    cluster: Cluster
-    baskets: DataFrame
-    codebook: Broadcast[Codebook]
-    encoded: Encoded
+    def __init__(self, session: Session, transactions: SparkTransactions) -> None:
+        self.session, self.transactions, self.cluster = session, transactions, transactions.cluster
 
-    def find(self, ranks: Numbers, focus: tasks.Focus | None, limits: Limits) -> Scratch:
-        session = self.cluster.session
-        vocabulary = read_vocabulary(session, self.encoded, limits)
+    def find_itemsets(self, items: FrequentItems, limits: Limits) -> FrequentItemsets:
+        session, transactions = self.session, self.transactions
+        itemsets = session.table("itemsets", sql("itemsets/none"))
+        if not items.table.rows:
+            return FrequentItemsets(itemsets, "fpgrowth")
+        ranks, required = transactions.ranks_by_code(items), transactions.codes_of(items.weights.required)
+        vocabulary = read_vocabulary(session, items, transactions.statistics.line_count, limits)
         most_nodes = nodes_within(self.cluster.task_memory)
         shards = vocabulary.shards(most_nodes, at_least=_SHARDS_PER_CORE * self.cluster.cores)
-        itemsets = session.table("itemsets", sql("itemsets/none"))
         while shards:
             log.info("Spark: FP-growth in %d shards.", len(shards))
             keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
             room = limits.results - itemsets.rows
-            plan = tasks.Plan(keyed, ranks, focus, vocabulary.search, vocabulary.alphabet, room, most_nodes)
+            plan = tasks.Plan(keyed, ranks, required, vocabulary.search, vocabulary.alphabet, room, most_nodes)
             with ExitStack() as held:
                 mined = self._mine(plan, held)
                 pieces = self.cluster.run(mined.drop("packed").collect)
                 _check_room(_harvest(pieces), room)
                 for page in self._pages(mined, pieces):
-                    itemsets = store_itemsets(session, self.encoded, itemsets, page)
+                    itemsets = store_itemsets(session, items, itemsets, page)
             outgrown = {piece.key for piece in pieces if piece.itemsets == tasks.OUTGROWN}
             shards = [half for key in keyed if key in outgrown for half in split(keyed[key], vocabulary.loads, 2)]
-        return itemsets
+        return FrequentItemsets(itemsets, "fpgrowth")
 
     def _keys(self, count: int) -> list[int]:
         """Keys that Spark's hash sends to a partition each. The last shard, often the hardest, starts first."""
@@ -65,16 +63,18 @@ class ShardSearch:
 
     def _mine(self, plan: tasks.Plan, held: ExitStack) -> DataFrame:
         cluster, stage = self.cluster, f"Spark: FP-growth in {len(plan.shards):,} shards"
-        cluster.session.report(stage)
+        self.session.report(stage)
         shared = cluster.broadcast(plan, held)
         nothing: tasks.Harvest = {}
         harvest = cluster.context.accumulator(nothing, tasks.MergeHarvests())
 
         def watch() -> None:
             _check_room(harvest.value, plan.room)
-            cluster.session.report(stage, len(harvest.value) / len(plan.shards))
+            self.session.report(stage, len(harvest.value) / len(plan.shards))
 
-        dealt = self.baskets.mapInArrow(partial(tasks.deal, self.codebook, shared), tasks.DEALT)
+        dealt = self.transactions.baskets.mapInArrow(
+            partial(tasks.deal, self.transactions.codebook, shared), tasks.DEALT
+        )
         mined = dealt.repartition(len(plan.shards), "key").mapInArrow(partial(tasks.mine, shared, harvest), tasks.MINED)
         return cluster.keep(mined, held, watch)
 
@@ -88,7 +88,7 @@ class ShardSearch:
                 total += piece.itemsets
         name = functions.col("key").cast("long") * 2**32 + functions.col("piece")
         for done, names in enumerate(pages.values()):
-            self.cluster.session.report("Spark: fetching itemsets", done / len(pages))
+            self.session.report("Spark: fetching itemsets", done / len(pages))
             page = self.cluster.fetch(mined.where(name.isin(names)).select("packed"))
             yield pa.concat_tables(map(tasks.unpack, page["packed"]))
 

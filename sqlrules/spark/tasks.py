@@ -17,6 +17,7 @@ from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
 from sqlrules.spark.codebook import Codebook, Numbers
 from sqlrules.spark.projection import project
+from sqlrules.transactions import search_weights
 
 Batches: TypeAlias = Iterator[pa.RecordBatch]
 # By shard key: how many itemsets it has, and the rank of an item among them.
@@ -30,18 +31,10 @@ OUTGROWN = -1  # in place of a number of itemsets: the shard's tree does not fit
 
 
 @dataclass(frozen=True)
-class Focus:
-    """Baskets with one code of each list weigh `scale + 1` times as much (see itemsets/encode.py)."""
-
-    lists: list[Numbers]
-    scale: int
-
-
-@dataclass(frozen=True)
 class Plan:
     shards: dict[int, Shard]  # in the order of their ranks, by the key that sends each to its own task
     ranks: Numbers  # by code; 0 for an item that cannot be frequent
-    focus: Focus | None
+    required: list[Numbers]  # the codes of each list in `SearchWeights.required`
     search: Search
     alphabet: Alphabet
     room: int
@@ -79,9 +72,9 @@ def deal(codebook: Broadcast[Codebook], shared: Broadcast[Plan], batches: Batche
     for place, shard in enumerate(plan.shards.values()):
         shard_of[shard.first : shard.last + 1] = place
     for chunk in codebook.value.read(batches):
-        weights = (
-            chunk.weights * (1 + plan.focus.scale * chunk.holds(plan.focus.lists)) if plan.focus else chunk.weights
-        )
+        weights = chunk.weights
+        if plan.required:
+            weights = search_weights.of_arrays(weights, chunk.holds(plan.required))
         ranked = replace(chunk, items=plan.ranks[chunk.items], weights=weights).distinct()
         for place, baskets in project(ranked, shard_of):
             yield pa.record_batch({"key": pa.array([keys[place]], pa.int32()), "packed": _pack(baskets)})

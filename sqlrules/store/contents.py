@@ -5,41 +5,48 @@ from dataclasses import fields, replace
 from sqlrules.db import build
 from sqlrules.db.render import Query, Sql, snippet, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.options import Options, SourceOptions
 from sqlrules.store.publish import Contents
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import FrequentItems
 
 
 def gather(
-    session: Session, encoded: Encoded, itemsets: Scratch, rules: Scratch | None, engine: str, options: Options
+    session: Session,
+    transactions: Transactions,
+    items: FrequentItems,
+    itemsets: Scratch,
+    rules: Scratch | None,
+    engine: str,
+    options: Options,
 ) -> dict[str, Contents]:
-    lines = encoded.census.lines
-    query = sql("store/itemsets", itemsets=itemsets, segments=encoded.segments, dictionary=encoded.dictionary)
+    statistics, catalogue = transactions.statistics, transactions.catalogue
+    query = sql("store/itemsets", itemsets=itemsets, segments=items.thresholds, dictionary=items.dictionary)
     tables = {"itemsets": Contents(Query("decoded_itemsets", query), itemsets.rows)}
     if rules:
-        query = sql("store/rules", rules=rules, segments=encoded.segments, dictionary=encoded.dictionary)
+        query = sql("store/rules", rules=rules, segments=items.thresholds, dictionary=items.dictionary)
         tables["rules"] = Contents(Query("decoded_rules", query), rules.rows)
     if options.labels:
         own_lines = snippet("NOT is_ancestor" if options.levels else "true")
         tables["labels"] = Contents(
-            session.table("labels", sql("store/labels", lines=lines.table, own_lines=own_lines))
+            session.table("labels", sql("store/labels", lines=catalogue.occurrences, own_lines=own_lines))
         )
-    if rules and lines.same_row_pairs:
+    if rules and catalogue.same_row_pairs:
         tables["levels"] = Contents(
-            session.table("levels", sql("store/levels", pairs=lines.same_row_pairs, lines=lines.table))
+            session.table("levels", sql("store/levels", pairs=catalogue.same_row_pairs, lines=catalogue.occurrences))
         )
-    as_read = {option.name: getattr(lines.options, option.name) for option in fields(SourceOptions)}
+    as_read = {option.name: getattr(catalogue.options, option.name) for option in fields(SourceOptions)}
     run = sql(
         "store/run",
-        segments=encoded.segments,
-        skipped=encoded.census.skipped,
-        source=lines.description,
-        files=build.array(lines.source.files),
-        item_counts=encoded.census.item_counts,
+        segments=items.thresholds,
+        skipped=statistics.skipped,
+        source=catalogue.description,
+        files=build.array(catalogue.files),
+        item_counts=statistics.item_counts,
         options=replace(options, **as_read).to_json(),
         engine=engine,
-        itemsets=_per_segment(itemsets, lines.segmented),
-        rules=_per_segment(rules, lines.segmented) if rules else None,
+        itemsets=_per_segment(itemsets, statistics.segmented),
+        rules=_per_segment(rules, statistics.segmented) if rules else None,
     )
     return tables | {"run": Contents(session.table("run", run))}
 

@@ -6,11 +6,12 @@ from helpers import mine, mine_itemsets, store_rows
 from hypothesis import given
 from strategies import random_options, random_sales, random_thresholds, seeds
 
-from sqlrules.itemsets import census, encode, limits
+from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
 from sqlrules.itemsets.fpgrowth import growth, spelling
 from sqlrules.rules import generate, select
+from sqlrules.transactions import local, search_weights
 
 NEVER = 1e9
 
@@ -41,7 +42,7 @@ METHODS = {
             (growth, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 90),
             (select, "CHUNK_CANDIDATES", 5),
-            (census, "all_distinct", lambda *_: False),
+            (local, "all_distinct", lambda *_: False),
         ],
     ),
     "shards": ("fpgrowth", [(limits, "_MOST_NODES", 12)]),
@@ -51,7 +52,7 @@ METHODS = {
 @pytest.fixture(params=METHODS)
 def engine(request, monkeypatch):
     name, patches = METHODS[request.param]
-    monkeypatch.setattr(encode, "_COMMON_SHARE", 0.5 if request.param == "auto" else 99)
+    monkeypatch.setattr(search_weights, "_COMMON_SHARE", 0.5 if request.param == "auto" else 99)
     for patch in patches:
         monkeypatch.setattr(*patch)
     return name

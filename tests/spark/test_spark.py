@@ -325,7 +325,7 @@ def test_other_sources_do_not_import_pyspark():
         "import sys, sqlrules; sqlrules.mine(':memory:', 'SELECT 1 b, 2 i', basket='b', item='i'); print(*sys.modules)"
     )
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "sqlrules.mining" in imported and not {"pyspark", "py4j"} & set(imported)
+    assert "sqlrules.pipeline" in imported and not {"pyspark", "py4j"} & set(imported)
 
 
 def test_ctrl_c_cancels_the_job(con, spark):

@@ -1,6 +1,6 @@
 -- In each segment, the longest baskets of one weight, as many as together stay below its min_count.
 WITH long AS (
-    SELECT basket, ranks, weight, item.segment_no, item.min_count
+    SELECT basket, ranks, weight, item.segment_no, item.min_weight AS min_count
     FROM $baskets
     JOIN $items AS item ON item.rank = ranks[1]
     WHERE len(ranks) >= $long

@@ -6,7 +6,8 @@ from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.apriori.outlook import Outlook
-from sqlrules.itemsets.encode import Encoded
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.local import EncodedBaskets
 
 _LEAST_BLOCK_BASKETS, _BLOCK_BASKETS = 64, 8192
 _TWINS = 8
@@ -17,8 +18,10 @@ _CHUNK_SUBSETS = 8_000_000
 class DenseCounter:
     numbering = "xor(a.key, b.last_key)"
 
-    def __init__(self, session: Session, encoded: Encoded, baskets: Scratch, levels: list[Scratch]) -> None:
-        self._session, self._encoded = session, encoded
+    def __init__(
+        self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch, levels: list[Scratch]
+    ) -> None:
+        self._session, self._items = session, items
         merged = session.table("merged_baskets", sql("itemsets/apriori/merged_baskets", baskets=baskets))
         # A weight takes a bit in several bitmaps, so merging pays only where most baskets have twins.
         merge = merged.rows * _TWINS < baskets.rows
@@ -26,9 +29,9 @@ class DenseCounter:
             "itemsets/apriori/item_bitmaps",
             baskets=merged if merge else baskets,
             level=levels[0],
-            items=encoded.items,
+            items=items.table,
             shares=sql("itemsets/apriori/weight_shares") if merge or encoded.weighted else 1,
-            width=_block_width((merged.rows // 2 if merge else baskets.rows) // encoded.segments.rows),
+            width=_block_width((merged.rows // 2 if merge else baskets.rows) // items.thresholds.rows),
         )
         self._item_bitmaps = self._bitmaps = session.table("bitmaps", query)
         self._size = 1
@@ -50,7 +53,7 @@ class DenseCounter:
                 "itemsets/apriori/candidates",
                 level=levels[-1],
                 parents=fan_out(session, levels[-1]),
-                dictionary=self._encoded.dictionary,
+                dictionary=self._items.dictionary,
                 size=self._size,
                 in_chunk=in_chunk,
             )

@@ -5,8 +5,9 @@ from math import comb
 
 from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.limits import Limits, Overflow, subsets_up_to
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.local import EncodedBaskets
 
 
 @dataclass(frozen=True)
@@ -22,25 +23,26 @@ class Outlook:
         return sum(parents * comb(siblings, 2) for siblings, parents in self.families.items())
 
 
-def look_ahead(session: Session, encoded: Encoded, level: Scratch, size: int, tried: int) -> Outlook | None:
+def look_ahead(
+    session: Session, items: FrequentItems, encoded: EncodedBaskets, level: Scratch, size: int, tried: int
+) -> Outlook | None:
     """None if no two itemsets of the level share a parent, which ends the search."""
     rows = session.run(
         sql(
             "itemsets/apriori/families",
             level=level,
-            count=encoded.plain_count(snippet("count")),
-            parent_count=encoded.plain_count(snippet("parent_count")),
+            count=items.weights.count_in(snippet("count")),
+            parent_count=items.weights.count_in(snippet("parent_count")),
         )
     )
     if not rows:
         return None
-    census = encoded.census
     return Outlook(
         size=size + 1,
         families={siblings: parents for siblings, parents, _, _ in rows},
         survival=level.rows / tried,
         free=sum(free for _, _, free, _ in rows) / sum(siblings * parents for siblings, parents, _, _ in rows),
-        pairs=sum(pairs for *_, pairs in rows) * census.distinct_baskets / census.baskets,
+        pairs=sum(pairs for *_, pairs in rows) * encoded.distinct_baskets / encoded.baskets,
     )
 
 

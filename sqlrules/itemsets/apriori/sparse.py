@@ -7,8 +7,9 @@ from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Sql, Table, snippet, sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.apriori.outlook import Outlook
-from sqlrules.itemsets.census import total
-from sqlrules.itemsets.encode import Encoded
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.local import EncodedBaskets
+from sqlrules.transactions.statistics import total
 
 # Distinct pairs are counted in chunks, so that memory stays bounded and max_results is noticed in time.
 _CHUNK_PAIRS = 10_000_000
@@ -28,10 +29,10 @@ class Giants:
     weight: int  # of each one
 
 
-def find_giants(session: Session, encoded: Encoded, baskets: Table) -> Giants | None:
-    if min(encoded.items.rows, encoded.census.sizes[0].lines) < _GIANT_ITEMS:
+def find_giants(session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Table) -> Giants | None:
+    if min(items.table.rows, encoded.sizes[0].lines) < _GIANT_ITEMS:
         return None
-    query = sql("itemsets/apriori/giants", baskets=baskets, items=encoded.items, long=_GIANT_ITEMS, most=_MOST_GIANTS)
+    query = sql("itemsets/apriori/giants", baskets=baskets, items=items.table, long=_GIANT_ITEMS, most=_MOST_GIANTS)
     table = session.table("giants", query)
     return Giants(table, session.value(snippet("SELECT min(weight) FROM $t", t=table))) if table.rows else None
 
@@ -39,7 +40,9 @@ def find_giants(session: Session, encoded: Encoded, baskets: Table) -> Giants | 
 class SparseCounter:
     numbering = "CAST($before + row_number() OVER (ORDER BY a.no ASC, b.no ASC) AS INTEGER)"
 
-    def __init__(self, session: Session, encoded: Encoded, baskets: Scratch, giants: Giants | None) -> None:
+    def __init__(
+        self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch, giants: Giants | None
+    ) -> None:
         self._session, self._weighted, self._giants = session, encoded.weighted, giants
         others = snippet("ANTI JOIN $giants USING (basket)", giants=giants.table) if giants else snippet("")
         holdings = snippet(

@@ -6,40 +6,41 @@ from contextlib import suppress
 from functools import partial
 
 from sqlrules.db.job import await_outcome
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Sql, Table, snippet
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.db.threads import in_background
-from sqlrules.itemsets.encode import Encoded
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.shards import Shard, split
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
 from sqlrules.itemsets.limits import TREE_SHARE, Limits, nodes_within
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.local import EncodedBaskets
 
 BATCH_LINES = 1 << 17
 _BATCH_BASKETS = 1 << 14
 
 
-def fpgrowth(session: Session, encoded: Encoded, limits: Limits) -> Scratch:
+def fpgrowth(session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits) -> Scratch:
     _load_kernels(session)
-    vocabulary = read_vocabulary(session, encoded, limits)
+    vocabulary = read_vocabulary(session, items, encoded.line_count, limits)
     threads, itemsets = session.resources.threads, None
-    for tree in _trees(session, encoded, vocabulary):
-        stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {encoded.items.rows:,}"
+    for tree in _trees(session, items, encoded, vocabulary):
+        stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {items.table.rows:,}"
         room = limits.results - (itemsets.rows if itemsets else 0)
         found = mining.search_tree(tree, vocabulary.search, room, threads, partial(session.report, stage))
         tree.release()
         for batches in mining.spell_out(found, vocabulary.alphabet, threads):
-            itemsets = store_itemsets(session, encoded, itemsets, batches)
+            itemsets = store_itemsets(session, items, itemsets, batches)
     assert itemsets
     return itemsets
 
 
-def store_itemsets(session: Session, encoded: Encoded, itemsets: Scratch | None, batches: object) -> Scratch:
+def store_itemsets(session: Session, items: FrequentItems, itemsets: Scratch | None, batches: object) -> Scratch:
     spelled = session.register("spelled", batches)
     query = snippet(
         "SELECT segment_no, key, ids, $count AS count FROM $spelled",
-        count=encoded.plain_count(snippet("count")),
+        count=items.weights.count_in(snippet("count")),
         spelled=spelled,
     )
     itemsets = session.append(itemsets, "itemsets", query)
@@ -52,13 +53,13 @@ def _load_kernels(session: Session) -> None:
     await_outcome(session, in_background(mining.warm_up))
 
 
-def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterator[Tree]:
+def _trees(session: Session, items: FrequentItems, encoded: EncodedBaskets, vocabulary: Vocabulary) -> Iterator[Tree]:
     most_nodes = nodes_within(session.resources.memory * TREE_SHARE)
-    if vocabulary.lines + min(vocabulary.lines, encoded.census.distinct_baskets) <= most_nodes:
-        yield _whole_tree(session, encoded, vocabulary)
+    if vocabulary.lines + min(vocabulary.lines, encoded.distinct_baskets) <= most_nodes:
+        yield _whole_tree(session, items, encoded, vocabulary)
         return
     session.report("FP-growth: grouping baskets")
-    baskets = session.table("baskets", sql("itemsets/baskets", lines=encoded.lines))
+    baskets = session.table(encoded.as_lists())
     shards = vocabulary.shards(most_nodes)
     while shards:
         shard = shards.pop()
@@ -70,13 +71,13 @@ def _trees(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Iterat
     session.drop(baskets)
 
 
-def _whole_tree(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> Tree:
+def _whole_tree(session: Session, items: FrequentItems, encoded: EncodedBaskets, vocabulary: Vocabulary) -> Tree:
     """Most sales tables keep a basket's lines together, so DuckDB sorts them only once that proves untrue."""
     columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
     lines = snippet("SELECT $columns FROM $lines", columns=columns, lines=encoded.lines)
 
     def tree_of(query: Sql, most_runs: float) -> Tree:
-        tree, seen = Tree(1, encoded.items.rows, vocabulary.lines + encoded.census.distinct_baskets), 0
+        tree, seen = Tree(1, items.table.rows, vocabulary.lines + encoded.distinct_baskets), 0
         with session.stream(query, BATCH_LINES) as batches:
             baskets = feed.from_lines(session.until_cancelled(batches), most_runs)
             for more in mining.fill_tree(tree, baskets, session.resources.threads):
@@ -86,7 +87,7 @@ def _whole_tree(session: Session, encoded: Encoded, vocabulary: Vocabulary) -> T
 
     session.report("FP-growth: building the tree")
     with suppress(feed.Scattered):
-        return tree_of(lines, 1.1 * encoded.census.distinct_baskets + BATCH_LINES)
+        return tree_of(lines, 1.1 * encoded.distinct_baskets + BATCH_LINES)
     return tree_of(snippet("$lines ORDER BY basket ASC", lines=lines), math.inf)
 
 

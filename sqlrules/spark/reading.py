@@ -1,0 +1,107 @@
+"""From a DataFrame to its transactions: the baskets are kept on the cluster, and their sums come to DuckDB."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+
+from sqlrules.db import build, types
+from sqlrules.db.arrow import from_numpy, to_numpy
+from sqlrules.db.render import Sql, SqlFile, Table, identifier, snippet, text
+from sqlrules.db.session import Session
+from sqlrules.sources import hierarchy, weights
+from sqlrules.sources.lines import read_lines
+from sqlrules.sources.source import SourceColumn, item_text
+from sqlrules.spark.cluster import Cluster
+from sqlrules.spark.codebook import Codebook, ColumnCodes
+from sqlrules.spark.grouping import KEYLESS, Grouping
+from sqlrules.spark.request import Request
+from sqlrules.spark.transactions import SparkTransactions
+from sqlrules.transactions.catalogue import Catalogue, catalogue_of
+from sqlrules.transactions.statistics import Statistics, count_items, summarise
+
+SQL = SqlFile("spark/transactions")
+
+DESCRIPTION = "<Spark DataFrame>"
+
+# Our columns stand beside the user's, under names that those cannot have.
+_NUMBER, _TOTAL = (f"{name}_{os.urandom(6).hex()}" for name in ("number", "total"))
+
+
+def read_transactions(session: Session, cluster: Cluster, request: Request) -> SparkTransactions:
+    grouping = Grouping(request)
+    session.report("Spark: grouping baskets")
+    cluster.plan_for_source()
+    baskets = cluster.keep(grouping.baskets(cluster.rows))
+    cluster.plan_for_kept(baskets)
+    session.report("Spark: counting baskets and items")
+    if weight := request.options.weight:
+        _check_weights(session, cluster, grouping.first_fault(baskets), weight)
+    baskets = grouping.counted(baskets)
+    summary = cluster.fetch(grouping.summary(baskets))
+
+    of_lines = summary.filter(pc.is_null(summary["lines"]))
+    numbers = from_numpy(np.arange(len(of_lines)))
+    distinct_lines = pa.table({**grouping.distinct_lines(of_lines), _NUMBER: numbers, _TOTAL: of_lines["weight"]})
+    registered = session.register("distinct_lines", distinct_lines)
+    catalogue = _catalogue(session, registered, request)
+    statistics = _statistics(session, session.register("summary", summary), catalogue, bool(request.segment))
+
+    codes = session.table(SQL.query("codes", item_counts=statistics.item_counts, segments=statistics.segments))
+    codebook = cluster.broadcast(_codebook(session, distinct_lines, registered, codes, request))
+    return SparkTransactions(statistics, catalogue, cluster, grouping.nodes(baskets), codebook, session, codes)
+
+
+def _check_weights(session: Session, cluster: Cluster, faulty: DataFrame, name: str) -> None:
+    rows = session.register("faulty", cluster.fetch(faulty))
+    lines = build.select("faulty_lines", rows, [snippet("NULL AS segment, basket, weight")])
+    weights.checked(session, session.view(lines), name)
+
+
+def _catalogue(session: Session, distinct_lines: Table, request: Request) -> Catalogue:
+    """The distinct lines are read as any source is, so that items, labels and ancestors mean the same everywhere."""
+    options = request.options
+    done_in_spark = {name: getattr(options, name) for name in ("basket", "where", "weight", "max_basket_size")}
+    lines = read_lines(
+        session,
+        text(build.select("distinct_lines", distinct_lines)),
+        replace(options, basket=(_NUMBER,), where=None, weight=None, max_basket_size=None),
+        columns={"across": options.across, "labels": options.labels, "total": _TOTAL},
+    )
+    catalogue = catalogue_of(session, lines, weight=snippet("CAST(total AS HUGEINT)"))
+    return replace(catalogue, options=replace(lines.options, **done_in_spark), description=DESCRIPTION)
+
+
+def _statistics(session: Session, summary: Table, catalogue: Catalogue, segmented: bool) -> Statistics:
+    item_counts = count_items(session, catalogue.occurrences, segmented, weighted=True)
+    segment = types.exact(snippet("segment"), catalogue.types["segment"]) if segmented else None
+    sizes = session.table(SQL.query("sizes", summary=summary, segment=segment, keyless=KEYLESS))
+    skipped = SQL.query("skipped_rows", summary=summary, segment=segment, keyless=KEYLESS)
+    return summarise(session, sizes, item_counts, skipped, segmented)
+
+
+def _codebook(session: Session, lines: pa.Table, registered: Table, codes: Table, request: Request) -> Codebook:
+    """DuckDB says which item each value stands for. The values themselves stay as Spark sent them."""
+    kinds = session.columns(registered)
+    item, *levels = (SourceColumn(name, kinds[name]) for name in request.nodes)
+    nodes: list[Sql] = [item_text(item.sql, item.type) if levels else item.exact]
+    nodes += hierarchy.ancestor_columns({level.name: (level.sql, level.type) for level in levels}).values()
+    name = request.segment
+    segment = types.exact(identifier(name), kinds[name]) if name else None
+    segments = lines[name] if name else pa.chunked_array([np.zeros(len(lines), np.int32)])
+    columns = []
+    for column, node in zip(request.nodes, nodes, strict=True):
+        query = SQL.query(
+            "column_codes",
+            distinct_lines=registered,
+            codes=codes,
+            number=identifier(_NUMBER),
+            segment=segment,
+            node=node,
+        )
+        rows, found = session.arrow(query).columns
+        columns.append(ColumnCodes.of(segments.take(rows), lines[column].take(rows), to_numpy(found)))
+    return Codebook(columns)

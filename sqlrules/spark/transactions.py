@@ -1,0 +1,66 @@
+"""Transactions whose baskets are kept on a cluster."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from pyspark import Broadcast
+from pyspark.sql import DataFrame, functions
+
+from sqlrules.db.arrow import to_numpy
+from sqlrules.db.render import Query, Relation, SqlFile, Table
+from sqlrules.db.session import Scratch, Session
+from sqlrules.spark import tasks
+from sqlrules.spark.cluster import Cluster
+from sqlrules.spark.codebook import Codebook, Numbers
+from sqlrules.transactions.interface import NoLinesInDuckDB, Transactions
+from sqlrules.transactions.items import FrequentItems
+
+SQL = SqlFile("spark/transactions")
+
+
+@dataclass
+class SparkTransactions(Transactions):
+    cluster: Cluster
+    baskets: DataFrame  # as `Codebook.read` takes them
+    codebook: Broadcast[Codebook]
+    _session: Session
+    _codes: Scratch  # code, segment_no, segment, item, count, baskets
+    _counts_with: dict[tuple[Table, ...], Table] = field(default_factory=dict)  # min_support="auto" asks in each round
+
+    quick_to_search = False
+    way_to_ignore_case = "Spark's lower()"
+
+    def lines_in_baskets(self, feature: str) -> Table:
+        raise NoLinesInDuckDB(f"{feature} does not work on a Spark DataFrame, whose baskets stay on the cluster.")
+
+    def count_items_with(self, required: tuple[Table, ...]) -> Relation:
+        if required not in self._counts_with:
+            self._counts_with[required] = self._count(self.codes_of(required), distinct=False)
+        return SQL.query("decoded_counts", codes=self._codes, counts=self._counts_with[required])
+
+    def commonest_item(self) -> Query:
+        return SQL.query("commonest_item", codes=self._codes, counts=self._count([]))
+
+    def common_pair(self) -> Query:
+        in_company = self._count([], fewest_items=2)
+        commonest = self._numbers(SQL.query("commonest_code", codes=self._codes, counts=in_company))
+        code = int(commonest[0]) if len(commonest) else 0
+        return SQL.query("best_partner", codes=self._codes, counts=self._count([commonest]), code=code)
+
+    def codes_of(self, lists: tuple[Table, ...]) -> list[Numbers]:
+        return [self._numbers(SQL.query("listed_codes", codes=self._codes, listed=listed)) for listed in lists]
+
+    def ranks_by_code(self, items: FrequentItems) -> Numbers:
+        """0 for an item that cannot be frequent."""
+        return np.insert(self._numbers(SQL.query("ranks", codes=self._codes, items=items.table)), 0, 0)
+
+    def _count(self, required: list[Numbers], distinct: bool = True, fewest_items: int = 1) -> Table:
+        """A table of (code, count): see `tasks.count_items`."""
+        self._session.report("Spark: counting items")
+        task = partial(tasks.count_items, self.codebook, required, distinct, fewest_items)
+        counts = self.baskets.mapInArrow(task, tasks.COUNTS).groupBy("code").agg(functions.sum("count").alias("count"))
+        return self._session.register("counts", self.cluster.fetch(counts))
+
+    def _numbers(self, query: Query) -> Numbers:
+        return to_numpy(self._session.arrow(query).column(0))

@@ -1,0 +1,123 @@
+"""Transactions whose lines are in DuckDB."""
+
+from dataclasses import dataclass, field
+
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
+from sqlrules.db.session import Scratch, Session
+from sqlrules.sources.lines import Lines
+from sqlrules.transactions.catalogue import catalogue_of
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.statistics import SizeCount, all_distinct, count_items, segment, summarise
+
+SQL = SqlFile("transactions/local")
+
+
+@dataclass(frozen=True)
+class EncodedBaskets:
+    """What an engine in this process mines: the lines of the frequent items, in integers."""
+
+    lines: Table  # basket, rank, weight (a search weight); repeats included
+    weighted: bool  # if not, every weight is 1
+    # For estimates, as they were before infrequent items were left out:
+    sizes: list[SizeCount]
+    baskets: int
+    distinct_baskets: int
+    line_count: int
+
+    def as_lists(self) -> Query:
+        """(basket, ranks, weight), with each basket's ranks ascending and distinct."""
+        return SQL.query("baskets", lines=self.lines)
+
+
+@dataclass
+class LocalTransactions(Transactions):
+    _session: Session
+    _lines: Lines
+    _basket_code: Sql  # an integer for each basket, as an expression on `line`
+    _qualifying: dict[tuple[Table, ...], Scratch] = field(default_factory=dict)
+
+    quick_to_search = True
+    way_to_ignore_case = "ignore_case=True"
+
+    def encode(self, items: FrequentItems) -> EncodedBaskets:
+        statistics, weights = self.statistics, items.weights
+        lines: Relation = self._lines.table
+        if weights.required:
+            lines = SQL.query(
+                "weighed_lines",
+                lines=lines,
+                qualifying=self._baskets_with(weights.required),
+                same_segment=self._same_segment,
+                weight=weights.of(snippet("line.weight"), snippet("if(other.basket IS NULL, 0, line.weight)")),
+            )
+        encoded = SQL.query(
+            "encoded_lines", lines=lines, items=items.table, code=self._basket_code, same_segment=self._same_segment
+        )
+        return EncodedBaskets(
+            self._session.view(encoded),
+            self._lines.weighted or bool(weights.required),
+            statistics.sizes,
+            statistics.baskets,
+            statistics.distinct_baskets,
+            statistics.line_count,
+        )
+
+    def lines_in_baskets(self, feature: str) -> Table:
+        return self._lines.table
+
+    def count_items_with(self, required: tuple[Table, ...]) -> Relation:
+        lines, baskets = self._lines, self._baskets_with(required)
+        kept = SQL.query("qualifying_lines", lines=lines.table, qualifying=baskets, same_segment=self._same_segment)
+        return count_items(self._session, kept, lines.segmented, lines.weighted)
+
+    def commonest_item(self) -> Query:
+        return self._on_lines_and_counts("commonest_item")
+
+    def common_pair(self) -> Query:
+        return self._on_lines_and_counts("common_pair")
+
+    def _on_lines_and_counts(self, block: str) -> Query:
+        lines, statistics = self._lines, self.statistics
+        return SQL.query(block, lines=lines.table, item_counts=statistics.item_counts, segments=statistics.segments)
+
+    def _baskets_with(self, required: tuple[Table, ...]) -> Scratch:
+        if required not in self._qualifying:
+            lines = self._lines
+            each = [
+                SQL.query("baskets_with", lines=lines.table, listed=listed, segment=segment(lines.segmented)).named(
+                    f"with_list_{number}"
+                )
+                for number, listed in enumerate(required)
+            ]
+            query = SQL.query("qualifying_baskets", each_list=build.union_all("each_list", each), lists=len(required))
+            self._qualifying[required] = self._session.table(query)
+        return self._qualifying[required]
+
+    @property
+    def _same_segment(self) -> Sql:
+        return snippet("line.segment IS NOT DISTINCT FROM other.segment" if self._lines.segmented else "true")
+
+
+def read_transactions(session: Session, lines: Lines) -> LocalTransactions:
+    session.report("Counting baskets and items")
+    sizes, basket_code = _basket_sizes(session, lines)
+    item_counts = count_items(session, lines.table, lines.segmented, lines.weighted)
+    statistics = summarise(session, sizes, item_counts, SQL.query("skipped_rows", rows=lines.rows), lines.segmented)
+    return LocalTransactions(statistics, catalogue_of(session, lines, snippet("weight")), session, lines, basket_code)
+
+
+def _basket_sizes(session: Session, lines: Lines) -> tuple[Scratch, Sql]:
+    """Count baskets by size, and choose their codes: sorting integers is far faster than sorting text."""
+    weight = snippet("weight") if lines.weighted else 1
+    baskets = SQL.query("basket_lengths", lines=lines.table, segment=segment(lines.segmented), weight=weight)
+    if not lines.segmented and lines.types["basket"].id in types.SMALL_INTEGERS:
+        return session.table(SQL.query("sizes", baskets=baskets)), snippet("line.basket")
+    code = snippet("hash(line.segment, line.basket)" if lines.segmented else "hash(line.basket)")
+    coded = session.table(SQL.query("basket_codes", baskets=baskets, code=code))
+    sizes = session.table(SQL.query("sizes", baskets=coded))
+    if not all_distinct(session, coded, snippet("code")):
+        code = SQL.expression("basket_number")
+    session.drop(coded)
+    return sizes, code
