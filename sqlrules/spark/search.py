@@ -10,8 +10,7 @@ from pyspark.sql import DataFrame, Row, functions
 from sqlrules.db.render import sql
 from sqlrules.db.session import Session, log
 from sqlrules.itemsets.fpgrowth.engine import store_itemsets
-from sqlrules.itemsets.fpgrowth.shards import split
-from sqlrules.itemsets.fpgrowth.vocabulary import read_vocabulary
+from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
 from sqlrules.itemsets.limits import Limits, Overflow, nodes_within
 from sqlrules.itemsets.planner import FrequentItemsets
 from sqlrules.spark import tasks

@@ -10,9 +10,9 @@ from pyspark import Accumulator, AccumulatorParam, Broadcast
 
 from sqlrules.db.arrow import from_numpy
 from sqlrules.itemsets.fpgrowth import feed, mining
-from sqlrules.itemsets.fpgrowth.growth import Search
+from sqlrules.itemsets.fpgrowth.decoding import Decoder
+from sqlrules.itemsets.fpgrowth.growth import Constraints
 from sqlrules.itemsets.fpgrowth.shards import Shard
-from sqlrules.itemsets.fpgrowth.spelling import Alphabet
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
 from sqlrules.spark.codebook import Codebook, Numbers
@@ -68,7 +68,7 @@ def deal(codebook: Broadcast[Codebook], shared: Broadcast[Plan], batches: Batche
     """Send each basket to the shards of its items: to each, only the items up to that shard's last."""
     plan = shared.value
     keys = list(plan.shards)
-    shard_of = np.full(len(plan.alphabet.ids), -1, np.int32)
+    shard_of = np.full(len(plan.decoder.ids), -1, np.int32)
     for place, shard in enumerate(plan.shards.values()):
         shard_of[shard.first : shard.last + 1] = place
     for chunk in codebook.value.read(batches):
@@ -94,7 +94,7 @@ def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batche
             yield _piece(key, 0, OUTGROWN, 0)
             continue
         try:
-            found = mining.search_tree(tree, plan.search, plan.room, 1, lambda _: None)
+            found = mining.mine_tree(tree, plan.constraints, plan.room, 1, lambda _: None)
         except Overflow as overflow:
             harvest.add({key: (plan.room + 1, overflow.rank)})
             yield _piece(key, 0, plan.room + 1, overflow.rank)
@@ -102,7 +102,7 @@ def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batche
         del tree
         rank = int(found[len(found) // 2]["item"]) if len(found) else plan.shards[key].first
         harvest.add({key: (len(found), rank)})
-        for piece, itemsets in enumerate(mining.spell_out(found, plan.alphabet, 1, batches=1)):
+        for piece, itemsets in enumerate(mining.decode(found, plan.decoder, 1, batches=1)):
             yield _piece(key, piece, len(itemsets), rank, itemsets)
 
 
@@ -117,19 +117,19 @@ def _trees(plan: Plan, batches: Batches) -> dict[int, Tree | None]:
             if tree := trees[key]:
                 for baskets in feed.from_lists(unpack(packed).to_batches()):
                     tree.add(*baskets)
-                if tree.size > plan.most_nodes and shard.first < shard.last:
+                if tree.must_split(plan.most_nodes):
                     trees[key] = None
     return trees
 
 
-def _piece(key: int, piece: int, itemsets: int, rank: int, spelled: pa.Table | None = None) -> pa.RecordBatch:
+def _piece(key: int, piece: int, itemsets: int, rank: int, decoded: pa.Table | None = None) -> pa.RecordBatch:
     return pa.record_batch(
         {
             "key": pa.array([key], pa.int32()),
             "piece": pa.array([piece], pa.int32()),
             "itemsets": pa.array([itemsets], pa.int64()),
             "rank": pa.array([rank], pa.int32()),
-            "packed": pa.nulls(1, pa.binary()) if spelled is None else _pack(spelled),
+            "packed": pa.nulls(1, pa.binary()) if decoded is None else _pack(decoded),
         }
     )
 

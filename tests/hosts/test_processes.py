@@ -49,10 +49,10 @@ threading.Thread(target=work).start()
 
 FP_GROWTH = """
 import sqlrules
-from sqlrules.itemsets.fpgrowth.compiled import CACHED_KERNELS
+from sqlrules.itemsets.fpgrowth.mining import KERNELS
 
 print(len(sqlrules.mine(":memory:", [[1, 2], [1, 2]], engine="fpgrowth")))
-print(sum(len(kernel.stats.cache_misses) for kernel in CACHED_KERNELS))
+print(sum(len(kernel.stats.cache_misses) for kernel in KERNELS))
 """
 
 
@@ -76,10 +76,10 @@ def test_damaged_cache_files_are_compiled_again_and_replaced(tmp_path):
 
     mining.warm_up()
     # A copy of the cache, under the name that Numba gives this package's folder in NUMBA_CACHE_DIR.
-    where = "from sqlrules.itemsets.fpgrowth import compiled, mining\nprint(compiled.CACHED_KERNELS[0].stats[0])"
+    where = "from sqlrules.itemsets.fpgrowth import mining\nprint(mining.KERNELS[0].stats[0])"
     settings = {"NUMBA_CACHE_DIR": str(tmp_path)}
     (folder,) = map(Path, printed(where, tmp_path, **settings))
-    for file in Path(compiled.CACHED_KERNELS[0].stats.cache_path).glob(f"*_{compiled.SOURCES_DIGEST}-*"):
+    for file in Path(mining.KERNELS[0].stats.cache_path).glob(f"*_{compiled.SOURCES_DIGEST}-*"):
         shutil.copy(file, folder)
     indexes, data = sorted(folder.glob("*.nbi")), sorted(folder.glob("*.nbc"))
     indexes[1].write_bytes(b"")

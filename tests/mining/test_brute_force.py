@@ -8,8 +8,8 @@ from strategies import random_options, random_sales, random_thresholds, seeds
 
 from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
+from sqlrules.itemsets.fpgrowth import decoding, growth
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
-from sqlrules.itemsets.fpgrowth import growth, spelling
 from sqlrules.rules import generate, select
 from sqlrules.transactions import local, search_weights
 
@@ -38,7 +38,7 @@ METHODS = {
         "fpgrowth",
         [
             (fpgrowth, "BATCH_LINES", 3),
-            (spelling, "BATCH_ITEMSETS", 7),
+            (decoding, "BATCH_ITEMSETS", 7),
             (growth, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 90),
             (select, "CHUNK_CANDIDATES", 5),

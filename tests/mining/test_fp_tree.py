@@ -52,9 +52,9 @@ def test_a_basket_may_straddle_batches(batch_lines):
 
 def test_the_header_table_links_each_items_nodes():
     tree = textbook_tree(100)
-    header = tree.finish()
-    assert tree.items[header.links[header.starts[D] : header.starts[D + 1]]].tolist() == [D] * 5
-    assert header.totals[1:6].tolist() == [7, 8, 7, 5, 3]
+    linked = tree.link()
+    assert tree.items[linked.nodes.links[linked.starts[D] : linked.starts[D + 1]]].tolist() == [D] * 5
+    assert linked.totals[1:6].tolist() == [7, 8, 7, 5, 3]
 
 
 @pytest.mark.parametrize("parts", [2, 3, 50])

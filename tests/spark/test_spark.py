@@ -185,12 +185,11 @@ def test_bad_weights(con, spark, weights):
 
 
 def test_small_trees_and_pages(con, spark, monkeypatch, caplog):
-    from sqlrules.itemsets.fpgrowth.shards import Shard
-    from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary
+    from sqlrules.itemsets.fpgrowth.shards import Shard, Workload
     from sqlrules.spark import cluster, search
 
     monkeypatch.setattr(cluster.Cluster, "task_memory", 16 * 10)
-    monkeypatch.setattr(Vocabulary, "shards", lambda self, *_, **__: [Shard(1, len(self.loads) - 1)])
+    monkeypatch.setattr(Workload, "shards", lambda self, *_, **__: [Shard(1, len(self.loads) - 1)])
     monkeypatch.setattr(search, "_PAGE_ITEMSETS", 5)
     with caplog.at_level("INFO", "sqlrules"):
         assert len(compare(con, spark, lines_of("abcd, abc, abd, acd, bcd, ab, cd, bd"), min_count=1)["mine"])
@@ -198,14 +197,13 @@ def test_small_trees_and_pages(con, spark, monkeypatch, caplog):
 
 
 def test_one_common_item_does_not_unbalance_the_shards(clusters):
-    from sqlrules.itemsets.fpgrowth.shards import item_loads
-    from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary
+    from sqlrules.itemsets.fpgrowth.shards import Workload, item_loads
 
     supports = np.array([0, *(1 / np.arange(1, 1001))])
     loads = item_loads(supports, supports * 1e6, np.zeros(len(supports), np.int32))
-    vocabulary = Vocabulary(None, None, loads, int(supports.sum() * 1e6))
+    workload = Workload(loads, int(supports.sum() * 1e6))
     for cores, most_nodes in ((4, 10**9), (1, 3 * 10**6)):
-        each = [loads[shard.first : shard.last + 1].sum() for shard in vocabulary.shards(most_nodes, 2 * cores)]
+        each = [loads[shard.first : shard.last + 1].sum() for shard in workload.shards(most_nodes, 2 * cores)]
         assert len(each) >= 8 and max(each) < 1.3 * sum(each) / len(each)
 
 

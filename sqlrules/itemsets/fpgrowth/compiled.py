@@ -25,7 +25,8 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 _SOURCES = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
 SOURCES_DIGEST = f"{zlib.crc32(_SOURCES):08x}"
 
-CACHED_KERNELS: list[Any] = []
+# Kernels allocate nothing, so they go without Numba's runtime, which would count references to each array in a tuple.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
 def kernel(function: F) -> F:
@@ -33,16 +34,14 @@ def kernel(function: F) -> F:
     # Numba notices changes to a kernel's own file only, and names the cache after the function.
     function.__qualname__ += f"_{SOURCES_DIGEST}"
     try:
-        compiled = numba.njit(function, nogil=True, cache=True, error_model="numpy")
+        return cast(F, numba.njit(function, cache=True, **_OPTIONS))
     except RuntimeError:  # neither place can be written, so each process compiles for itself
-        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
-    CACHED_KERNELS.append(compiled)
-    return cast(F, compiled)
+        return cast(F, numba.njit(function, **_OPTIONS))
 
 
 def step(function: F) -> F:
     """A part of a kernel."""
-    return cast(F, numba.njit(function, nogil=True, error_model="numpy", no_cpython_wrapper=True, forceinline=True))
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
 
 
 def _bit_count(_: object, word: Any) -> Any:

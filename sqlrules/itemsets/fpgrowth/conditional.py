@@ -1,109 +1,100 @@
-"""An itemset's conditional pattern base, and the two forms in which the search goes on in it.
+"""An itemset's conditional pattern base, and the conditional FP-tree that is built from it."""
 
-A conditional tree merges paths, and suits many baskets that are alike or weigh much. Where the baskets are
-few, a bitmap for each item is far cheaper to search: a count is then an AND and a count of bits.
-"""
-
-import numpy as np
-
-from sqlrules.itemsets.fpgrowth.compiled import Longs, Ranks, Records, bit_count, prefetch, signed, step, unsigned
-from sqlrules.itemsets.fpgrowth.tree import add_path, plant
-
-# A path of the pattern base ends at `stop` in the list of all paths' items, each from the leaf up.
-PATH = np.dtype([("stop", np.int64), ("count", np.int64)])
+from sqlrules.itemsets.fpgrowth.compiled import prefetch, signed, step, unsigned
+from sqlrules.itemsets.fpgrowth.tree import Nodes, add_path, start_tree
+from sqlrules.itemsets.fpgrowth.workspace import IN_TREE, Extensions, PatternBase, Task, Workspace
 
 _AHEAD = 12  # nodes between asking for one and reading it
-_MOST_BITMAP_WORDS = 1 << 21
 
 
 @step
-def gather(
-    items: Ranks, counts: Longs, links: Ranks, start: int, stop: int,
-    base: Ranks, paths: Records, tally: Longs, touched: Ranks,
-) -> int:  # fmt: skip
-    """Copy the paths above some nodes, and tally their items. Gives how many items, or -1 if short of room."""
+def collect_pattern_base(tree: Nodes, task: Task, base: PatternBase, extensions: Extensions) -> int:
+    """Copy the paths above the task's nodes, and count their items. Gives how many items, or -1 if short of room."""
     used = distinct = unsigned(0)
     one = unsigned(1)
-    if stop - start > len(paths):
+    if task.stop - task.start > len(base.paths):
         return -1
-    for link in range(start, stop):
-        coming = signed(links[min(link + _AHEAD, stop - 1)])
-        prefetch(counts, coming)
-        prefetch(items, coming)
-        prefetch(items, coming - 12)
-        node = unsigned(links[link])
-        count = counts[node]
-        if signed(used + items[node]) > len(base):
+    for link in range(task.start, task.stop):
+        coming = signed(tree.links[min(link + _AHEAD, task.stop - 1)])
+        prefetch(tree.counts, coming)
+        prefetch(tree.items, coming)
+        prefetch(tree.items, coming - 12)
+        node = unsigned(tree.links[link])
+        count = tree.counts[node]
+        if signed(used + tree.items[node]) > len(base.items):
             return -1
         node -= one
-        while items[node]:
-            item = items[node]
-            touched[distinct] = item
-            distinct += unsigned(tally[item] == 0)
-            tally[item] += count
-            base[used] = item
+        while tree.items[node]:
+            item = tree.items[node]
+            extensions.items[distinct] = item
+            distinct += unsigned(extensions.counts[item] == 0)
+            extensions.counts[item] += count
+            base.items[used] = item
             used, node = used + one, node - one
-        paths[link - start]["stop"], paths[link - start]["count"] = used, count
+        path = base.paths[link - task.start]
+        path["stop"], path["count"] = used, count
     return signed(distinct)
 
 
 @step
-def suits_bitmaps(baskets: int, path_count: int, items: int, occurrences: float) -> bool:
-    """Compare the nanoseconds of the next level: every pair of bitmaps, or every pair on each path."""
-    words, length = baskets // 64 + 1, occurrences / baskets
-    in_bitmaps = items * items / 2 * (2 + words / 6) + items * words / 4
-    in_a_tree = path_count * length * (6 + 2 * length)
-    return words < _MOST_BITMAP_WORDS // items and in_bitmaps < in_a_tree
+def keep_frequent(extensions: Extensions, distinct: int, min_count: int) -> int:
+    """Leave the frequent items at the front, commonest first, and clear the others' counts. Gives how many."""
+    items, counts, frequent = extensions.items, extensions.counts, 0
+    for place in range(distinct):
+        item = items[place]
+        items[frequent] = item
+        frequent += counts[item] >= min_count
+        counts[item] *= counts[item] >= min_count
+    gap = frequent
+    while gap > 1:  # Shell's sort; Numba's own takes a second to compile
+        gap = gap // 3 + 1
+        for place in range(gap, frequent):
+            item = items[place]
+            while place >= gap and items[place - gap] > item:
+                items[place] = items[place - gap]
+                place -= gap
+            items[place] = item
+    return frequent
 
 
 @step
-def build_tree(
-    items: Ranks, counts: Longs, root: int, slots: Longs,
-    base: Ranks, paths: Records, path_count: int, tally: Longs, path: Ranks,
-) -> int:  # fmt: skip
-    """Build the conditional tree of the items that still have a tally. Gives its end, or -1 if short of room."""
+def build_conditional_tree(work: Workspace, root: int, path_count: int) -> int:
+    """The tree of the pattern base's items that still have a count. Gives its end, or -1 if short of room."""
+    items, counts, base, slots = work.trees.items, work.trees.counts, work.base, work.child_slots
     mask = 3
     while mask < 2 * path_count:
         mask = 2 * mask + 1
-    if root + paths[path_count - 1]["stop"] + path_count + 2 > len(items) or mask >= len(slots):
+    if root + base.paths[path_count - 1]["stop"] + path_count + 2 > len(items) or mask >= len(slots):
         return -1
     for slot in range(mask + 1):
         slots[slot] = 0
-    plant(items, counts, root)
+    start_tree(items, counts, root)
     end, start, zero = root, 0, signed(0)
     for each in range(path_count):
-        length, stop = zero, paths[each]["stop"]
+        length, stop = zero, base.paths[each]["stop"]
         for place in range(stop - 1, start - 1, -1):
-            path[length] = base[place]
-            length += tally[base[place]] > 0
-        end = add_path(items, counts, root, end, slots, mask, path, zero, length, paths[each]["count"])
+            work.path[length] = base.items[place]
+            length += work.extensions.counts[base.items[place]] > 0
+        end = add_path(items, counts, root, end, slots, mask, work.path, zero, length, base.paths[each]["count"])
         start = stop
     return end
 
 
 @step
-def draw_bitmaps(bits: Longs, origin: int, end: int, base: Ranks, paths: Records, path_count: int, rows: Longs) -> None:
-    """Give each path as many bits as its count, and set them for each of its items, at origin + rows[item]."""
-    for word in range(unsigned(origin), unsigned(end)):
-        bits[word] = 0
-    bit, start = 64 * origin, unsigned(0)
-    for each in range(path_count):
-        stop, left = unsigned(paths[each]["stop"]), paths[each]["count"]
-        while left:
-            run = min(left, 64 - (bit & 63))
-            mask = ~(-2 << (run - 1)) << (bit & 63)
-            for place in range(start, stop):
-                bits[unsigned(rows[base[place]] + (bit >> 6))] |= mask
-            bit, left = bit + run, left - run
-        start = stop
-
-
-@step
-def intersect(bits: Longs, one: int, other: int, into: int, words: int) -> int:
-    """AND two bitmaps into a third, and count its bits. Unsigned places let the loop use vector instructions."""
-    a, b, both, count = unsigned(one), unsigned(other), unsigned(into), 0
-    for word in range(unsigned(words)):
-        shared = bits[a + word] & bits[b + word]
-        bits[both + word] = shared
-        count += bit_count(shared)
-    return count
+def link_header_table(work: Workspace, root: int, end: int, first_child: int, pending: int) -> None:
+    """Give each new task the nodes of its item in the tree from `root` to `end`."""
+    tree, next_links = work.trees, work.extensions.next_links
+    for node in range(root, end):
+        next_links[tree.items[node]] += tree.counts[node] > 0
+    start = root + 1
+    for child in range(first_child, pending):
+        task = work.tasks[child]
+        stop = start + next_links[task["item"]]
+        task["form"], task["start"], task["stop"], task["unused"] = IN_TREE, start, stop, end + 1
+        next_links[task["item"]], start = start, stop
+    for node in range(root, end):
+        is_node = tree.counts[node] > 0
+        tree.links[next_links[tree.items[node]] if is_node else root] = node
+        next_links[tree.items[node]] += is_node
+    for child in range(first_child, pending):
+        next_links[work.tasks[child]["item"]] = 0

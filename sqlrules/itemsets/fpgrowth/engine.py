@@ -10,9 +10,9 @@ from sqlrules.db.render import Sql, Table, snippet
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.db.threads import in_background
 from sqlrules.itemsets.fpgrowth import feed, mining
-from sqlrules.itemsets.fpgrowth.shards import Shard, split
+from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
+from sqlrules.itemsets.fpgrowth.shards import Shard, Workload
 from sqlrules.itemsets.fpgrowth.tree import Tree
-from sqlrules.itemsets.fpgrowth.vocabulary import Vocabulary, read_vocabulary
 from sqlrules.itemsets.limits import TREE_SHARE, Limits, nodes_within
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.local import EncodedBaskets
@@ -28,7 +28,7 @@ def fpgrowth(session: Session, items: FrequentItems, encoded: EncodedBaskets, li
     for tree in _trees(session, items, encoded, vocabulary):
         stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {items.table.rows:,}"
         room = limits.results - (itemsets.rows if itemsets else 0)
-        found = mining.search_tree(tree, vocabulary.search, room, threads, partial(session.report, stage))
+        found = mining.mine_tree(tree, items.constraints, room, threads, partial(session.report, stage))
         tree.release()
         for batches in mining.spell_out(found, vocabulary.alphabet, threads):
             itemsets = store_itemsets(session, items, itemsets, batches)
@@ -44,7 +44,7 @@ def store_itemsets(session: Session, items: FrequentItems, itemsets: Scratch | N
         spelled=spelled,
     )
     itemsets = session.append(itemsets, "itemsets", query)
-    session.drop(spelled)
+    session.drop(decoded)
     return itemsets
 
 
@@ -67,7 +67,7 @@ def _trees(session: Session, items: FrequentItems, encoded: EncodedBaskets, voca
         if tree := _shard_tree(session, baskets, shard, most_nodes):
             yield tree
         else:
-            shards += split(shard, vocabulary.loads, 2)
+            shards += workload.halves(shard)
     session.drop(baskets)
 
 
@@ -82,7 +82,7 @@ def _whole_tree(session: Session, items: FrequentItems, encoded: EncodedBaskets,
             baskets = feed.from_lines(session.until_cancelled(batches), most_runs)
             for more in mining.fill_tree(tree, baskets, session.resources.threads):
                 seen += more
-                session.report(session.stage, seen / max(1, seen, vocabulary.lines))
+                session.report(session.stage, seen / max(1, seen, workload.lines))
         return tree
 
     session.report("FP-growth: building the tree")
@@ -97,6 +97,6 @@ def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int)
     session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
     with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as batches:
         for _ in mining.fill_tree(tree, feed.from_lists(session.until_cancelled(batches)), session.resources.threads):
-            if tree.size > most_nodes and shard.first < shard.last:
+            if tree.must_split(most_nodes):
                 return None
     return tree

@@ -12,7 +12,7 @@ from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs
 
 Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # offsets, ranks, weights: see Tree.add
 
-_MENDED_BASKETS = 1 << 14  # to a batch
+_REGROUPED_BASKETS = 1 << 14  # to a batch
 
 
 class Scattered(Exception):
@@ -31,18 +31,18 @@ def from_lines(batches: Iterable[pa.RecordBatch], most_runs: float) -> Iterator[
         if (most_runs := most_runs - len(seen[-1][0])) < 0:
             raise Scattered
     codes = np.sort(np.concatenate([codes for codes, _ in seen] or [np.empty(0, np.int64)]))
-    torn = codes[1:][codes[1:] == codes[:-1]]
+    repeated = codes[1:][codes[1:] == codes[:-1]]
     pieces = []
     while seen:
         codes, (offsets, ranks, weights) = seen.pop()
-        if len(torn) and len(runs := np.flatnonzero(_among(codes, torn))):
+        if len(repeated) and len(runs := np.flatnonzero(_among(codes, repeated))):
             lengths = offsets[runs + 1] - offsets[runs]
             lines = np.repeat(offsets[runs] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
             pieces.append((np.repeat(codes[runs], lengths), ranks[lines], np.repeat(weights[runs], lengths)))
             weights[runs] = 0
         yield offsets, ranks, weights
     if pieces:
-        yield from _mended(*map(np.concatenate, zip(*pieces, strict=True)))
+        yield from _regrouped(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def from_lists(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
@@ -71,9 +71,9 @@ def _among(codes: Longs, ascending: Longs) -> NDArray[np.bool_]:
     return found
 
 
-def _mended(codes: Longs, ranks: Ints, weights: Longs) -> Iterator[Baskets]:
+def _regrouped(codes: Longs, ranks: Ints, weights: Longs) -> Iterator[Baskets]:
     order = np.argsort(codes)
     _, (offsets, ranks, weights) = _runs(codes[order], ranks[order], weights[order])
-    for first in range(0, len(weights), _MENDED_BASKETS):
-        part = offsets[first : first + _MENDED_BASKETS + 1]
-        yield part - part[0], ranks[part[0] : part[-1]], weights[first : first + _MENDED_BASKETS]
+    for first in range(0, len(weights), _REGROUPED_BASKETS):
+        part = offsets[first : first + _REGROUPED_BASKETS + 1]
+        yield part - part[0], ranks[part[0] : part[-1]], weights[first : first + _REGROUPED_BASKETS]

@@ -1,78 +1,76 @@
-"""The search: add an item to an itemset, find which commoner items can follow it, and go on with each of those.
+"""FP-growth (Han, Pei and Yin, 2000): report an itemset, find its frequent extensions, and go on with each.
 
-The recursion is a stack of tasks, and the conditional trees and bitmaps are stacked in one arena, so that
-the kernel allocates nothing. When a buffer is too small it says which, and is called again with a larger one.
+An itemset is only extended by items that are commoner than all of its own, so each is found once.
+When a buffer is too small the kernel says which, and is called again with a larger one.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, Records, kernel, signed, step
-from sqlrules.itemsets.fpgrowth.conditional import PATH, build_tree, draw_bitmaps, gather, intersect, suits_bitmaps
-from sqlrules.itemsets.fpgrowth.tree import Header, Tree
-from sqlrules.itemsets.limits import Limits, Overflow
+from sqlrules.itemsets.fpgrowth.bitmaps import assign_bitmaps, draw_bitmaps, intersect_with_siblings, suits_bitmaps
+from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Records, kernel, signed, step
+from sqlrules.itemsets.fpgrowth.conditional import (
+    build_conditional_tree,
+    collect_pattern_base,
+    keep_frequent,
+    link_header_table,
+)
+from sqlrules.itemsets.fpgrowth.tree import LinkedTree
+from sqlrules.itemsets.fpgrowth.workspace import (
+    IN_BITMAP,
+    IN_TREE,
+    LEAF,
+    NO_PARENT,
+    PERFECT,
+    Task,
+    Workspace,
+    allocate,
+    push,
+    task_at,
+)
+from sqlrules.itemsets.limits import Overflow
 
 # A found itemset is one item plus the itemset that stands `back` places earlier, or that item alone if 0.
 FOUND = np.dtype([("count", np.int64), ("item", np.int32), ("back", np.int32), ("size", np.uint8)])
 
-# Add `item` to the itemset found[base]. The arena is free from `top` on. The baskets of the two are:
-#   _NODES    the nodes links[start:stop] of a tree;
-#   _BITMAP   the arena's words from `start` to `stop`; the tasks from `eldest` up to this one have the like;
-#   _PERFECT  all baskets of found[base], so there is nothing to search;
-#   _LEAF     not needed, as nothing can follow.
-_TASK = np.dtype([(name, np.int64) for name in ("item", "count", "base", "form", "start", "stop", "eldest", "top")])
-_NODES, _BITMAP, _PERFECT, _LEAF = range(4)
-
-_DONE, _SHORT_OF_ARENA, _SHORT_OF_FOUND, _TOO_MANY = range(4)
+_DONE, _WORKSPACE_FULL, _FOUND_FULL, _TOO_MANY = range(4)
 _FIRST_BUFFER = 1 << 18
 
 
-@dataclass(frozen=True)
-class Search:
-    """What to look for. The arrays are indexed by rank."""
+class Constraints(NamedTuple):
+    """A search's specification, as the kernel reads it. The arrays are indexed by rank."""
 
     min_counts: Longs
     conflict_starts: Longs  # item i may not stand with conflicts[conflict_starts[i]:conflict_starts[i + 1]]
     conflicts: Ints
-    limits: Limits
+    max_length: int
+    max_results: int
 
 
-class Grower:
-    """One thread's buffers for searching one tree."""
+class TreeMiner:
+    """One thread's search of one tree. It ends early once cancelled[0] is set."""
 
-    def __init__(self, tree: Tree, header: Header, search: Search, stop: Ints) -> None:
-        self._tree, self._header, self._search, self._stop = tree, header, search, stop
+    def __init__(self, tree: LinkedTree, constraints: Constraints, cancelled: Ints) -> None:
+        self._tree, self._constraints, self._cancelled = tree, constraints, cancelled
         self._found = np.empty(_FIRST_BUFFER, FOUND)
-        self._allocate(_FIRST_BUFFER)
+        self._work = allocate(_FIRST_BUFFER, len(tree.totals))
 
-    def grow(self, items: Ints, room: int) -> Records:
+    def mine(self, items: Ints, room: int) -> Records:
         """The itemsets whose rarest item is one of `items`, of which there may be `room` at most."""
-        tree, search, header, parts = self._tree, self._search, self._header, []
-        while len(items) and not self._stop[0]:
-            status, done, size = _grow(
-                tree.items, tree.counts, header.links, header.starts, header.totals, items,
-                search.min_counts, search.conflict_starts, search.conflicts,
-                search.limits.length, search.limits.results, self._stop, self._found[:room],
-                *self._buffers,
-            )  # fmt: skip
-            parts.append(join_found([self._found[:size]]))
+        parts = []
+        while len(items) and not self._cancelled[0]:
+            found = self._found[:room]
+            status, done, size = mine_items(self._tree, items, self._constraints, self._work, found, self._cancelled)
+            if status == _TOO_MANY or (status == _FOUND_FULL and len(found) == room):
+                raise Overflow(int(items[done]))
+            parts.append(join_found([found[:size]]))
             items, room = items[done:], room - size
-            if status == _TOO_MANY or (status == _SHORT_OF_FOUND and len(self._found) >= room + size):
-                raise Overflow(int(items[0]))
-            if status == _SHORT_OF_FOUND and not size:
-                self._found = np.empty(min(room, 8 * len(self._found)), FOUND)
-            if status == _SHORT_OF_ARENA:
-                self._allocate(4 * len(self._buffers[0]))
+            if status == _FOUND_FULL and not size:
+                self._found = np.empty(min(room, 8 * len(found)), FOUND)
+            if status == _WORKSPACE_FULL:
+                self._work = allocate(4 * len(self._work.bitmaps), len(self._tree.totals))
         return parts[0] if len(parts) == 1 else join_found(parts)
-
-    def _allocate(self, size: int) -> None:
-        """Pages that are never touched cost no memory."""
-        self._buffers = (
-            *(np.empty(size, kind) for kind in (np.uint32, np.int64, np.uint32, np.int64, np.uint32, PATH)),
-            np.empty(size // 16 + 1, _TASK),
-            *(np.zeros(self._tree.last + 1, kind) for kind in (np.int64, np.int64, np.uint32, np.uint32)),
-        )
 
 
 def join_found(parts: list[Records]) -> Records:
@@ -80,173 +78,123 @@ def join_found(parts: list[Records]) -> Records:
     return np.concatenate([np.empty(0, np.uint8), *(part.view(np.uint8) for part in parts)]).view(FOUND)
 
 
-@step
-def _push(tasks: Records, pending: int, item: int, count: int, base: int, form: int) -> int:
-    task = tasks[pending]
-    task["item"], task["count"], task["base"], task["form"] = item, count, base, form
-    return pending + 1
+@kernel
+def mine_items(
+    tree: LinkedTree, items: Ints, constraints: Constraints, work: Workspace, found: Records, cancelled: Ints
+) -> tuple[int, int, int]:
+    """Gives (status, how many of the items are done, how many itemsets those have)."""
+    size = signed(0)
+    for done in range(len(items)):
+        item = signed(items[done])
+        if tree.totals[item] >= constraints.min_counts[item]:
+            status, new_size = _fp_growth(tree, item, constraints, work, found, size, cancelled)
+            if status != _DONE:
+                return status, done, size
+            size = new_size
+    return _DONE, len(items), size
 
 
 @step
-def _record(found: Records, size: int, base: int, item: int, count: int) -> int:
+def _fp_growth(
+    tree: LinkedTree, item: int, constraints: Constraints, work: Workspace, found: Records, size: int, cancelled: Ints
+) -> tuple[int, int]:
+    """Add the itemsets whose rarest item is `item` to found[:size]. Gives (status, the new size)."""
+    tasks, min_count, max_length = work.tasks, constraints.min_counts[item], constraints.max_length
+    pending = push(tasks, signed(0), item, tree.totals[item], signed(NO_PARENT), signed(IN_TREE))
+    tasks[0]["start"], tasks[0]["stop"], tasks[0]["unused"] = tree.starts[item], tree.starts[item + 1], 0
+    while pending and not cancelled[0]:
+        pending -= 1
+        task = task_at(tasks, pending)
+
+        itemset, size = size, _report(found, size, task, max_length)
+        if size < 0:
+            return _FOUND_FULL, size
+        if task.form == PERFECT or task.form == LEAF or found[itemset]["size"] == max_length:
+            continue
+        length = found[itemset]["size"]
+
+        if task.form == IN_BITMAP:
+            frequent = intersect_with_siblings(work, task, pending, min_count)
+        else:
+            nodes = tree.nodes if task.parent == NO_PARENT else work.trees
+            distinct = collect_pattern_base(nodes, task, work.base, work.extensions)
+            frequent = keep_frequent(work.extensions, distinct, min_count) if distinct > 0 else distinct
+        if frequent < 0 or pending + frequent > len(tasks):
+            return _WORKSPACE_FULL, size
+        for place in range(constraints.conflict_starts[task.item], constraints.conflict_starts[task.item + 1]):
+            work.extensions.counts[constraints.conflicts[place]] = 0
+
+        # Perfect extensions go below the others on the stack, so that they come up when those are done.
+        perfect = 0 if len(constraints.conflicts) else _push_perfect(work, frequent, pending, itemset, task.support)
+        if (1 << min(length + perfect, max_length, 62)) - 1 > constraints.max_results:  # all subsets are frequent
+            return _TOO_MANY, size
+        first_child = pending + perfect
+        pending = _push_children(work, frequent, first_child, itemset)
+
+        can_grow = pending - first_child > 1 and length + 1 < max_length
+        if can_grow and not _project(work, task, frequent, first_child, pending):
+            return _WORKSPACE_FULL, size
+        for place in range(frequent):
+            extension = work.extensions.items[place]
+            work.extensions.counts[extension] = work.extensions.bitmap_starts[extension] = 0
+    return _DONE, size
+
+
+@step
+def _report(found: Records, size: int, task: Task, max_length: int) -> int:
+    """Add the task's itemsets to found[:size]. Gives the new size, or -1 if short of room."""
+    if task.form != PERFECT:
+        return _append(found, size, task.parent, task.item, task.support) if size < len(found) else -1
+    # All that was found from the parent on holds the parent, and so counts the same with this item.
+    for itemset in range(task.parent, size):
+        if found[itemset]["size"] < max_length:
+            if size == len(found):
+                return -1
+            size = _append(found, size, itemset, task.item, found[itemset]["count"])
+    return size
+
+
+@step
+def _append(found: Records, size: int, parent: int, item: int, count: int) -> int:
     found[size]["item"], found[size]["count"] = item, count
-    found[size]["back"] = size - base if base >= 0 else 0
-    found[size]["size"] = found[base]["size"] + 1 if base >= 0 else 1
+    found[size]["back"] = size - parent if parent >= 0 else 0
+    found[size]["size"] = found[parent]["size"] + 1 if parent >= 0 else 1
     return size + 1
 
 
 @step
-def _keep_frequent(touched: Ranks, distinct: int, tally: Longs, min_count: int) -> int:
-    """Leave the frequent items at the front of `touched`, commonest first, and clear the others' tallies."""
-    frequent = 0
-    for place in range(distinct):
-        item = touched[place]
-        touched[frequent] = item
-        frequent += tally[item] >= min_count
-        tally[item] *= tally[item] >= min_count
-    gap = frequent
-    while gap > 1:  # Shell's sort; Numba's own takes a second to compile
-        gap = gap // 3 + 1
-        for place in range(gap, frequent):
-            item = touched[place]
-            while place >= gap and touched[place - gap] > item:
-                touched[place] = touched[place - gap]
-                place -= gap
-            touched[place] = item
-    return frequent
+def _push_perfect(work: Workspace, frequent: int, pending: int, itemset: int, support: int) -> int:
+    """Take the extensions that are in all of the itemset's baskets out of the search. Gives how many."""
+    perfect = 0
+    for place in range(frequent):
+        item = work.extensions.items[place]
+        if work.extensions.counts[item] == support:
+            push(work.tasks, pending + perfect, signed(item), support, itemset, signed(PERFECT))
+            work.extensions.counts[item] = 0
+            perfect += 1
+    return perfect
 
 
 @step
-def _link_tasks(
-    items: Ranks,
-    counts: Longs,
-    root: int,
-    end: int,
-    links: Ranks,
-    tasks: Records,
-    first: int,
-    stop: int,
-    cursors: Longs,
-) -> None:
-    """Make the header table of a conditional tree: give each task from `first` on its item's nodes."""
-    for node in range(root, end):
-        cursors[items[node]] += counts[node] > 0
-    place = root + 1
-    for each in range(first, stop):
-        task = tasks[each]
-        task["form"], task["start"], task["stop"], task["top"] = _NODES, place, place + cursors[task["item"]], end + 1
-        cursors[task["item"]], place = place, task["stop"]
-    for node in range(root, end):
-        linked = counts[node] > 0
-        links[cursors[items[node]] if linked else root] = node
-        cursors[items[node]] += linked
+def _push_children(work: Workspace, frequent: int, pending: int, itemset: int) -> int:
+    """A task for each extension that is left: a leaf, until `_project` gives it its baskets."""
+    for place in range(frequent):
+        item = work.extensions.items[place]
+        if work.extensions.counts[item]:
+            pending = push(work.tasks, pending, signed(item), work.extensions.counts[item], itemset, signed(LEAF))
+    return pending
 
 
 @step
-def _hand_out_bitmaps(tasks: Records, first: int, stop: int, places: Longs, origin: int, words: int, top: int) -> None:
-    for each in range(first, stop):
-        task = tasks[each]
-        task["form"], task["start"] = _BITMAP if each > first else _LEAF, origin + places[task["item"]]
-        task["stop"], task["eldest"], task["top"] = task["start"] + words, first, top
-
-
-@kernel
-def _grow(
-    tree_items: Ranks, tree_counts: Longs, tree_links: Ranks, starts: Longs, totals: Longs, first_items: Ints,
-    min_counts: Longs, conflict_starts: Longs, conflicts: Ints,
-    max_length: int, max_results: int, stop: Ints, found: Records,
-    items: Ranks, arena: Longs, links: Ranks, slots: Longs, base: Ranks, paths: Records, tasks: Records,
-    tally: Longs, places: Longs, touched: Ranks, path: Ranks,
-) -> tuple[int, int, int]:  # fmt: skip
-    """Search below each first item. Gives (status, how many of them are done, how many itemsets those have)."""
-    size = signed(0)
-    for done in range(len(first_items)):
-        first, kept = signed(first_items[done]), size
-        min_count = min_counts[first]
-        if totals[first] < min_count:
-            continue
-        pending = _push(tasks, signed(0), first, totals[first], signed(-1), signed(_NODES))
-        tasks[0]["start"], tasks[0]["stop"], tasks[0]["top"] = starts[first], starts[first + 1], 0
-        while pending and not stop[0]:
-            pending -= 1
-            task = tasks[pending]
-            item, count, parent, form = task["item"], task["count"], task["base"], task["form"]
-            start, end, eldest, top = task["start"], task["stop"], task["eldest"], task["top"]
-
-            if form == _PERFECT:
-                # All that was found from `parent` on holds that itemset, and counts the same with this item.
-                for each in range(parent, size):
-                    if found[each]["size"] < max_length:
-                        if size == len(found):
-                            return _SHORT_OF_FOUND, done, kept
-                        size = _record(found, size, each, item, found[each]["count"])
-                continue
-
-            if size == len(found):
-                return _SHORT_OF_FOUND, done, kept
-            here, size = size, _record(found, size, parent, item, count)
-            length = found[here]["size"]
-            if length == max_length or form == _LEAF:
-                continue
-
-            # Tally the items that could follow.
-            width = end - start
-            if form == _BITMAP:
-                distinct = signed(0)
-                if top + (pending - eldest) * width > len(arena):
-                    return _SHORT_OF_ARENA, done, kept
-                for elder in range(eldest, pending):
-                    both = intersect(arena, start, tasks[elder]["start"], top, width)
-                    if both >= min_count:
-                        other = tasks[elder]["item"]
-                        touched[distinct], tally[other], places[other] = other, both, top
-                        distinct, top = distinct + 1, top + width
-            elif parent < 0:
-                distinct = gather(tree_items, tree_counts, tree_links, start, end, base, paths, tally, touched)
-            else:
-                distinct = gather(items, arena, links, start, end, base, paths, tally, touched)
-            if distinct < 0 or pending + distinct > len(tasks):
-                return _SHORT_OF_ARENA, done, kept
-            for place in range(conflict_starts[item], conflict_starts[item + 1]):
-                tally[conflicts[place]] = 0
-            if form == _NODES:
-                distinct = _keep_frequent(touched, distinct, tally, min_count)
-
-            # Perfect items go below the others on the stack, so that they come up when those are done.
-            eldest = pending
-            for place in range(distinct):
-                if tally[touched[place]] == count and len(conflicts) == 0:
-                    pending = _push(tasks, pending, signed(touched[place]), count, here, signed(_PERFECT))
-                    tally[touched[place]] = 0
-            # An itemset of n items has 2^n - 1 frequent subsets.
-            if (1 << min(length + pending - eldest, max_length, 62)) - 1 > max_results:
-                return _TOO_MANY, done, kept
-            eldest, occurrences = pending, 0.0
-            for place in range(distinct):
-                both = tally[touched[place]]
-                if both:
-                    pending = _push(tasks, pending, signed(touched[place]), both, here, signed(_LEAF))
-                    occurrences += both
-
-            # Give the new tasks their baskets.
-            if pending - eldest > 1 and length + 1 < max_length:
-                if form == _BITMAP:
-                    _hand_out_bitmaps(tasks, eldest, pending, places, signed(0), width, top)
-                elif suits_bitmaps(count, width, pending - eldest, occurrences):
-                    words = (count + 63) // 64
-                    end = top + (pending - eldest + 1) * words
-                    if end > len(arena):
-                        return _SHORT_OF_ARENA, done, kept
-                    # `places` is 0 for every other item, so those are all drawn on a spare first bitmap.
-                    for each in range(eldest, pending):
-                        places[tasks[each]["item"]] = (each - eldest + 1) * words
-                    draw_bitmaps(arena, top, end, base, paths, width, places)
-                    _hand_out_bitmaps(tasks, eldest, pending, places, top, words, end)
-                else:
-                    end = build_tree(items, arena, top, slots, base, paths, width, tally, path)
-                    if end < 0:
-                        return _SHORT_OF_ARENA, done, kept
-                    _link_tasks(items, arena, top, end, links, tasks, eldest, pending, places)
-            for place in range(distinct):
-                tally[touched[place]] = places[touched[place]] = 0
-    return _DONE, len(first_items), size
+def _project(work: Workspace, task: Task, frequent: int, first_child: int, pending: int) -> bool:
+    """Give the task's children their baskets, as bitmaps or in a conditional tree. False if short of room."""
+    if task.form == IN_BITMAP:  # counting has made them
+        words = task.stop - task.start
+        assign_bitmaps(work, first_child, pending, words, task.unused + frequent * words)
+        return True
+    if suits_bitmaps(work, task, first_child, pending):
+        return draw_bitmaps(work, task, first_child, pending)
+    end = build_conditional_tree(work, task.unused, task.stop - task.start)
+    if end >= 0:
+        link_header_table(work, task.unused, end, first_child, pending)
+    return end >= 0

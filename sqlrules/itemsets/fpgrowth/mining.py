@@ -12,14 +12,16 @@ import pyarrow as pa
 
 from sqlrules.db.threads import Pool
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Records
+from sqlrules.itemsets.fpgrowth.decoding import Decoder, batch_starts, decode_itemsets
 from sqlrules.itemsets.fpgrowth.disk_cache import load_kernels
 from sqlrules.itemsets.fpgrowth.feed import Baskets
-from sqlrules.itemsets.fpgrowth.growth import Grower, Search, join_found
-from sqlrules.itemsets.fpgrowth.spelling import Alphabet, batch_starts
-from sqlrules.itemsets.fpgrowth.tree import Tree
-from sqlrules.itemsets.limits import Limits, Overflow
+from sqlrules.itemsets.fpgrowth.growth import Constraints, TreeMiner, join_found, mine_items
+from sqlrules.itemsets.fpgrowth.tree import Tree, add_baskets, link_nodes, sort_baskets
+from sqlrules.itemsets.limits import Overflow
 
-_TASKS_PER_THREAD = 32
+KERNELS = (sort_baskets, add_baskets, link_nodes, mine_items, decode_itemsets)
+
+_CHUNKS_PER_THREAD = 32
 _POLL_SECONDS = 0.05
 _MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
 
@@ -39,27 +41,29 @@ def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[
             future.result()
 
 
-def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Callable[[float], None]) -> Records:
+def mine_tree(
+    tree: Tree, constraints: Constraints, room: int, threads: int, report: Callable[[float], None]
+) -> Records:
     """All itemsets of a tree's items, or Overflow if they pass `room`. `report` may raise to stop the work."""
-    header, stop, room = tree.finish(), np.zeros(1, np.int32), min(room, _MOST_PER_TREE)
-    tasks: queue.SimpleQueue[Ints] = queue.SimpleQueue()
-    # Rare items first, as on dense data they have the most below them; dealt out in turn, to even the load.
+    linked, cancelled, room = tree.link(), np.zeros(1, np.int32), min(room, _MOST_PER_TREE)
+    chunks: queue.SimpleQueue[Ints] = queue.SimpleQueue()
+    # Rare items first, as on dense data they have the most below them; taken in turn, to even the load.
     items = np.arange(tree.last, tree.first - 1, -1, dtype=np.int32)
-    task_count = min(len(items), threads * _TASKS_PER_THREAD)
-    for task in range(task_count):
-        tasks.put(items[task::task_count].copy())
+    chunk_count = min(len(items), threads * _CHUNKS_PER_THREAD)
+    for chunk in range(chunk_count):
+        chunks.put(items[chunk::chunk_count].copy())
     parts: list[Records] = []
     lock = threading.Lock()
 
     def work() -> None:
         nonlocal room
-        grower = Grower(tree, header, search, stop)
+        miner = TreeMiner(linked, constraints, cancelled)
         while True:
             try:
-                task = tasks.get_nowait()
+                chunk = chunks.get_nowait()
             except queue.Empty:
                 return
-            found = grower.grow(task, room)
+            found = miner.mine(chunk, room)
             with lock:
                 if len(found) > room:
                     raise Overflow(int(found[len(found) // 2]["item"]))
@@ -68,37 +72,37 @@ def search_tree(tree: Tree, search: Search, room: int, threads: int, report: Cal
 
     with Pool(threads) as pool:
         try:
-            running = {pool.submit(work) for _ in range(min(threads, task_count))}
+            running = {pool.submit(work) for _ in range(min(threads, chunk_count))}
             while running:
                 done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
                 for future in done:
                     future.result()
-                report(len(parts) / task_count)
+                report(len(parts) / chunk_count)
         finally:
-            stop[0] = 1
+            cancelled[0] = 1
     return join_found(parts)
 
 
-def spell_out(found: Records, alphabet: Alphabet, threads: int, batches: int = 8) -> Iterator[pa.Table]:
+def decode(found: Records, decoder: Decoder, threads: int, batches: int = 8) -> Iterator[pa.Table]:
     """The found itemsets as tables of a few batches each."""
     starts = batch_starts(found)
     with Pool(threads) as pool:
         for first in range(0, len(starts), batches):
-            spelled = pool.map(lambda start: alphabet.spell(found, start), starts[first : first + batches])
-            yield pa.Table.from_batches(list(spelled))
+            decoded = pool.map(lambda start: decoder.decode(found, start), starts[first : first + batches])
+            yield pa.Table.from_batches(list(decoded))
 
 
 @cache
 def warm_up() -> None:
     """Load the kernels from Numba's cache, or compile them if it is missing or damaged."""
     with _warming_up:
-        load_kernels(_mine_one_basket)
+        load_kernels(KERNELS, _mine_one_basket)
 
 
 def _mine_one_basket() -> None:
     ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])
-    search = Search(longs, longs, ints[:0], Limits(1, 1))
-    found = Grower(tree, tree.finish(), search, ints[:1]).grow(ints[1:2], 1)
-    Alphabet(ints, longs, ints).spell(found, 0)
+    constraints = Constraints(longs, longs, ints[:0], max_length=1, max_results=1)
+    found = TreeMiner(tree.link(), constraints, ints[:1]).mine(ints[1:2], 1)
+    Decoder(ints, longs, ints).decode(found, 0)

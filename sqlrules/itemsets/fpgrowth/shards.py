@@ -4,16 +4,37 @@ A shard finds the itemsets whose rarest item lies in a range of ranks. It needs 
 that hold such an item, and of those only the items up to the end of the range.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from sqlrules.itemsets.limits import SHARD_FILL
 
 
 @dataclass(frozen=True)
 class Shard:
     first: int
     last: int
+
+
+@dataclass(frozen=True)
+class Workload:
+    """Divides the items into shards, for one process and for a cluster alike."""
+
+    loads: NDArray[np.float64]  # see `item_loads`
+    lines: int  # about how many lines hold the items
+
+    def shards(self, most_nodes: int, at_least: int = 1) -> list[Shard]:
+        """Enough shards for each tree to fit, even if no two of its baskets start alike."""
+        aim = most_nodes * SHARD_FILL
+        for_memory = math.ceil(self.loads.sum() / aim) if self.lines > aim else 1
+        return split(Shard(1, len(self.loads) - 1), self.loads, min(len(self.loads), max(at_least, for_memory)))
+
+    def halves(self, shard: Shard) -> list[Shard]:
+        """For a shard whose tree proved too large all the same."""
+        return split(shard, self.loads, 2)
 
 
 def item_loads(

@@ -10,18 +10,23 @@ need a slot in a hash table, and only while the tree is being built:
 """
 
 import threading
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, kernel, signed, step
 
 
-@dataclass(frozen=True)
-class Header:
-    """Item i has the nodes links[starts[i]:starts[i + 1]], whose counts add up to totals[i]."""
+class Nodes(NamedTuple):
+    items: Ranks
+    counts: Longs
+    links: Ranks  # the nodes' places, grouped by item
 
-    links: Ranks
+
+class LinkedTree(NamedTuple):
+    """A tree and its header table: item i has the nodes links[starts[i]:starts[i + 1]], and the count totals[i]."""
+
+    nodes: Nodes
     starts: Longs
     totals: Longs
 
@@ -43,20 +48,25 @@ class Tree:
         """Add baskets: ranks[offsets[i]:offsets[i + 1]], in any order and with repeats, weighs weights[i]."""
         lines = int(offsets[-1])
         paths, ends = np.empty(lines, np.uint32), offsets[:-1].copy()
-        _sort_baskets(offsets, ranks, np.zeros(self.last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
+        sort_baskets(offsets, ranks, np.zeros(self.last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
         items, counts = np.empty(lines + len(weights) + 2, np.uint32), np.empty(lines + len(weights) + 2, np.int64)
         slots = np.zeros(2 << len(weights).bit_length(), np.int64)
-        added = _add_baskets(items, counts, slots, paths, offsets, ends, weights, self.first)
+        added = add_baskets(items, counts, slots, paths, offsets, ends, weights, self.first)
         with self._growing:
             start, self.size = self.size, self.size + added
             if self.size > len(self.items):
                 self._resize(self.size * 5 // 4)
             self.items[start : self.size], self.counts[start : self.size] = items[:added], counts[:added]
 
-    def finish(self) -> Header:
-        header = Header(np.empty(self.size, np.uint32), *np.zeros((2, self.last + 3), np.int64))
-        _link(self.items, self.counts, self.size, self.first, header.links, header.starts, header.totals)
-        return header
+    def must_split(self, most_nodes: int) -> bool:
+        """Whether it has outgrown its memory, and has several items to divide between smaller trees."""
+        return self.size > most_nodes and self.first < self.last
+
+    def link(self) -> LinkedTree:
+        nodes = Nodes(self.items, self.counts, np.empty(self.size, np.uint32))
+        tree = LinkedTree(nodes, *np.zeros((2, self.last + 3), np.int64))
+        link_nodes(tree, self.first)
+        return tree
 
     def release(self) -> None:
         """Give back the memory now, rather than when the last reference goes."""
@@ -68,8 +78,7 @@ class Tree:
 
 
 @step
-def plant(items: Ranks, counts: Longs, root: int) -> None:
-    """Start an empty tree."""
+def start_tree(items: Ranks, counts: Longs, root: int) -> None:
     items[root] = items[root + 1] = counts[root] = 0
 
 
@@ -102,10 +111,10 @@ def add_path(
 
 
 @kernel
-def _sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, holders: Ranks, paths: Ranks, ends: Ints) -> None:
+def sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, baskets_by_rank: Ranks, paths: Ranks, ends: Ints) -> None:
     """Put each basket's distinct ranks, ascending, at paths[offsets[i]:ends[i]].
 
-    The lines are dealt out by rank and then dealt back, which costs the same for baskets of any length.
+    A counting sort of all lines by rank, and then by basket, costs the same for baskets of any length.
     """
     beyond = len(cursors) - 2  # all ranks after the tree's last
     for line in range(offsets[0], offsets[-1]):
@@ -115,12 +124,12 @@ def _sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, holders: Ranks, pa
     for basket in range(len(ends)):
         for line in range(offsets[basket], offsets[basket + 1]):
             rank = min(ranks[line], beyond)
-            holders[cursors[rank]] = basket
+            baskets_by_rank[cursors[rank]] = basket
             cursors[rank] += 1
     for rank in range(1, beyond):
         previous = -1
         for place in range(cursors[rank - 1], cursors[rank]):
-            basket = holders[place]
+            basket = baskets_by_rank[place]
             if basket != previous:
                 paths[ends[basket]] = rank
                 ends[basket] += 1
@@ -128,11 +137,11 @@ def _sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, holders: Ranks, pa
 
 
 @kernel
-def _add_baskets(
+def add_baskets(
     items: Ranks, counts: Longs, slots: Longs, paths: Ranks, starts: Ints, ends: Ints, weights: Longs, first: int
 ) -> int:
     root = end = signed(0)
-    plant(items, counts, root)
+    start_tree(items, counts, root)
     for basket in range(len(weights)):
         start, stop = signed(starts[basket]), signed(ends[basket])
         if weights[basket] and start < stop and paths[stop - 1] >= first:
@@ -141,16 +150,17 @@ def _add_baskets(
 
 
 @kernel
-def _link(items: Ranks, counts: Longs, size: int, first: int, links: Ranks, starts: Longs, totals: Longs) -> None:
+def link_nodes(tree: LinkedTree, first: int) -> None:
+    (items, counts, links), starts, totals = tree
     # Places that are no node, or not one of this tree's items, are all linked to the first slot, unread.
-    for node in range(size):
+    for node in range(len(links)):
         item = items[node]
         starts[item + 2] += (counts[node] > 0) & (item >= first)
         totals[item] += counts[node]
     starts[0] = 1
     for item in range(1, len(starts)):
         starts[item] += starts[item - 1]
-    for node in range(size):
+    for node in range(len(links)):
         item = items[node]
         linked = (counts[node] > 0) & (item >= first)
         links[starts[item + 1] * linked] = node

@@ -1,6 +1,5 @@
 """The frequent items as the arrays that the kernels read."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,17 +17,10 @@ from sqlrules.transactions.items import FrequentItems
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    search: Search
-    alphabet: Alphabet
-    loads: NDArray[np.float64]
-    lines: int  # about how many lines hold these items
-
-    def shards(self, most_nodes: int, at_least: int = 1) -> list[Shard]:
-        """Enough shards for each tree to fit, even if no two of its baskets start alike."""
-        aim = most_nodes * SHARD_FILL
-        for_memory = math.ceil(self.loads.sum() / aim) if self.lines > aim else 1
-        return split(Shard(1, len(self.loads) - 1), self.loads, min(len(self.loads), max(at_least, for_memory)))
+class RankedItems:
+    constraints: Constraints
+    decoder: Decoder
+    workload: Workload
 
 
 def read_vocabulary(session: Session, items: FrequentItems, line_count: int, limits: Limits) -> Vocabulary:
@@ -39,8 +31,12 @@ def read_vocabulary(session: Session, items: FrequentItems, line_count: int, lim
     if items.conflicts:
         pairs = session.arrow(snippet("FROM $conflicts ORDER BY rank ASC", conflicts=items.conflicts))
         ranks, others = (to_numpy(column).copy() for column in pairs.columns)
-    search = Search(min_counts, np.searchsorted(ranks, np.arange(len(ids) + 1)).astype(np.int64), others, limits)
-    return Vocabulary(search, Alphabet(ids, keys, segments), item_loads(supports, counts, segments), int(counts.sum()))
+    conflict_starts = np.searchsorted(ranks, np.arange(len(ids) + 1)).astype(np.int64)
+    return RankedItems(
+        Constraints(min_counts, conflict_starts, others, limits.length, limits.results),
+        Decoder(ids, keys, segments),
+        Workload(item_loads(supports, counts, segments), int(counts.sum())),
+    )
 
 
 def _by_rank(values: NDArray[Any]) -> NDArray[Any]:

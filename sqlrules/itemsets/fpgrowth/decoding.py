@@ -1,4 +1,4 @@
-"""Found itemsets, which point to one another, spelled out as Arrow batches for the itemsets table."""
+"""Found itemsets, which point to one another, decoded into Arrow batches for the itemsets table."""
 
 from dataclasses import dataclass
 
@@ -16,28 +16,28 @@ def batch_starts(found: Records) -> range:
 
 
 @dataclass(frozen=True)
-class Alphabet:
+class Decoder:
     """Each item's id, key and segment, indexed by rank."""
 
     ids: Ints
     keys: Longs
     segments: Ints
 
-    def spell(self, found: Records, start: int) -> pa.RecordBatch:
+    def decode(self, found: Records, start: int) -> pa.RecordBatch:
         """One batch of (segment_no, key, ids, count), from found[start] on."""
         sizes = found["size"][start : start + BATCH_ITEMSETS]
         offsets = np.zeros(len(sizes) + 1, np.int32)
         np.cumsum(sizes, dtype=np.int32, out=offsets[1:])
         ids, segments = np.empty(offsets[-1], np.int32), np.empty(len(sizes), np.int32)
         keys, counts = np.empty(len(sizes), np.int64), np.empty(len(sizes), np.int64)
-        _spell(found, start, self.ids, self.keys, self.segments, offsets, ids, keys, segments, counts)
+        decode_itemsets(found, start, self.ids, self.keys, self.segments, offsets, ids, keys, segments, counts)
         lists = pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(ids))
         columns = [from_numpy(segments), from_numpy(keys), lists, from_numpy(counts)]
         return pa.RecordBatch.from_arrays(columns, names=["segment_no", "key", "ids", "count"])
 
 
 @kernel
-def _spell(
+def decode_itemsets(
     found: Records, start: int, id_of: Ints, key_of: Longs, segment_of: Ints,
     offsets: Ints, ids: Ints, keys: Longs, segments: Ints, counts: Longs,
 ) -> None:  # fmt: skip
