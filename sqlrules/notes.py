@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlrules.db.render import Sql, snippet, sql
 from sqlrules.db.session import Row, Scratch, Session
 from sqlrules.errors import counted, listing
-from sqlrules.itemsets.condense import spare_length
+from sqlrules.itemsets.search import spare_length
 from sqlrules.options import Options
 from sqlrules.rules.explosion import filters_in_use
 from sqlrules.transactions.interface import NoLinesInDuckDB, Transactions
@@ -136,7 +136,7 @@ def _note_small_segments(session: Session, statistics: Statistics, items: Freque
 
 
 def _way_to_itemsets(session: Session, transactions: Transactions, options: Options) -> str:
-    narrowing = _given(options, "containing", "exclude", *["max_length"] * spare_length(options))
+    narrowing = _given(options, "containing", "exclude", *["max_length"] * spare_length(options.keep))
     if narrowing:
         return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
     count, baskets = session.row(transactions.commonest_item())

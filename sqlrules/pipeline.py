@@ -9,8 +9,8 @@ from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets import condense, planner
 from sqlrules.itemsets.advice import explain_overflow
-from sqlrules.itemsets.limits import ENDLESS, Limits, Overflow
-from sqlrules.itemsets.planner import FindItemsets
+from sqlrules.itemsets.limits import ENDLESS, Overflow
+from sqlrules.itemsets.search import FindItemsets, Search
 from sqlrules.options import Kind, Options
 from sqlrules.rules import explosion, top
 from sqlrules.rules.select import select_rules
@@ -56,25 +56,22 @@ def _mine(
 ) -> dict[str, publish.Contents]:
     statistics = transactions.statistics
     constraints = read_constraints(session, transactions, options)
-    limits = Limits(
-        min(ENDLESS, (options.longest_rule or ENDLESS) + condense.spare_length(options)), options.max_results
-    )
+    containing = constraints.lists("containing") if options.containing else None
 
-    def search(thresholds: Scratch) -> _Mined:
+    def mine_at(thresholds: Scratch) -> _Mined:
         items = frequent_items(session, transactions, thresholds, constraints)
+        search = Search(items, options.max_results, options.longest_rule or ENDLESS, options.keep, containing)
         try:
-            found = find_itemsets(items, limits)
+            found = find_itemsets(search)
         except Overflow as overflow:
             raise explain_overflow(
-                session, transactions, find_itemsets, items, constraints, limits, kind, options, overflow
+                session, transactions, find_itemsets, search, constraints, kind, options, overflow
             ) from None
         # Subsets are looked up by key, which is exact as long as no two frequent itemsets share one.
         if kind == "rules" or options.keep != "all" or found.engine == "apriori":
             _check_distinct(session, found.table, "key", "itemsets")
         if kind == "itemsets":
-            return _Mined(
-                items, condense.wanted_itemsets(session, items, found.table, constraints, options), found.engine, None
-            )
+            return _Mined(items, condense.wanted_itemsets(session, search, found.table), found.engine, None)
         try:
             rules = select_rules(session, transactions, items, found.table, constraints, options)
         except explosion.RuleOverflow:
@@ -83,12 +80,12 @@ def _mine(
         return _Mined(items, found.table, found.engine, rules)
 
     if options.min_support == "auto":
-        mined = search(top.first_thresholds(session, statistics, options))
+        mined = mine_at(top.first_thresholds(session, statistics, options))
         while mined.rules and (lower := top.lower_thresholds(session, mined.items.thresholds, mined.rules, options)):
             session.drop(mined.itemsets, mined.rules)
-            mined = search(lower)
+            mined = mine_at(lower)
     else:
-        mined = search(fixed_thresholds(session, statistics, options))
+        mined = mine_at(fixed_thresholds(session, statistics, options))
     notes.add_notes(session, transactions, mined.items, mined.itemsets, mined.rules, options)
     return contents.gather(session, transactions, mined.items, mined.itemsets, mined.rules, mined.engine, options)
 

@@ -8,14 +8,13 @@ from math import comb
 from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
-from sqlrules.itemsets.condense import spare_length
-from sqlrules.itemsets.limits import Limits, Overflow, rules_per_itemset
-from sqlrules.itemsets.planner import FindItemsets
+from sqlrules.itemsets.limits import Overflow, rules_per_itemset
+from sqlrules.itemsets.search import FindItemsets, Search, spare_length
 from sqlrules.itemsets.trial import most_rules, try_search
 from sqlrules.options import DEFAULT_SUPPORT, Kind, Options
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
-from sqlrules.transactions.items import FrequentItems, frequent_items
+from sqlrules.transactions.items import frequent_items
 from sqlrules.transactions.statistics import SizeCount, Statistics
 
 _TRIAL_SECONDS = 1.0
@@ -52,15 +51,14 @@ def explain_overflow(
     session: Session,
     transactions: Transactions,
     find_itemsets: FindItemsets,
-    items: FrequentItems,
+    search: Search,
     constraints: ItemConstraints,
-    limits: Limits,
     kind: Kind,
     options: Options,
     overflow: Overflow,
 ) -> TooManyResults:
     """Advice from upper bounds on the itemsets, and on their rules, so that it is sure to work."""
-    statistics = transactions.statistics
+    statistics, items = transactions.statistics, search.items
     counts = session.run(sql("itemsets/count_histogram", items=items.table))
     segment, least = session.row(
         sql("itemsets/overflowing_segment", items=items.table, segments=items.thresholds, rank=overflow.rank)
@@ -72,19 +70,20 @@ def explain_overflow(
             items[segment_no] = items.get(segment_no, 0) + how_many * (count >= min_count)
         bounds = _most_itemsets(list(items.values()), statistics.sizes, max(min_count, least), length)
         rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if kind == "rules" else 0
-        return max(sum(bounds.values()), rules) <= limits.results
+        return max(sum(bounds.values()), rules) <= search.max_results
 
-    lengths = range(2 if kind == "rules" else 1, limits.length)
-    max_length = last_that_fits(lengths, lambda length: fits(least, length + spare_length(options)))
+    lengths = range(2 if kind == "rules" else 1, search.depth)
+    max_length = last_that_fits(lengths, lambda length: fits(least, length + spare_length(search.keep)))
     highest = max(count for _, count, _ in counts) + 1
-    min_count = least + bisect_left(range(least, highest), True, key=lambda count: fits(count, limits.length))
+    min_count = least + bisect_left(range(least, highest), True, key=lambda count: fits(count, search.depth))
     # The bounds are loose. A few quick trials find a lower count that fits as surely.
-    deadline, small = time.monotonic() + _TRIAL_SECONDS, Limits(limits.length, min(limits.results, _TRIAL_ITEMSETS))
+    deadline, small = time.monotonic() + _TRIAL_SECONDS, min(search.max_results, _TRIAL_ITEMSETS)
     while (lower := min_count * 2 // 5) > least and time.monotonic() < deadline and transactions.quick_to_search:
         raised = "SELECT * REPLACE (greatest(min_count, $lower) AS min_count) FROM $segments"
         segments = session.table("thresholds", snippet(raised, lower=lower, segments=items.thresholds))
-        itemsets = try_search(find_itemsets, frequent_items(session, transactions, segments, constraints), small)
-        if not itemsets or (kind == "rules" and most_rules(session, itemsets) > limits.results):
+        trial = Search(frequent_items(session, transactions, segments, constraints), small, search.depth)
+        itemsets = try_search(find_itemsets, trial)
+        if not itemsets or (kind == "rules" and most_rules(session, itemsets) > search.max_results):
             break
         min_count = lower
     return refusal("frequent itemsets", options, name_segment(statistics, segment), max_length, min_count)

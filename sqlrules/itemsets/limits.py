@@ -1,6 +1,5 @@
 """The bounds of a search."""
 
-from dataclasses import dataclass
 from math import comb
 
 # A frequent itemset of this size has more frequent subsets than any max_results allows.
@@ -13,14 +12,8 @@ _BYTES_PER_NODE = 16  # its item, its count and its link in the header table
 _MOST_NODES = 2**30
 
 
-@dataclass(frozen=True)
-class Limits:
-    length: int
-    results: int
-
-
 class Overflow(Exception):
-    """An engine has found, or proved that there are, more itemsets than `Limits.results`."""
+    """An engine has found, or proved that there are, more itemsets than `max_results`."""
 
     def __init__(self, rank: int) -> None:
         super().__init__(rank)

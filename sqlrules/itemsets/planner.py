@@ -1,19 +1,14 @@
 """Choosing the engine. `auto` starts in SQL, and asks before each step whether FP-growth would end sooner."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+import threading
 
-from sqlrules.db.render import sql
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
 from sqlrules.itemsets.apriori.levels import Apriori
-from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, Limits, nodes_within
-from sqlrules.transactions.items import FrequentItems
+from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, nodes_within
+from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
-
-_KERNELS = "sqlrules.itemsets.fpgrowth.engine"
 
 # Seconds, measured as in docs/performance.md. Only their ratios to `apriori.costs` matter.
 _NUMBA_START = 0.45
@@ -23,82 +18,69 @@ _FPGROWTH_PER_LINE = 20e-9
 _FPGROWTH_PER_PAIR = 1e-9
 _PER_LINE_AND_SHARD = 6e-9
 
-
-@dataclass(frozen=True)
-class FrequentItemsets:
-    table: Scratch  # segment_no, key, ids (ascending), count
-    engine: str
+# All that one call leaves for the next: that a job stayed in SQL only because Numba was not loaded. A process that
+# brings a second such job is likely to bring more, and would otherwise never load it. No result depends on this.
+_numba_was_missed = threading.Event()
 
 
-# A search of some transactions, which may raise Overflow: `find_itemsets` here, or the one in spark/.
-FindItemsets: TypeAlias = Callable[[FrequentItems, Limits], FrequentItemsets]
-
-
-def find_itemsets(
-    session: Session, transactions: LocalTransactions, engine: str, items: FrequentItems, limits: Limits
-) -> FrequentItemsets:
-    if not items.table.rows:
-        return FrequentItemsets(
-            session.table("itemsets", sql("itemsets/none")), "apriori" if engine == "auto" else engine
-        )
-    encoded = transactions.encode(items)
-    fallback = _Fallback(session, items, encoded, limits) if engine == "auto" else None
-    if engine != "fpgrowth" and (itemsets := _apriori(session, items, encoded, limits, fallback)):
+def find_itemsets(session: Session, transactions: LocalTransactions, engine: str, search: Search) -> FrequentItemsets:
+    if not search.items.table.rows:
+        return FrequentItemsets(no_itemsets(session), "apriori" if engine == "auto" else engine)
+    encoded = transactions.encode(search.items)
+    if engine == "apriori":
+        return FrequentItemsets(Apriori(session, search, encoded).finish(), "apriori")
+    if engine == "auto" and (itemsets := _apriori_while_faster(session, search, encoded)):
         return FrequentItemsets(itemsets, "apriori")
     session.report("Loading FP-growth")
     from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # Numba takes longer to load than a small job
 
-    return FrequentItemsets(fpgrowth(session, items, encoded, limits), "fpgrowth")
+    return FrequentItemsets(fpgrowth(session, search, encoded), "fpgrowth")
 
 
-def _apriori(
-    session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits, fallback: "_Fallback | None"
-) -> Scratch | None:
-    if fallback and fallback.is_sooner(fallback.first_levels, fallback.about):
-        return None
-    apriori = Apriori(session, items, encoded, limits)
-    while outlook := apriori.outlook:
-        about = f"level {outlook.size} has {outlook.candidates:,} candidates"
-        if fallback and fallback.is_sooner(apriori.seconds_ahead(), about):
-            apriori.abandon()
-            return None
-        apriori.advance()
-    if fallback:
-        log.info("Engine: apriori, as no step would have been faster in FP-growth.")
-    return apriori.finish()
+def _apriori_while_faster(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch | None:
+    """None as soon as FP-growth, from its start, would end sooner."""
+    lines, pairs = _frequent_lines_and_pairs(session, search, encoded)
+    items = search.items.table.rows
+    in_fpgrowth = _fpgrowth_seconds(lines, pairs, items, session.resources.memory)
+    is_loaded, was_missed = "sqlrules.itemsets.fpgrowth.engine" in sys.modules, _numba_was_missed.is_set()
 
-
-class _Fallback:
-    """What FP-growth would cost for one job."""
-
-    # A process that comes back with a second sizeable job is likely to have more, and then Numba pays for itself.
-    _has_had_sizeable_job = False
-
-    def __init__(self, session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits) -> None:
-        lines, pairs = _frequent_lines_and_pairs(session, items, encoded)
-        self.about = f"{lines:,.0f} lines hold about {pairs:,.0f} pairs"
-        self.first_levels = costs.first_levels(lines, pairs, items.table.rows, encoded.distinct_baskets, limits)
-        self._seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
-        most_nodes = max(1, nodes_within(session.resources.memory * TREE_SHARE))
-        if lines > most_nodes:
-            shards = min(items.table.rows, (lines + pairs) / (most_nodes * SHARD_FILL))
-            self._seconds += costs.grouping(lines) + shards * lines * _PER_LINE_AND_SHARD
-        self._must_start = _KERNELS not in sys.modules
-        self._is_repeat = _Fallback._has_had_sizeable_job
-
-    def is_sooner(self, in_sql: float, reason: str) -> bool:
-        sizeable = in_sql > self._seconds + _SIZEABLE_GAIN
-        _Fallback._has_had_sizeable_job |= sizeable
-        there = self._seconds + _NUMBA_START * (self._must_start and not (sizeable and self._is_repeat))
+    def should_leave(in_sql: float, reason: str) -> bool:
+        sizeable = in_sql > in_fpgrowth + _SIZEABLE_GAIN
+        if sizeable:
+            _numba_was_missed.set()
+        there = in_fpgrowth + (0 if is_loaded or (sizeable and was_missed) else _NUMBA_START)
         if in_sql > there:
             log.info("Engine: fpgrowth, as %s: about %.2f s ahead in SQL, %.2f s in all there.", reason, in_sql, there)
         return in_sql > there
 
+    first_levels = costs.first_levels(lines, pairs, items, encoded.distinct_baskets, search.depth)
+    if should_leave(first_levels, f"{lines:,.0f} lines hold about {pairs:,.0f} pairs"):
+        return None
+    apriori = Apriori(session, search, encoded)
+    while candidates := apriori.candidates:
+        reason = f"level {candidates.size} has {candidates.count:,} candidates"
+        if should_leave(apriori.seconds_ahead(candidates), reason):
+            apriori.close()
+            return None
+        apriori.count_level(candidates)
+    log.info("Engine: apriori, as no step would have been faster in FP-growth.")
+    return apriori.finish()
 
-def _frequent_lines_and_pairs(session: Session, items: FrequentItems, encoded: EncodedBaskets) -> tuple[float, float]:
+
+def _frequent_lines_and_pairs(session: Session, search: Search, encoded: EncodedBaskets) -> tuple[float, float]:
     """Estimates, on the assumption that frequent items are spread evenly over the lines."""
-    frequent = session.value(sql("itemsets/frequent_lines", items=items.table))
+    items = search.items.table
+    frequent = session.value(SQL.query("frequent_lines", items=items))
     share = min(1, frequent / max(1, sum(size.lines * size.weight for size in encoded.sizes)))
-    widest = items.table.rows
-    pairs = sum(size.baskets * min(size.lines * share, widest) ** 2 / 2 for size in encoded.sizes)
+    pairs = sum(size.baskets * min(size.lines * share, items.rows) ** 2 / 2 for size in encoded.sizes)
     return share * encoded.line_count, pairs
+
+
+def _fpgrowth_seconds(lines: float, pairs: float, items: int, memory: int) -> float:
+    """Once Numba is loaded."""
+    seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
+    most_nodes = max(1, nodes_within(memory * TREE_SHARE))
+    if lines > most_nodes:
+        shards = min(items, (lines + pairs) / (most_nodes * SHARD_FILL))
+        seconds += costs.grouping(lines) + shards * lines * _PER_LINE_AND_SHARD
+    return seconds

@@ -2,14 +2,13 @@
 
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.limits import Limits, Overflow, rules_per_itemset
-from sqlrules.itemsets.planner import FindItemsets
-from sqlrules.transactions.items import FrequentItems
+from sqlrules.itemsets.limits import Overflow, rules_per_itemset
+from sqlrules.itemsets.search import FindItemsets, Search
 
 
-def try_search(find_itemsets: FindItemsets, items: FrequentItems, limits: Limits) -> Scratch | None:
+def try_search(find_itemsets: FindItemsets, search: Search) -> Scratch | None:
     try:
-        return find_itemsets(items, limits).table
+        return find_itemsets(search).table
     except Overflow:
         return None
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from sqlrules.db.render import sql
 from sqlrules.db.session import Session
-from sqlrules.itemsets.limits import ENDLESS, Limits
 from sqlrules.itemsets.planner import find_itemsets
+from sqlrules.itemsets.search import Search
 from sqlrules.itemsets.trial import most_rules, try_search
 from sqlrules.options import Options
 from sqlrules.profiling.profile import Rung
@@ -54,8 +54,8 @@ def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
 def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
     """A suggestion at this support, unless it could give too many rules."""
     items = sample.items(session, rung.min_support)
-    limits = Limits(ENDLESS, items.table.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
-    itemsets = try_search(partial(find_itemsets, session, sample.transactions, "apriori"), items, limits)
+    search = Search(items, items.table.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
+    itemsets = try_search(partial(find_itemsets, session, sample.transactions, "apriori"), search)
     if not itemsets or most_rules(session, itemsets, least_size=3) > _MOST_RULES:
         return None
     best = session.value(sql("notes/best_confidence", itemsets=itemsets, items=items.table))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlrules.db.planning import fan_out
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.render import Query, Sql, Table, snippet, sql
 from sqlrules.db.session import Session
 from sqlrules.transactions.items import FrequentItems
 
@@ -14,9 +14,9 @@ def without_redundant(session: Session, items: FrequentItems, itemsets: Table, q
     """Most redundant rules lose to a part of one item fewer. Only the others are compared with all parts."""
     rules = session.table("unjudged", query)
 
-    numbered = fan_out(session, rules, "*, rowid AS row")
+    numbered = fan_out(session, rules, [snippet("*, rowid AS row")])
 
-    def beaten(among: Sql, parts: str) -> Sql:
+    def beaten(among: Query | Sql, parts: str) -> Sql:
         return sql("rules/beaten", parts=sql(parts, rules=among, dictionary=items.dictionary), itemsets=itemsets)
 
     losers = session.table("redundant", beaten(numbered, "rules/nearest_parts"))

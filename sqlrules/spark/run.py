@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from sqlrules.db.session import Session, log
 from sqlrules.errors import SqlRulesError
-from sqlrules.itemsets.planner import FindItemsets
+from sqlrules.itemsets.search import FindItemsets
 from sqlrules.options import Options
 from sqlrules.spark import reading
 from sqlrules.spark.cluster import Cluster

@@ -7,15 +7,13 @@ from functools import partial
 import pyarrow as pa
 from pyspark.sql import DataFrame, Row, functions
 
-from sqlrules.db.render import sql
 from sqlrules.db.session import Session, log
 from sqlrules.itemsets.fpgrowth.engine import store_itemsets
 from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
-from sqlrules.itemsets.limits import Limits, Overflow, nodes_within
-from sqlrules.itemsets.planner import FrequentItemsets
+from sqlrules.itemsets.limits import Overflow, nodes_within
+from sqlrules.itemsets.search import FrequentItemsets, Search, no_itemsets
 from sqlrules.spark import tasks
 from sqlrules.spark.transactions import SparkTransactions
-from sqlrules.transactions.items import FrequentItems
 
 # More shards than cores even out what the estimates miss, but each one gets its own copy of a basket's start.
 _SHARDS_PER_CORE = 2
@@ -26,20 +24,20 @@ class ShardSearch:
     def __init__(self, session: Session, transactions: SparkTransactions) -> None:
         self.session, self.transactions, self.cluster = session, transactions, transactions.cluster
 
-    def find_itemsets(self, items: FrequentItems, limits: Limits) -> FrequentItemsets:
-        session, transactions = self.session, self.transactions
-        itemsets = session.table("itemsets", sql("itemsets/none"))
+    def find_itemsets(self, search: Search) -> FrequentItemsets:
+        session, transactions, items = self.session, self.transactions, search.items
+        itemsets = no_itemsets(session)
         if not items.table.rows:
             return FrequentItemsets(itemsets, "fpgrowth")
         ranks, required = transactions.ranks_by_code(items), transactions.codes_of(items.weights.required)
-        vocabulary = read_vocabulary(session, items, transactions.statistics.line_count, limits)
+        ranked = read_ranked_items(session, search, transactions.statistics.line_count)
         most_nodes = nodes_within(self.cluster.task_memory)
-        shards = vocabulary.shards(most_nodes, at_least=_SHARDS_PER_CORE * self.cluster.cores)
+        shards = ranked.workload.shards(most_nodes, at_least=_SHARDS_PER_CORE * self.cluster.cores)
         while shards:
             log.info("Spark: FP-growth in %d shards.", len(shards))
             keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
-            room = limits.results - itemsets.rows
-            plan = tasks.Plan(keyed, ranks, required, vocabulary.search, vocabulary.alphabet, room, most_nodes)
+            room = search.max_results - itemsets.rows
+            plan = tasks.Plan(keyed, ranks, required, ranked.constraints, ranked.decoder, room, most_nodes)
             with ExitStack() as held:
                 mined = self._mine(plan, held)
                 pieces = self.cluster.run(mined.drop("packed").collect)
@@ -47,7 +45,7 @@ class ShardSearch:
                 for page in self._pages(mined, pieces):
                     itemsets = store_itemsets(session, items, itemsets, page)
             outgrown = {piece.key for piece in pieces if piece.itemsets == tasks.OUTGROWN}
-            shards = [half for key in keyed if key in outgrown for half in split(keyed[key], vocabulary.loads, 2)]
+            shards = [half for key in keyed if key in outgrown for half in ranked.workload.halves(keyed[key])]
         return FrequentItemsets(itemsets, "fpgrowth")
 
     def _keys(self, count: int) -> list[int]:

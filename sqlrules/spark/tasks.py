@@ -35,8 +35,8 @@ class Plan:
     shards: dict[int, Shard]  # in the order of their ranks, by the key that sends each to its own task
     ranks: Numbers  # by code; 0 for an item that cannot be frequent
     required: list[Numbers]  # the codes of each list in `SearchWeights.required`
-    search: Search
-    alphabet: Alphabet
+    constraints: Constraints
+    decoder: Decoder
     room: int
     most_nodes: int
 

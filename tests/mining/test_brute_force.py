@@ -27,10 +27,10 @@ METHODS = {
     "sparse then dense": (
         "apriori",
         [
-            (costs, "dense_level", lambda outlook, _: NEVER if outlook.size < 4 else -1),
+            (costs, "dense_level", lambda candidates, _: NEVER if candidates.size < 4 else -1),
             (dense, "_BLOCK_BASKETS", 4),
             (dense, "_LEAST_BLOCK_BASKETS", 1),
-            (dense, "_TWINS", 1.5),
+            (dense, "_LEAST_MERGE_GAIN", 1.5),
         ],
     ),
     "one tree": ("fpgrowth", []),

@@ -1,1 +1,1 @@
-"""Apriori in SQL: level k + 1 is made from the pairs of level k that share a parent. No basket leaves DuckDB."""
+"""Apriori in SQL: join the itemsets of level k that share a prefix, prune, and count. No basket leaves DuckDB."""

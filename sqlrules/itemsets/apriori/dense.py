@@ -1,70 +1,77 @@
-"""Counting for dense data: join and prune the candidates, then intersect bitmaps of baskets."""
+"""Counting for dense data: join and prune the candidates, then intersect tid lists, held as bitmaps."""
 
 from collections.abc import Iterator
 
-from sqlrules.db.planning import fan_out
-from sqlrules.db.render import Sql, snippet, sql
+from sqlrules.db.planning import fan_out, in_chunks
+from sqlrules.db.render import Query, Sql, SqlFile, snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.apriori.outlook import Outlook
+from sqlrules.itemsets.apriori.candidates import Candidates
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.local import EncodedBaskets
 
+SQL = SqlFile("itemsets/apriori/dense")
+
 _LEAST_BLOCK_BASKETS, _BLOCK_BASKETS = 64, 8192
-_TWINS = 8
+# A weight takes a bit in several bitmaps, so merging equal baskets pays only if it leaves this many times fewer.
+_LEAST_MERGE_GAIN = 8
 # Candidates are counted in chunks, so that memory stays bounded and max_results is noticed in time.
 _CHUNK_SUBSETS = 8_000_000
 
 
 class DenseCounter:
-    numbering = "xor(a.key, b.last_key)"
+    method = "dense"
+    count_with_giants = None  # the bitmaps hold all baskets
 
     def __init__(
-        self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch, levels: list[Scratch]
+        self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch, level_1: Scratch
     ) -> None:
-        self._session, self._items = session, items
-        merged = session.table("merged_baskets", sql("itemsets/apriori/merged_baskets", baskets=baskets))
-        # A weight takes a bit in several bitmaps, so merging pays only where most baskets have twins.
-        merge = merged.rows * _TWINS < baskets.rows
-        query = sql(
-            "itemsets/apriori/item_bitmaps",
+        self._session, self._dictionary = session, items.dictionary
+        merged = session.table(SQL.query("merged_baskets", baskets=baskets))
+        merge = merged.rows * _LEAST_MERGE_GAIN < baskets.rows
+        query = SQL.query(
+            "item_bitmaps",
             baskets=merged if merge else baskets,
-            level=levels[0],
             items=items.table,
-            shares=sql("itemsets/apriori/weight_shares") if merge or encoded.weighted else 1,
+            level_1=level_1,
+            shares=SQL.expression("powers_of_two") if merge or encoded.weighted else 1,
             width=_block_width((merged.rows // 2 if merge else baskets.rows) // items.thresholds.rows),
         )
-        self._item_bitmaps = self._bitmaps = session.table("bitmaps", query)
-        self._size = 1
+        self._item_bitmaps = self._bitmaps = session.table(query)
+        self._bitmaps_level = 1
         session.drop(merged)
 
-    def count(self, levels: list[Scratch], outlook: Outlook) -> Iterator[Sql]:
-        """Queries of (a, b, count, free), which together cover the last level's candidates."""
-        session = self._session
-        for level in levels[self._size :]:
-            query = sql("itemsets/apriori/bitmaps", level=level, parents=self._bitmaps, items=self._item_bitmaps)
-            stale, self._bitmaps = self._bitmaps, session.table("bitmaps", query)
+    def count(self, levels: list[Scratch], candidates: Candidates) -> Iterator[Query]:
+        """Queries of (a, b, count, generator), which together cover the candidates."""
+        level, size = levels[-1], len(levels)
+        self._update_bitmaps(levels)
+        fanned_out = fan_out(self._session, level)
+        for in_chunk in in_chunks(snippet("key"), candidates.count * size // _CHUNK_SUBSETS + 1):
+            joined = SQL.query(
+                "joined_candidates", level=level, fanned_out=fanned_out, dictionary=self._dictionary, in_chunk=in_chunk
+            )
+            pruned = SQL.query("pruned_candidates", joined=joined, level=level, size=size)
+            yield SQL.query(
+                "counted_on_bitmaps",
+                pruned=pruned,
+                level=level,
+                bitmaps=self._bitmaps,
+                item_bitmaps=self._item_bitmaps,
+                in_chunk=in_chunk,
+            )
+
+    def numbering(self, before: int) -> Sql:
+        return SQL.expression("number_by_key")
+
+    def close(self) -> None:
+        self._session.drop(*{self._item_bitmaps, self._bitmaps})
+
+    def _update_bitmaps(self, levels: list[Scratch]) -> None:
+        for level in levels[self._bitmaps_level :]:
+            query = SQL.query("level_bitmaps", level=level, bitmaps=self._bitmaps, item_bitmaps=self._item_bitmaps)
+            stale, self._bitmaps = self._bitmaps, self._session.table(query)
             if stale is not self._item_bitmaps:
-                session.drop(stale)
-        self._size = len(levels)
-        chunks = outlook.candidates * self._size // _CHUNK_SUBSETS + 1
-        for chunk in range(chunks):
-            in_chunk = snippet("key % $chunks = $chunk" if chunks > 1 else "true", chunks=chunks, chunk=chunk)
-            candidates = sql(
-                "itemsets/apriori/candidates",
-                level=levels[-1],
-                parents=fan_out(session, levels[-1]),
-                dictionary=self._items.dictionary,
-                size=self._size,
-                in_chunk=in_chunk,
-            )
-            yield sql(
-                "itemsets/apriori/count_candidates",
-                candidates=candidates,
-                level=levels[-1],
-                in_chunk=in_chunk,
-                parents=self._bitmaps,
-                items=self._item_bitmaps,
-            )
+                self._session.drop(stale)
+        self._bitmaps_level = len(levels)
 
 
 def _block_width(baskets: int) -> int:

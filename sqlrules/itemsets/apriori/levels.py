@@ -1,107 +1,103 @@
-"""The level-by-level search, one step at a time, so that the planner can look in between."""
+"""The level-wise search, one level at a time, so that the planner can look in between."""
 
-from sqlrules.db.render import Sql, joined, snippet, sql
+from sqlrules.db import build
+from sqlrules.db.render import Query, snippet
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
+from sqlrules.itemsets.apriori.candidates import SQL, Candidates, next_candidates, refuse_sure_overflow
 from sqlrules.itemsets.apriori.dense import DenseCounter
-from sqlrules.itemsets.apriori.outlook import Outlook, look_ahead, refuse_sure_explosion
-from sqlrules.itemsets.apriori.sparse import SparseCounter, find_giants
-from sqlrules.itemsets.limits import Limits, Overflow
-from sqlrules.transactions.items import FrequentItems
+from sqlrules.itemsets.apriori.sparse import SparseCounter
+from sqlrules.itemsets.limits import Overflow
+from sqlrules.itemsets.search import Search, as_itemsets
 from sqlrules.transactions.local import EncodedBaskets
 from sqlrules.transactions.statistics import total
 
 
 class Apriori:
-    """Holds the finished levels. While there is an `outlook`, `advance` adds the next one."""
+    """Holds the finished levels, and the candidates of the next one while there are any."""
 
-    def __init__(self, session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits) -> None:
-        self._session, self._items, self._encoded, self._limits = session, items, encoded, limits
+    def __init__(self, session: Session, search: Search, encoded: EncodedBaskets) -> None:
+        self._session, self._search, self._encoded = session, search, encoded
         session.report("Apriori: grouping baskets")
-        self._baskets = session.table(encoded.as_lists())
-        self._giants = giants = find_giants(session, items, encoded, self._baskets)
-        self._sparse = SparseCounter(session, items, encoded, self._baskets, giants)
-        self._dense: DenseCounter | None = None
+        self._baskets = baskets = session.table(encoded.as_lists())
+        sparse = SparseCounter(session, search.items, encoded, baskets)
+        self._counter: SparseCounter | DenseCounter = sparse
         self._levels: list[Scratch] = []
-        self.outlook: Outlook | None = None
-        first = sql(
-            "itemsets/apriori/first_level",
-            baskets=self._baskets,
-            items=items.table,
-            total=total(encoded.weighted),
-            giants=sql("itemsets/apriori/giant_bits", giants=giants.table) if giants else 0,
-        )
-        self._add(session.table("level_1", first), tried=items.table.rows)
+        self.candidates: Candidates | None = None
 
-    def advance(self) -> None:
-        assert self.outlook
-        outlook, session = self.outlook, self._session
-        session.report(f"Apriori: itemsets of {outlook.size}")
-        sparse_cost, dense_cost = self._costs(outlook)
-        # Baskets are no longer narrowed once bitmaps have taken over, so there is no way back.
-        if not self._dense and dense_cost < sparse_cost:
-            self._sparse.close()
-            self._dense = DenseCounter(session, self._items, self._encoded, self._baskets, self._levels)
-        log.debug(
-            "-- Level %d: %d candidates, %s", outlook.size, outlook.candidates, "dense" if self._dense else "sparse"
+        items, weight = search.items.table, total(encoded.weighted)
+        first = session.table(
+            SQL.query("level_1", baskets=baskets, items=items, total=weight, giants=sparse.giant_bits)
         )
-        level: Scratch | None = None
-        for counted in (self._dense or self._sparse).count(self._levels, outlook):
-            level = session.append(
-                level, f"level_{outlook.size}", self._next_level(counted, level.rows if level else 0)
-            )
-            self._check_room(level)
-        assert level
-        self._add(level, tried=outlook.candidates)
-
-    def seconds_ahead(self) -> float:
-        assert self.outlook
-        sparse_cost, dense_cost = self._costs(self.outlook)
-        next_level = dense_cost if self._dense else min(sparse_cost, dense_cost)
-        return costs.remaining_levels(next_level, self.outlook, self._limits)
+        self._check_room(first)
+        self._add(first, tried=items.rows)
 
     def finish(self) -> Scratch:
-        levels = joined("UNION ALL", (snippet("SELECT segment_no, key, ids, count FROM $t", t=t) for t in self._levels))
-        query = sql("itemsets/apriori/itemsets", levels=levels, count=self._items.weights.count_in(snippet("count")))
-        itemsets = self._session.table("itemsets", query)
-        self.abandon()
+        """Count the levels that remain, and give the itemsets of all."""
+        while self.candidates:
+            self.count_level(self.candidates)
+        itemsets = self._session.table(as_itemsets(build.union_all("levels", self._levels), self._search.items))
+        self.close()
         return itemsets
 
-    def abandon(self) -> None:
-        self._sparse.close()
+    def count_level(self, candidates: Candidates) -> None:
+        self._session.report(f"Apriori: itemsets of {candidates.size}")
+        self._choose_counter(candidates)
+        log.debug("-- Level %d: %d candidates, %s", candidates.size, candidates.count, self._counter.method)
+        level: Scratch | None = None
+        for counted in self._counter.count(self._levels, candidates):
+            frequent = self._keep_frequent(counted, before=level.rows if level else 0)
+            level = self._session.append(level, frequent.named(f"level_{candidates.size}"))
+            self._check_room(level)
+        assert level
+        self._add(level, tried=candidates.count)
+
+    def seconds_ahead(self, candidates: Candidates) -> float:
+        return costs.remaining_levels(min(self._seconds_by_method(candidates).values()), candidates, self._search.depth)
+
+    def close(self) -> None:
+        self._counter.close()
         self._session.drop(self._baskets, *self._levels)
 
-    def _costs(self, outlook: Outlook) -> tuple[float, float]:
-        encoded = self._encoded
-        baskets = encoded.distinct_baskets // self._items.thresholds.rows * (2 if self._encoded.weighted else 1)
-        start = 0 if self._dense else costs.dense_start(encoded.line_count, self._found, baskets)
-        return costs.sparse_level(outlook.pairs, outlook.candidates), start + costs.dense_level(outlook, baskets)
+    def _choose_counter(self, candidates: Candidates) -> None:
+        seconds = self._seconds_by_method(candidates)
+        if seconds["dense"] < seconds[self._counter.method]:
+            self._counter.close()
+            self._counter = DenseCounter(
+                self._session, self._search.items, self._encoded, self._baskets, self._levels[0]
+            )
 
-    def _next_level(self, counted: Sql, before: int) -> Sql:
-        conflicts, count = self._items.conflicts, snippet("counted.count")
-        if self._giants and not self._dense:
-            count = snippet("counted.count + bit_count(a.giants & b.giants) * $each::BIGINT", each=self._giants.weight)
-        return sql(
-            "itemsets/apriori/next_level",
+    def _seconds_by_method(self, candidates: Candidates) -> dict[str, float]:
+        encoded, segments = self._encoded, self._search.items.thresholds.rows
+        bits = encoded.distinct_baskets // segments * (2 if encoded.weighted else 1)
+        dense = costs.dense_level(candidates, bits)
+        if self._counter.method == "dense":  # the baskets are no longer pruned, so there is no way back
+            return {"dense": dense}
+        return {
+            "sparse": costs.sparse_level(candidates.occurrences, candidates.count),
+            "dense": dense + costs.dense_start(encoded.line_count, self._found, bits),
+        }
+
+    def _keep_frequent(self, counted: Query, before: int) -> Query:
+        conflicts = self._search.items.conflicts
+        return SQL.query(
+            "next_level",
             counted=counted,
             level=self._levels[-1],
-            no=snippet((self._dense or self._sparse).numbering, before=before),
-            count=count,
-            allowed=sql("itemsets/apriori/no_conflict", conflicts=conflicts) if conflicts else True,
+            number=self._counter.numbering(before),
+            count=self._counter.count_with_giants or snippet("counted.count"),
+            allowed=SQL.expression("no_conflict", conflicts=conflicts) if conflicts else True,
         )
 
     def _add(self, level: Scratch, tried: int) -> None:
-        self._check_room(level)
         self._levels.append(level)
-        size = len(self._levels)
-        more = level.rows > size and size < self._limits.length
-        self.outlook = look_ahead(self._session, self._items, self._encoded, level, size, tried) if more else None
-        if self.outlook and not self._items.conflicts:
-            refuse_sure_explosion(self._session, level, self.outlook, self._limits, self._found)
+        self.candidates = next_candidates(self._session, self._search, self._encoded, self._levels, tried)
+        if self.candidates:
+            refuse_sure_overflow(self._session, self._search, self._levels, self.candidates)
 
     def _check_room(self, level: Scratch) -> None:
-        if self._found + level.rows > self._limits.results:
-            raise Overflow(self._session.value(sql("itemsets/apriori/fullest_segment", level=level)))
+        if self._found + level.rows > self._search.max_results:
+            raise Overflow(self._session.value(SQL.query("fullest_segment", level=level)))
 
     @property
     def _found(self) -> int:

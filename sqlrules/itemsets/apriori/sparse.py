@@ -1,78 +1,86 @@
-"""Counting for sparse data: pair up the siblings that each basket holds, so that only pairs which occur cost."""
+"""Counting for sparse data: join inside each basket, so that only candidates which occur cost anything."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlrules.db.planning import fan_out
-from sqlrules.db.render import Sql, Table, snippet, sql
+from sqlrules.db.planning import fan_out, in_chunks
+from sqlrules.db.render import Query, Sql, SqlFile, snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.apriori.outlook import Outlook
+from sqlrules.itemsets.apriori.candidates import Candidates
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.local import EncodedBaskets
 from sqlrules.transactions.statistics import total
 
-# Distinct pairs are counted in chunks, so that memory stays bounded and max_results is noticed in time.
+SQL = SqlFile("itemsets/apriori/sparse")
+
+# Candidates are counted in chunks, so that memory stays bounded and max_results is noticed in time.
 _CHUNK_PAIRS = 10_000_000
 _GIANT_ITEMS = 500
 _MOST_GIANTS = 62  # each is a bit of a BIGINT
 
 
 @dataclass(frozen=True)
-class Giants:
+class _Giants:
     """A few very long baskets, whose pairs would outnumber those of all the others.
 
     Together they weigh less than their segment's `min_count`, so every frequent itemset also occurs elsewhere.
-    They are left out of the pairing, and each itemset carries a bit for each giant that holds it.
+    They are left out of the join, and each itemset carries a bit for each giant that holds it.
     """
 
     table: Scratch  # basket, bit, ranks, weight
     weight: int  # of each one
 
 
-def find_giants(session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Table) -> Giants | None:
-    if min(items.table.rows, encoded.sizes[0].lines) < _GIANT_ITEMS:
-        return None
-    query = sql("itemsets/apriori/giants", baskets=baskets, items=items.table, long=_GIANT_ITEMS, most=_MOST_GIANTS)
-    table = session.table("giants", query)
-    return Giants(table, session.value(snippet("SELECT min(weight) FROM $t", t=table))) if table.rows else None
-
-
 class SparseCounter:
-    numbering = "CAST($before + row_number() OVER (ORDER BY a.no ASC, b.no ASC) AS INTEGER)"
+    method = "sparse"
 
-    def __init__(
-        self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch, giants: Giants | None
-    ) -> None:
-        self._session, self._weighted, self._giants = session, encoded.weighted, giants
-        others = snippet("ANTI JOIN $giants USING (basket)", giants=giants.table) if giants else snippet("")
-        holdings = snippet(
-            "(SELECT ranks AS held, weight FROM $all $others)", all=fan_out(session, baskets), others=others
-        )
-        self._held = sql("itemsets/apriori/held", holdings=holdings)
-        self._stored: Scratch | None = None
+    def __init__(self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch) -> None:
+        self._session, self._weighted = session, encoded.weighted
+        self._giants = giants = _find_giants(session, items, encoded, baskets)
+        self.giant_bits = SQL.expression("giant_bits", giants=giants.table) if giants else 0
+        self.count_with_giants = SQL.expression("count_with_giants", weight=giants.weight) if giants else None
+        ordinary = fan_out(session, baskets)
+        if giants:
+            ordinary = SQL.query("without_giants", baskets=ordinary, giants=giants.table)
+        self._joined = SQL.query("joined_in_baskets", members=SQL.query("first_members", baskets=ordinary))
+        self._members: Scratch | None = None
 
-    def count(self, levels: list[Scratch], outlook: Outlook) -> Iterator[Sql]:
-        """Queries of (a, b, count, free), which together cover the pairs of the last level that may be frequent."""
-        session, level = self._session, levels[-1]
+    def count(self, levels: list[Scratch], candidates: Candidates) -> Iterator[Query]:
+        """Queries of (a, b, count, generator), which together cover the candidates that may be frequent."""
         if len(levels) > 1:
-            narrowed = session.table("holdings", sql("itemsets/apriori/narrow", held=self._held, level=level))
-            self.close()
-            self._held, self._stored = sql("itemsets/apriori/held", holdings=fan_out(session, narrowed)), narrowed
-        chunks = outlook.candidates // _CHUNK_PAIRS + 1
-        if chunks > 1:
-            pairs = session.value(snippet("SELECT coalesce(sum(len(earlier)), 0) FROM ($held)", held=self._held))
-            chunks = min(chunks, pairs // _CHUNK_PAIRS + 1)
-        for chunk in range(chunks):
-            yield sql(
-                "itemsets/apriori/count_pairs",
-                held=self._held,
-                in_chunk=snippet("a % $chunks = $chunk" if chunks > 1 else "true", chunks=chunks, chunk=chunk),
-                level=level,
+            self._prune_and_join(levels[-1])
+        for in_chunk in in_chunks(snippet("a"), self._chunks(candidates)):
+            yield SQL.query(
+                "counted_in_baskets",
+                joined=self._joined,
+                level=levels[-1],
+                in_chunk=in_chunk,
                 total=total(self._weighted or len(levels) > 1),
                 giants_weight=self._giants.weight * self._giants.table.rows if self._giants else 0,
             )
 
+    def numbering(self, before: int) -> Sql:
+        return SQL.expression("number_in_order", before=before)
+
     def close(self) -> None:
-        if self._stored:
-            self._session.drop(self._stored)
-            self._stored = None
+        if self._members:
+            self._session.drop(self._members)
+
+    def _prune_and_join(self, level: Scratch) -> None:
+        members = self._session.table(SQL.query("pruned_members", joined=self._joined, level=level))
+        self.close()
+        self._members = members
+        self._joined = SQL.query("joined_in_baskets", members=fan_out(self._session, members))
+
+    def _chunks(self, candidates: Candidates) -> int:
+        if candidates.count < _CHUNK_PAIRS:
+            return 1
+        occurrences: int = self._session.value(SQL.query("occurrences", joined=self._joined))
+        return min(candidates.count, occurrences) // _CHUNK_PAIRS + 1
+
+
+def _find_giants(session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch) -> _Giants | None:
+    if min(items.table.rows, encoded.sizes[0].lines) < _GIANT_ITEMS:
+        return None
+    table = session.table(SQL.query("giants", baskets=baskets, items=items.table, long=_GIANT_ITEMS, most=_MOST_GIANTS))
+    return _Giants(table, session.value(SQL.query("giant_weight", giants=table))) if table.rows else None

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from sqlrules.db import build
 from sqlrules.db.job import await_outcome
-from sqlrules.db.render import Sql, Table, snippet
+from sqlrules.db.render import Query, Table, snippet
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.db.threads import in_background
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
 from sqlrules.itemsets.fpgrowth.shards import Shard, Workload
 from sqlrules.itemsets.fpgrowth.tree import Tree
-from sqlrules.itemsets.limits import TREE_SHARE, Limits, nodes_within
+from sqlrules.itemsets.limits import TREE_SHARE, nodes_within
+from sqlrules.itemsets.search import SQL, Search, as_itemsets
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.local import EncodedBaskets
 
@@ -21,29 +23,24 @@ BATCH_LINES = 1 << 17
 _BATCH_BASKETS = 1 << 14
 
 
-def fpgrowth(session: Session, items: FrequentItems, encoded: EncodedBaskets, limits: Limits) -> Scratch:
+def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch:
     _load_kernels(session)
-    vocabulary = read_vocabulary(session, items, encoded.line_count, limits)
+    ranked = read_ranked_items(session, search, encoded.line_count)
     threads, itemsets = session.resources.threads, None
-    for tree in _trees(session, items, encoded, vocabulary):
-        stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {items.table.rows:,}"
-        room = limits.results - (itemsets.rows if itemsets else 0)
-        found = mining.mine_tree(tree, items.constraints, room, threads, partial(session.report, stage))
+    for tree in _trees(session, encoded, ranked.workload):
+        stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {search.items.table.rows:,}"
+        room = search.max_results - (itemsets.rows if itemsets else 0)
+        found = mining.mine_tree(tree, ranked.constraints, room, threads, partial(session.report, stage))
         tree.release()
-        for batches in mining.spell_out(found, vocabulary.alphabet, threads):
-            itemsets = store_itemsets(session, items, itemsets, batches)
+        for batches in mining.decode(found, ranked.decoder, threads):
+            itemsets = store_itemsets(session, search.items, itemsets, batches)
     assert itemsets
     return itemsets
 
 
 def store_itemsets(session: Session, items: FrequentItems, itemsets: Scratch | None, batches: object) -> Scratch:
-    spelled = session.register("spelled", batches)
-    query = snippet(
-        "SELECT segment_no, key, ids, $count AS count FROM $spelled",
-        count=items.weights.count_in(snippet("count")),
-        spelled=spelled,
-    )
-    itemsets = session.append(itemsets, "itemsets", query)
+    decoded = session.register("decoded", batches)
+    itemsets = session.append(itemsets, as_itemsets(decoded, items))
     session.drop(decoded)
     return itemsets
 
@@ -53,14 +50,14 @@ def _load_kernels(session: Session) -> None:
     await_outcome(session, in_background(mining.warm_up))
 
 
-def _trees(session: Session, items: FrequentItems, encoded: EncodedBaskets, vocabulary: Vocabulary) -> Iterator[Tree]:
+def _trees(session: Session, encoded: EncodedBaskets, workload: Workload) -> Iterator[Tree]:
     most_nodes = nodes_within(session.resources.memory * TREE_SHARE)
-    if vocabulary.lines + min(vocabulary.lines, encoded.distinct_baskets) <= most_nodes:
-        yield _whole_tree(session, items, encoded, vocabulary)
+    if workload.lines + min(workload.lines, encoded.distinct_baskets) <= most_nodes:
+        yield _whole_tree(session, encoded, workload)
         return
     session.report("FP-growth: grouping baskets")
     baskets = session.table(encoded.as_lists())
-    shards = vocabulary.shards(most_nodes)
+    shards = workload.shards(most_nodes)
     while shards:
         shard = shards.pop()
         log.info("FP-growth: a shard of items %d to %d, to stay within memory_limit.", shard.first, shard.last)
@@ -71,13 +68,13 @@ def _trees(session: Session, items: FrequentItems, encoded: EncodedBaskets, voca
     session.drop(baskets)
 
 
-def _whole_tree(session: Session, items: FrequentItems, encoded: EncodedBaskets, vocabulary: Vocabulary) -> Tree:
+def _whole_tree(session: Session, encoded: EncodedBaskets, workload: Workload) -> Tree:
     """Most sales tables keep a basket's lines together, so DuckDB sorts them only once that proves untrue."""
     columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
-    lines = snippet("SELECT $columns FROM $lines", columns=columns, lines=encoded.lines)
+    lines = build.select("basket_lines", encoded.lines, [columns])
 
-    def tree_of(query: Sql, most_runs: float) -> Tree:
-        tree, seen = Tree(1, items.table.rows, vocabulary.lines + encoded.distinct_baskets), 0
+    def tree_of(query: Query, most_runs: float) -> Tree:
+        tree, seen = Tree(1, len(workload.loads) - 1, workload.lines + encoded.distinct_baskets), 0
         with session.stream(query, BATCH_LINES) as batches:
             baskets = feed.from_lines(session.until_cancelled(batches), most_runs)
             for more in mining.fill_tree(tree, baskets, session.resources.threads):
@@ -88,14 +85,15 @@ def _whole_tree(session: Session, items: FrequentItems, encoded: EncodedBaskets,
     session.report("FP-growth: building the tree")
     with suppress(feed.Scattered):
         return tree_of(lines, 1.1 * encoded.distinct_baskets + BATCH_LINES)
-    return tree_of(snippet("$lines ORDER BY basket ASC", lines=lines), math.inf)
+    return tree_of(SQL.query("sorted_lines", lines=lines), math.inf)
 
 
 def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int) -> Tree | None:
     """None if the tree outgrows `most_nodes` and the shard can be split."""
     tree = Tree(shard.first, shard.last, most_nodes + 8 * BATCH_LINES)
     session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
-    with session.stream(snippet("SELECT ranks, weight FROM $baskets", baskets=baskets), _BATCH_BASKETS) as batches:
+    lists = build.select("basket_lists", baskets, [snippet("ranks, weight")])
+    with session.stream(lists, _BATCH_BASKETS) as batches:
         for _ in mining.fill_tree(tree, feed.from_lists(session.until_cancelled(batches)), session.resources.threads):
             if tree.must_split(most_nodes):
                 return None

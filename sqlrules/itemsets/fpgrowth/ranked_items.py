@@ -1,19 +1,15 @@
-"""The frequent items as the arrays that the kernels read."""
+"""A search's items as the arrays that the kernels read, which are indexed by rank."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sqlrules.db.arrow import to_numpy
-from sqlrules.db.render import snippet, sql
 from sqlrules.db.session import Session
-from sqlrules.itemsets.fpgrowth.growth import Search
-from sqlrules.itemsets.fpgrowth.shards import Shard, item_loads, split
-from sqlrules.itemsets.fpgrowth.spelling import Alphabet
-from sqlrules.itemsets.limits import SHARD_FILL, Limits
-from sqlrules.transactions.items import FrequentItems
+from sqlrules.itemsets.fpgrowth.decoding import Decoder
+from sqlrules.itemsets.fpgrowth.growth import Constraints
+from sqlrules.itemsets.fpgrowth.shards import Workload, item_loads
+from sqlrules.itemsets.search import SQL, Search
 
 
 @dataclass(frozen=True)
@@ -23,21 +19,17 @@ class RankedItems:
     workload: Workload
 
 
-def read_vocabulary(session: Session, items: FrequentItems, line_count: int, limits: Limits) -> Vocabulary:
-    query = sql("itemsets/fpgrowth/vocabulary", items=items.table)
-    ids, keys, segments, min_counts, counts, supports = (_by_rank(to_numpy(c)) for c in session.arrow(query).columns)
+def read_ranked_items(session: Session, search: Search, line_count: int) -> RankedItems:
+    columns = session.arrow(SQL.query("ranked_items", items=search.items.table)).columns
+    ids, keys, segments, min_counts, counts, supports = (np.insert(to_numpy(column), 0, 0) for column in columns)
     counts *= min(1, line_count / counts.sum())  # with weights, there are fewer lines than that
     ranks = others = np.empty(0, np.int32)
-    if items.conflicts:
-        pairs = session.arrow(snippet("FROM $conflicts ORDER BY rank ASC", conflicts=items.conflicts))
+    if search.items.conflicts:
+        pairs = session.arrow(SQL.query("ranked_conflicts", conflicts=search.items.conflicts))
         ranks, others = (to_numpy(column).copy() for column in pairs.columns)
     conflict_starts = np.searchsorted(ranks, np.arange(len(ids) + 1)).astype(np.int64)
     return RankedItems(
-        Constraints(min_counts, conflict_starts, others, limits.length, limits.results),
+        Constraints(min_counts, conflict_starts, others, search.depth, search.max_results),
         Decoder(ids, keys, segments),
         Workload(item_loads(supports, counts, segments), int(counts.sum())),
     )
-
-
-def _by_rank(values: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([np.zeros(1, values.dtype), values])

@@ -1,0 +1,36 @@
+-- Closed itemsets, maximal itemsets and generators. Each shows in the itemsets that differ from it by one item.
+
+-- name: subsets
+-- Each itemset with the key of each subset that lacks one item.
+--   $itemsets, $items
+SELECT superset.key, superset.count, xor(superset.key, item.key) AS subset_key, item.baskets
+FROM (SELECT key, count, unnest(ids) AS id FROM $itemsets) AS superset
+JOIN $items AS item USING (id);
+
+-- name: subsets_of_same_count
+-- The empty itemset has no row, and is in every basket.
+--   $subsets, $itemsets
+SELECT superset.key, superset.subset_key
+FROM $subsets AS superset
+LEFT JOIN $itemsets AS subset ON subset.key = superset.subset_key
+WHERE coalesce(subset.count, superset.baskets) = superset.count;
+
+-- name: maximal
+-- No superset is frequent.
+--   $itemsets, $subsets
+FROM $itemsets AS itemset ANTI JOIN $subsets AS superset ON superset.subset_key = itemset.key;
+
+-- name: closed
+-- No superset has the same count.
+--   $itemsets, $same_count
+FROM $itemsets AS itemset ANTI JOIN $same_count AS superset ON superset.subset_key = itemset.key;
+
+-- name: generators
+-- No subset has the same count.
+--   $itemsets, $same_count
+FROM $itemsets ANTI JOIN $same_count USING (key);
+
+-- name: wanted_itemsets
+--   $itemsets, $max_length
+--   $containing  whether the ids hold an item that was asked for
+FROM $itemsets WHERE len(ids) <= $max_length AND $containing;

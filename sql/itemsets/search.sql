@@ -1,0 +1,30 @@
+-- What the planner and FP-growth read, and the table in which every engine ends.
+
+-- name: frequent_lines
+-- The weight of all lines whose item may be frequent.
+--   $items
+SELECT coalesce(sum(count), 0) FROM $items;
+
+-- name: ranked_items
+-- What FP-growth needs to know of each item.
+--   $items
+SELECT id, key, segment_no, min_weight, count::DOUBLE AS count, count::DOUBLE / baskets::DOUBLE AS support
+FROM $items
+ORDER BY rank ASC;
+
+-- name: ranked_conflicts
+--   $conflicts
+SELECT rank, other FROM $conflicts ORDER BY rank ASC;
+
+-- name: sorted_lines
+--   $lines
+FROM $lines ORDER BY basket ASC;
+
+-- name: itemsets
+-- The frequent itemsets, with their ids ascending.
+--   $found  by an engine
+--   $count  its sum of search weights, in baskets
+SELECT segment_no, key, ids, $count AS count FROM $found;
+
+-- name: no_itemsets
+SELECT 0 AS segment_no, 0::BIGINT AS key, []::INTEGER[] AS ids, 0::BIGINT AS count WHERE false;
