@@ -158,9 +158,7 @@ class Result:
 
     def to_mlxtend(self) -> "pd.DataFrame":
         """The frame that mlxtend's `association_rules` returns."""
-        from sqlrules.output.mlxtend_frame import to_mlxtend
-
-        return self._use(to_mlxtend)
+        return self._use(frames.to_mlxtend)
 
     def report(
         self,

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 
 from sqlrules.db.connect import Database
 from sqlrules.db.job import run_job
-from sqlrules.db.render import sql
+from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Session
 from sqlrules.output.grid import Grid, preview
+
+SQL = SqlFile("output/export")
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,10 +34,10 @@ def print_json(database: Database, rows: "pa.Table", write: Callable[[bytes], No
     """As bytes, since JSON is UTF-8 whatever the encoding of standard output."""
 
     def job(session: Session) -> None:
-        query = sql("apply/json_lines", rows=session.register("rows", rows))
-        with session.stream(query, _BATCH_ROWS) as batches:
+        answer = SQL.query("rule_id_as_text", rows=session.register("rows", rows))
+        with session.stream(SQL.query("json_lines", rows=answer), _BATCH_ROWS) as batches:
             for batch in batches:
                 session.check_cancelled()
-                write("\n".join(batch.column(0).to_pylist()).encode())
+                write(b"\n".join(batch.column(0).to_pylist()))
 
     run_job(database, "read", job, progress=False)

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from sqlrules.db.render import snippet
+from sqlrules.db.render import SqlFile
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.query_files import expand, files_behind
 from sqlrules.store.stored import OpenResult, stored_results
+
+SQL = SqlFile("output/export")
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -28,7 +30,7 @@ def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]
             raise SqlRulesError(f"{target} is not a plain file. Choose another name.")
         if not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
             raise SqlRulesError(f"{target} is read-only. Choose another name, or make it writable.")
-        databases = result.session.run(snippet("SELECT path FROM duckdb_databases() WHERE path IS NOT NULL"))
+        databases = result.session.run(SQL.query("database_files"))
         if any(_is_file(target, name) for (name,) in databases):
             raise SqlRulesError(f"{target} is the database. Choose another name.")
         if any(_is_file(target, name) for name in _source_files(result)):

@@ -1,20 +1,21 @@
-"""Writing a result to a file, in the format that its extension names."""
+"""Writing a result to a file, in the format that its extension names. A format is a function in `_WRITERS`."""
 
+import codecs
 from pathlib import Path
+from typing import BinaryIO
 
+from sqlrules.db import types
+from sqlrules.db.render import Sql, SqlFile, snippet
 from sqlrules.output.destination import FilePath, checked_path, replacing
-from sqlrules.output.formats import csv, json_lines, parquet, xlsx
-from sqlrules.output.formats.rows import ExportRows
+from sqlrules.output.export_rows import ExportColumn, ExportRows
+from sqlrules.output.xlsx import write_xlsx
 from sqlrules.store.stored import OpenResult
 
-_WRITERS = {
-    ".csv": csv.write,
-    ".parquet": parquet.write,
-    ".jsonl": json_lines.write,
-    ".ndjson": json_lines.write,
-    ".json": json_lines.write,
-    ".xlsx": xlsx.write,
-}
+SQL = SqlFile("output/export")
+
+_UNBOUNDED = ("conviction", "odds_ratio")
+# Parquet has no type that holds every value of these.
+_NOT_IN_PARQUET = types.NOT_IN_ARROW | {"interval"}
 
 
 def export(result: OpenResult, path: FilePath, part: str | None = None) -> Path:
@@ -24,3 +25,57 @@ def export(result: OpenResult, path: FilePath, part: str | None = None) -> Path:
     with replacing(target) as file:
         _WRITERS[target.suffix.lower()](rows, file)
     return target
+
+
+def _write_csv(rows: ExportRows, file: BinaryIO) -> None:
+    """CSV that no spreadsheet runs, and from which every label can be read back."""
+    from pyarrow import csv
+
+    def cell(column: ExportColumn) -> Sql:
+        if column.is_list:
+            return SQL.expression("csv_json", value=rows.portable(column))
+        if not column.is_users:
+            return column.value
+        if column.kind.id in types.NUMBERS:
+            return column.as_text
+        as_json = SQL.expression("csv_json", value=column.as_text)
+        return SQL.expression("csv_text", value=column.as_text, as_json=as_json)
+
+    # Without the mark, Excel reads the file in the computer's own code page.
+    file.write(codecs.BOM_UTF8 + ",".join(column.name for column in rows.columns).encode() + b"\n")
+    with (
+        rows.batches(rows.select(cell)) as (schema, batches),
+        csv.CSVWriter(file, schema, write_options=csv.WriteOptions(include_header=False)) as writer,
+    ):
+        for batch in batches:
+            writer.write_batch(batch)
+
+
+def _write_parquet(rows: ExportRows, file: BinaryIO) -> None:
+    from pyarrow import parquet
+
+    query = rows.select(lambda column: column.as_text if column.kind.id in _NOT_IN_PARQUET else column.value)
+    with rows.batches(query) as (schema, batches), parquet.ParquetWriter(file, schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+
+
+def _write_json_lines(rows: ExportRows, file: BinaryIO) -> None:
+    def cell(column: ExportColumn) -> Sql:
+        if column.name in _UNBOUNDED:  # JSON has no such number
+            return snippet("if(isinf($value), to_json('Infinity'), to_json($value))", value=column.value)
+        return rows.portable(column)
+
+    with rows.batches(SQL.query("json_lines", rows=rows.select(cell))) as (_, batches):
+        for batch in batches:
+            file.writelines(line + b"\n" for line in batch.column(0).to_pylist())
+
+
+_WRITERS = {
+    ".csv": _write_csv,
+    ".parquet": _write_parquet,
+    ".jsonl": _write_json_lines,
+    ".ndjson": _write_json_lines,
+    ".json": _write_json_lines,
+    ".xlsx": write_xlsx,
+}

@@ -1,4 +1,4 @@
-"""A result's rows as a pandas or Polars frame."""
+"""A result's rows as a pandas or Polars frame, or as the frame that mlxtend would give."""
 
 from collections.abc import Callable
 from types import ModuleType
@@ -7,8 +7,12 @@ from typing import TYPE_CHECKING, Any
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import build, types
-from sqlrules.db.render import Query, Sql, identifier, snippet
+from sqlrules.db.render import Query, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError, require
+from sqlrules.store.stored import OpenResult
+
+SQL = SqlFile("output/export")
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +42,26 @@ def to_pandas(pandas: ModuleType, table: "pa.Table", convert: Callable[[list[Any
     for name in lists:
         frame[name] = pandas.Series([cell and convert(cell) for cell in table[name].to_pylist()], dtype=object)
     return frame[table.column_names]
+
+
+def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
+    """The frame of `association_rules`, or for itemsets that of `fpgrowth`. Segments add a first column."""
+    pandas = require("pandas", "to_mlxtend", "pandas")
+    if result.item_type.id in ("struct", "map", *types.LISTS):
+        raise SqlRulesError(f"mlxtend's frozensets cannot hold items of type {result.item_type}. Use to_pandas.")
+    if result.stored.kind.holds_rules:
+        query = SQL.query("mlxtend_rules", measures=result.sorted_part("measures"), segment=result.segment)
+    else:
+        query = SQL.query("mlxtend_itemsets", itemsets=result.sorted_part("itemsets"), segment=result.segment)
+    known: dict[frozenset[object], frozenset[object]] = {}
+
+    def as_set(side: list[object]) -> frozenset[object]:
+        """Equal sets are one object, since rules share their sides and a set is large."""
+        items = frozenset(side)
+        return known.setdefault(items, items)
+
+    table = arrow_for_frame(result.session, query)
+    return to_pandas(pandas, table if result.stored.segmented else table.drop_columns("segment"), as_set)
 
 
 def _needs_text(session: Session, rows: Query, column: Sql, kind: DuckDBPyType) -> bool:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlrules.db import types
-from sqlrules.db.render import Relation, identifier, snippet
+from sqlrules.db.render import Relation, SqlFile, identifier
 from sqlrules.db.session import Session
+
+SQL = SqlFile("output/summary")
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,7 @@ def preview(session: Session, rows: Relation, shown: int) -> Grid:
         identifier(name) if kind.id in types.NUMBERS else types.members_as_text(identifier(name), kind)
         for name, kind in columns.items()
     ]
-    return Grid(
-        list(columns),
-        session.run(snippet("SELECT $cells FROM $rows LIMIT $shown", cells=cells, rows=rows, shown=shown)),
-    )
+    return Grid(list(columns), session.run(SQL.query("first_rows", rows=rows, cells=cells, shown=shown)))
 
 
 def cell_text(cell: object) -> str:

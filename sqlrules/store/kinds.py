@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from sqlrules.store import views
-from sqlrules.store.layout import Column, Kind, Part
+from sqlrules.store.layout import Column, Excerpt, Kind, Part
 
 _SEGMENT = Column("segment", "The value of the segment column. Each segment is mined on its own.", "segment", True)
 _BASKET = Column("basket", "The basket's key.", holds_users_values=True)
-_ITEM = Column("item", "One item.", holds_users_values=True)
+_ITEM = Column("item", "One item.", holds_users_values=True, labels="label")
 _RULE_ID = Column("rule_id", "Derived from the rule's items alone, so the same in every run.")
 _COUNT = Column("count", "Baskets that hold all the items.")
 _SUPPORT = Column("support", "count / baskets")
@@ -17,8 +17,8 @@ _BASKETS = Column("baskets", "N, the number of baskets.")
 
 _RULE = (
     _RULE_ID,
-    Column("antecedent", "The items on the left, ascending.", holds_users_values=True),
-    Column("consequent", "The items on the right, ascending.", holds_users_values=True),
+    Column("antecedent", "The items on the left, ascending.", holds_users_values=True, labels="antecedent_labels"),
+    Column("consequent", "The items on the right, ascending.", holds_users_values=True, labels="consequent_labels"),
     _COUNT,
     Column("antecedent_count", "Baskets that hold the antecedent."),
     Column("consequent_count", "Baskets that hold the consequent."),
@@ -78,7 +78,7 @@ _ITEMSETS = Part(
     "Frequent itemsets.",
     [
         _SEGMENT,
-        Column("items", "The items, ascending.", holds_users_values=True),
+        Column("items", "The items, ascending.", holds_users_values=True, labels="labels"),
         Column("size", "The number of items."),
         _COUNT,
         _SUPPORT,
@@ -86,7 +86,9 @@ _ITEMSETS = Part(
     order=["count DESC", "size ASC", "items ASC"],
 )
 
-ITEMSETS = Kind("itemsets", [_ITEMSETS, _LABELS, RUN])
+ITEMSETS = Kind(
+    "itemsets", [_ITEMSETS, _LABELS, RUN], excerpt=Excerpt("Commonest first", ["items", "count", "support"])
+)
 
 RULES = Kind(
     "rules",
@@ -132,6 +134,11 @@ RULES = Kind(
     ],
     filtered_on="measures",
     holds_rules=True,
+    excerpt=Excerpt(
+        "Best by lift, one per itemset",
+        ["antecedent", "consequent", "count", "support", "confidence", "lift"],
+        one_per_itemset=True,
+    ),
 )
 
 

@@ -15,6 +15,7 @@ class Column:
     comment: str
     needs: str | None = None  # the option without which it is left out
     holds_users_values: bool = False  # of any type, such as items, and not counts or measures
+    labels: str | None = None  # of a column of items: the column that an export adds for their labels
 
     def meaning(self, comment: str) -> Self:
         return replace(self, comment=comment)
@@ -43,12 +44,22 @@ class Part:
     narrow: Callable[[BaseTables, Table], Query] | None = None  # a table's rows that belong to a filtered main table
 
 
+@dataclass(frozen=True)
+class Excerpt:
+    """What `print` shows of a main table's best rows."""
+
+    caption: str
+    columns: Sequence[str]
+    one_per_itemset: bool = False  # of rules; their segments then take turns
+
+
 @dataclass(frozen=True, eq=False)
 class Kind:
     name: str
     parts: Sequence[Part]  # the main table first; a view after the tables that it reads
     filtered_on: str | None = None  # the part whose columns `filter` sees, if not the main table
     holds_rules: bool = False  # whether it can be applied to baskets, and so comes with the macro
+    excerpt: Excerpt | None = None  # without one, `print` shows all columns of the first rows
 
     @property
     def main(self) -> Part:

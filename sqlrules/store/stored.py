@@ -1,7 +1,7 @@
 """Reading a stored result back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -136,11 +136,6 @@ class OpenResult:
         return types.exact(snippet("segment"), self.segment_type) if self.stored.segmented else snippet("NULL")
 
     @property
-    def segment_column(self) -> Sql:
-        """The start of a select list."""
-        return snippet("segment," if self.stored.segmented else "")
-
-    @property
     def rules(self) -> Table:
         if not self.stored.kind.holds_rules:
             raise self._lacks("rules")
@@ -159,18 +154,19 @@ class OpenResult:
     def sorted_part(self, name: str | None) -> Query:
         """A part in an order that is the same for every run: best or commonest first."""
         rows = self.part(name)
-        columns = self.session.columns(rows)
-        wanted = ["segment ASC"] if self.stored.segmented else []
-        keys = [
-            snippet(
-                "$value $direction NULLS LAST",
-                value=types.sort_key(identifier(column), columns[column]),
-                direction=snippet(direction),
-            )
-            for column, direction in map(str.split, [*wanted, *self._described(name).order])
-            if column in columns
-        ]
-        return SQL.query("sorted_rows", rows=rows, keys=keys)
+        by_segment = ["segment ASC"] if self.stored.segmented else []
+        return SQL.query(
+            "sorted_rows", rows=rows, keys=self._sort_keys(rows, [*by_segment, *self._described(name).order])
+        )
+
+    @cached_property
+    def best_first(self) -> list[Sql]:
+        """The keys that sort the main table's rows, whatever their segment."""
+        return self._sort_keys(self.main, self.stored.kind.main.order)
+
+    def item_columns(self, name: str | None = None) -> dict[str, str]:
+        """A part's columns of items, each with the name of the column for their labels."""
+        return {column.name: column.labels for column in self._described(name).columns if column.labels}
 
     def computed_columns(self, name: str) -> list[str]:
         """A part's counts and measures. Any other column holds the user's values, also one that they added."""
@@ -188,6 +184,18 @@ class OpenResult:
             if part.name == name:
                 return part
         raise self._lacks(name)
+
+    def _sort_keys(self, rows: Relation, order: Sequence[str]) -> list[Sql]:
+        columns = self.session.columns(rows)
+        return [
+            snippet(
+                "$value $direction NULLS LAST",
+                value=types.sort_key(identifier(column), columns[column]),
+                direction=snippet(direction),
+            )
+            for column, direction in map(str.split, order)
+            if column in columns
+        ]
 
     def _lacks(self, part: str) -> SqlRulesError:
         name, kind = self.stored.name, self.stored.kind.name

@@ -12,7 +12,7 @@ from openpyxl.utils.escape import unescape
 
 import sqlrules
 from sqlrules import SqlRulesError
-from sqlrules.output.formats import xlsx
+from sqlrules.output import xlsx
 
 LISTS = {"antecedent", "consequent", "items", "antecedent_labels", "consequent_labels", "labels"}
 TEXTS = {"segment", "item", "label", "side"}

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from sqlrules.db import types
-from sqlrules.db.render import Sql, Table, identifier, snippet, sql
-from sqlrules.output.formats.rows import ExportColumn
-from sqlrules.output.labels import labelled, segment_of
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
+from sqlrules.output.labels import labelled
 from sqlrules.output.report import provenance
-from sqlrules.output.summary import items_covered
+from sqlrules.output.summary import items_covered, own_rows, segments_with_rules
 from sqlrules.store.stored import OpenResult
+
+SQL = SqlFile("output/report")
 
 # Given some rules, a table with their amounts, as `evaluate` makes it.
 Revenue: TypeAlias = Callable[[Table], Table]
@@ -25,8 +26,7 @@ def gather(result: OpenResult, revenue: Revenue | None, notes: list[str], verbat
     session, stored = result.session, result.stored
     total = result.count("rules")
     session.report("Choosing the rules")
-    chosen = result.main if total <= MOST_RULES else _best(result)
-    shown = session.table("shown", snippet("FROM $chosen", chosen=chosen))
+    shown = session.table(own_rows(result)) if total <= MOST_RULES else _best(result)
     rules = _rules(result, shown)
     if revenue:
         _add_amounts(result, rules, revenue(shown))
@@ -47,42 +47,37 @@ def gather(result: OpenResult, revenue: Revenue | None, notes: list[str], verbat
     }
 
 
-def _best(result: OpenResult) -> Sql:
+def _best(result: OpenResult) -> Table:
     """Half by lift, and half by leverage: by lift alone, a large result would show nothing but rare rules."""
-    session, segment = result.session, segment_of(result)
-    turn = sql("output/report_turn") if result.stored.segmented else snippet("")
-    keys, is_chosen = None, snippet("false")
-    for measure in ("lift", _LEVERAGE):
-        query = sql(
-            "output/report_best",
-            rules=result.main,
-            segment=segment,
-            measure=snippet(measure),
-            is_new=snippet("NOT $is_chosen", is_chosen=is_chosen),
-            turn=turn,
-            most=MOST_RULES // 2,
+
+    def half(rules: Query, measure: str) -> Query:
+        block = "best_in_turn" if result.stored.segmented else "best_by_measure"
+        return SQL.query(
+            block, rules=rules, measure=snippet(measure), best_first=result.best_first, most=MOST_RULES // 2
         )
-        keys = session.append(keys, "best", query)
-        is_chosen = sql("output/report_is_chosen", keys=keys, segment=segment)
-    return snippet("(FROM $rules WHERE $is_chosen)", rules=result.main, is_chosen=is_chosen)
+
+    rules = own_rows(result)
+    by_lift = result.session.table(half(rules, "lift"))
+    return result.session.append(by_lift, half(SQL.query("unchosen", rules=rules, chosen=by_lift), _LEVERAGE))
 
 
 def _rules(result: OpenResult, shown: Table) -> list[dict[str, Any]]:
-    rules = labelled(result, snippet("FROM $shown", shown=shown))
-    columns = [ExportColumn.of(name, kind) for name, kind in result.session.columns(rules).items() if name != "segment"]
-    sides = [snippet("$text AS $name", text=each.as_text, name=each.value) for each in columns if each.is_list]
-    query = sql("output/report_rules", rules=rules, segment_text=_segment_text(result), sides=sides)
+    rules = labelled(result, build.select("shown", shown))
+    sides = [
+        build.aliased(types.members_as_text(identifier(name), kind), name)
+        for name, kind in result.session.columns(rules).items()
+        if kind.id in types.LISTS and name != "segment"
+    ]
+    query = SQL.query(
+        "page_rules", rules=rules, segment_text=_segment_text(result), sides=sides, best_first=result.best_first
+    )
     names = list(result.session.columns(query))
     return [dict(zip(names, row, strict=True)) for row in result.session.run(query)]
 
 
 def _add_amounts(result: OpenResult, rules: list[dict[str, Any]], table: Table) -> None:
-    query = snippet(
-        "SELECT $segment, CAST(rule_id AS VARCHAR), [$amounts] FROM $table",
-        segment=_segment_text(result),
-        amounts=[snippet("CAST($name AS DOUBLE)", name=identifier(name)) for name in AMOUNTS],
-        table=table,
-    )
+    columns = build.array(snippet("CAST($amount AS DOUBLE)", amount=identifier(name)) for name in AMOUNTS)
+    query = SQL.query("page_amounts", evaluation=table, segment_text=_segment_text(result), amounts=columns)
     found = {(segment, rule_id): amounts for segment, rule_id, amounts in result.session.run(query)}
     for rule in rules:
         amounts = found.get((rule["segment"], rule["id"]), [None] * len(AMOUNTS))
@@ -94,16 +89,10 @@ def _segments(result: OpenResult) -> list[dict[str, Any]]:
     """Under a filter, only the segments of the rules that it keeps."""
     if not result.stored.segmented:
         return []
-    segment = segment_of(result)
-    kept = sql("output/segments_with_rules", run=result.run, rules=result.main, segment=segment)
-    query = snippet(
-        "SELECT $name, baskets FROM $segments ORDER BY $segment ASC NULLS LAST",
-        name=_segment_text(result),
-        segments=snippet("($kept)", kept=kept) if result.filters else result.run,
-        segment=segment,
-    )
+    segments = segments_with_rules(result) if result.filters else result.run
+    query = SQL.query("page_segments", segments=segments, segment=result.segment, segment_text=_segment_text(result))
     return [{"name": name, "baskets": baskets} for name, baskets in result.session.run(query)]
 
 
 def _segment_text(result: OpenResult) -> Sql:
-    return types.as_text(segment_of(result), result.segment_type)
+    return types.as_text(result.segment, result.segment_type)

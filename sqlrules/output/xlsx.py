@@ -5,11 +5,13 @@ import math
 import tempfile
 from typing import Any, BinaryIO
 
-from sqlrules.db import types
-from sqlrules.db.render import Sql, array, snippet, sql
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Sql, SqlFile, snippet
 from sqlrules.db.session import Row
 from sqlrules.errors import SqlRulesError, require
-from sqlrules.output.formats.rows import ExportColumn, ExportRows
+from sqlrules.output.export_rows import ExportColumn, ExportRows
+
+SQL = SqlFile("output/export")
 
 MOST_ROWS = 1_048_575  # below the header
 MOST_CHARACTERS = 32_767
@@ -19,7 +21,7 @@ _NUMBER_FORMATS = {"support": "0.00##%", "confidence": "0.0%", "lift": "0.00"}
 _OTHER_FORMATS = "Export to .csv or .parquet"
 
 
-def write(rows: ExportRows, file: BinaryIO) -> None:
+def write_xlsx(rows: ExportRows, file: BinaryIO) -> None:
     xlsxwriter = require("xlsxwriter", "An export to xlsx", "xlsxwriter")
     query = _cells_that_fit(rows)
     # Zipped, even a full sheet is small. If xlsxwriter met a failing disk, it would leave its archive open.
@@ -39,17 +41,19 @@ def write(rows: ExportRows, file: BinaryIO) -> None:
     file.write(archive.getbuffer())
 
 
-def _cells_that_fit(rows: ExportRows) -> Sql:
+def _cells_that_fit(rows: ExportRows) -> Query:
     if rows.count > MOST_ROWS:
         raise SqlRulesError(
             f"A worksheet holds {MOST_ROWS:,} rows, and this export has {rows.count:,}. {_OTHER_FORMATS}, "
             'or narrow the result with a filter such as "count >= 100".'
         )
-    query = rows.select(
-        lambda column: sql("output/readable_list", items=column.as_text) if column.is_list else rows.portable(column)
-    )
-    cells = array(snippet("CAST($value AS VARCHAR)", value=column.value) for column in rows.columns if column.is_users)
-    longest = rows.session.value(sql("output/longest_cell", cells=cells, rows=query, limit=MOST_CHARACTERS))
+
+    def cell(column: ExportColumn) -> Sql:
+        return SQL.expression("readable_list", items=column.as_text) if column.is_list else rows.portable(column)
+
+    query = rows.select(cell)
+    cells = build.array(snippet("CAST($value AS VARCHAR)", value=each.value) for each in rows.columns if each.is_users)
+    longest = rows.session.value(SQL.query("longest_cell", cells=cells, rows=query, limit=MOST_CHARACTERS))
     if longest > MOST_CHARACTERS:
         raise SqlRulesError(
             f"A worksheet's cell holds {MOST_CHARACTERS:,} characters, and this export needs {longest:,}. "
