@@ -17,7 +17,9 @@ SQL = SqlFile("output/export")
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+    from numpy.typing import NDArray
 
+_BATCH_ROWS = 2_000
 _NOT_IN_FRAMES = frozenset({"interval", "union"})
 _DATES = frozenset({"date", "timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns", "timestamp with time zone"})
 
@@ -33,14 +35,17 @@ def arrow_for_frame(session: Session, rows: Query) -> "pa.Table":
     return session.arrow(build.select("frame", rows, cells))
 
 
-def to_pandas(pandas: ModuleType, table: "pa.Table", convert: Callable[[list[Any]], object] = list) -> "pd.DataFrame":
-    """Each list becomes the Python object that `convert` makes of it."""
+def to_pandas(
+    pandas: ModuleType, table: "pa.Table", convert: Callable[[list[Any]], object] | None = None
+) -> "pd.DataFrame":
+    """Each list becomes a Python list of its own, or what `convert` makes of that."""
     import pyarrow as pa
 
     lists = [field.name for field in table.schema if pa.types.is_list(field.type) or pa.types.is_large_list(field.type)]
     frame = table.drop_columns(lists).to_pandas()
     for name in lists:
-        frame[name] = pandas.Series([cell and convert(cell) for cell in table[name].to_pylist()], dtype=object)
+        cells = _converted(table[name], convert) if convert else _python_lists(table[name])
+        frame[name] = pandas.Series(cells, dtype=object)
     return frame[table.column_names]
 
 
@@ -62,6 +67,40 @@ def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
 
     table = arrow_for_frame(result.session, query)
     return to_pandas(pandas, table if result.stored.segmented else table.drop_columns("segment"), as_set)
+
+
+def _converted(column: "pa.ChunkedArray", convert: Callable[[list[Any]], object]) -> list[object]:
+    """In small batches, so that the lists are gone before the garbage collector has searched them often."""
+    batches = (column.slice(start, _BATCH_ROWS) for start in range(0, len(column), _BATCH_ROWS))
+    return [convert(members) for batch in batches for members in _python_lists(batch)]
+
+
+def _python_lists(column: "pa.ChunkedArray") -> "NDArray[Any]":
+    """NumPy makes all the lists of one length in one call, several times faster than Arrow makes them."""
+    import numpy as np
+    from pyarrow import compute
+
+    members = _python_values(compute.list_flatten(column))
+    lengths = compute.list_value_length(column).fill_null(0).to_numpy()
+    starts = lengths.cumsum() - lengths
+    lists = np.empty(len(column), object)
+    for length in np.unique(lengths):
+        rows = np.flatnonzero(lengths == length)
+        matrix = members[starts[rows, None] + np.arange(length)]
+        lists[rows] = np.fromiter(matrix.tolist(), object, len(rows))
+    lists[column.is_null().to_numpy()] = None
+    return lists
+
+
+def _python_values(values: "pa.ChunkedArray") -> "NDArray[Any]":
+    import numpy as np
+    from pyarrow import compute
+
+    if values.type != "string":
+        return np.fromiter(values.to_pylist(), object, len(values))
+    distinct = values.unique()  # few items fill many rules, so each becomes a Python string only once
+    places: NDArray[np.int32] = compute.index_in(values, distinct).to_numpy()
+    return np.array(distinct.to_pylist(), object)[places]
 
 
 def _needs_text(session: Session, rows: Query, column: Sql, kind: DuckDBPyType) -> bool:
