@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from sqlrules.options import MAX_RESULTS, Kind, Options, SourceOptions
 
 if TYPE_CHECKING:
+    from sqlrules.advice.profile.figures import Profile
     from sqlrules.db.connect import Database
-    from sqlrules.profiling.profile import Profile
     from sqlrules.result import Result
 
 Names: TypeAlias = str | Sequence[str]

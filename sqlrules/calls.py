@@ -1,12 +1,12 @@
 """What each public function and command does, as a job on a session."""
 
 from sqlrules import pipeline
+from sqlrules.advice.profile.figures import Profile
+from sqlrules.advice.profile.survey import survey
 from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
 from sqlrules.options import Kind, Options, SourceOptions
-from sqlrules.profiling.profile import Profile
-from sqlrules.profiling.survey import survey
 from sqlrules.result import Result
 from sqlrules.sources.opening import is_spark_frame, lives_in_database, prepare
 from sqlrules.store import places, publish

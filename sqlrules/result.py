@@ -17,9 +17,9 @@ from sqlrules.db.job import run_job
 from sqlrules.db.render import Query
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
+from sqlrules.grid import cell_text
 from sqlrules.options import MAX_RESULTS
 from sqlrules.output import frames
-from sqlrules.output.grid import cell_text
 from sqlrules.output.summary import SHOWN, Summary, summarize
 from sqlrules.store import kinds
 from sqlrules.store.layout import Kind

@@ -12,15 +12,16 @@ LAYERS = [
         "options",
         "progress",
         "db",
+        "grid",
         "sources",
         "counting",
         "transactions",
         "itemsets",
         "spark",
         "rules",
-        "notes",
+        "advice",
     ),
-    *("store", "pipeline", "apply", "output", "profiling", "result", "calls", "api", "cli", "__init__", "__main__"),
+    *("store", "decode", "pipeline", "apply", "output", "result", "calls", "api", "cli", "__init__", "__main__"),
 ]
 SOURCES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py")}
 

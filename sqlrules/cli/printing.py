@@ -7,7 +7,7 @@ from sqlrules.db.connect import Database
 from sqlrules.db.job import run_job
 from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Session
-from sqlrules.output.grid import Grid, preview
+from sqlrules.grid import Grid, preview
 
 SQL = SqlFile("output/export")
 

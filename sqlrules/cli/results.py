@@ -23,7 +23,7 @@ def show(database: DatabaseArgument, name: str, shown: int, filters: tuple[str, 
 def list_results(database: DatabaseArgument) -> None:
     """List the stored results."""
     from sqlrules import calls
-    from sqlrules.output.grid import Grid
+    from sqlrules.grid import Grid
 
     with database.open("read") as connection:
         found = calls.mined_results(connection)

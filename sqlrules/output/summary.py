@@ -7,7 +7,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Query, SqlFile, identifier, snippet
 from sqlrules.db.session import Row
 from sqlrules.errors import counted
-from sqlrules.output.grid import Grid, preview
+from sqlrules.grid import Grid, preview
 from sqlrules.output.labels import item_lists
 from sqlrules.store.stored import OpenResult
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import build
-from sqlrules.db.render import Query, Sql, Table, identifier
+from sqlrules.db.render import Query, Sql, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.options import SourceOptions
 from sqlrules.sources.lines import Lines
@@ -24,6 +24,11 @@ class Catalogue:
     @property
     def item_type(self) -> DuckDBPyType:
         return self.types["item"]
+
+    @property
+    def is_item(self) -> Sql:
+        """A condition on a line or an occurrence: it is of an item itself, not of an ancestor."""
+        return snippet("NOT is_ancestor" if self.same_row_pairs else "true")
 
 
 def catalogue_of(session: Session, lines: Lines, weight: Sql) -> Catalogue:

@@ -77,6 +77,6 @@ def test_a_short_antecedent_narrows_the_making_of_rules(con, caplog):
 
 def test_the_advised_count_is_near_one_that_is_useful(con, data):
     con.execute("CREATE TABLE sales AS FROM read_parquet(?)", [str(data / "groceries.parquet")])
-    with pytest.raises(TooManyResults) as error, mock.patch("sqlrules.itemsets.advice._TRIAL_SECONDS", 600):
+    with pytest.raises(TooManyResults) as error, mock.patch("sqlrules.advice.refusals._TRIAL_SECONDS", 600):
         mine(con, min_count=1)
     assert len(mine(con, **advice(error)[-1])) > 1000

@@ -7,7 +7,7 @@ import pytest
 from helpers import baskets_of, cli, store
 
 import sqlrules
-from sqlrules.profiling import sample
+from sqlrules.advice.profile import sample
 
 KEYS = {"basket": "basket", "item": "item"}
 

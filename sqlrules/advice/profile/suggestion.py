@@ -4,18 +4,17 @@ Pairs alone cannot tell: in dense data a few hundred frequent pairs mean million
 choice is tried on the sample, with a small limit that stops a trial early.
 """
 
-from decimal import ROUND_DOWN, Context
 from functools import partial
 from typing import NamedTuple
 
-from sqlrules.db.render import sql
+from sqlrules.advice.notes import best_confidence, rounded_down
+from sqlrules.advice.profile.figures import Rung
+from sqlrules.advice.profile.sample import Sample
+from sqlrules.advice.trials import most_rules, try_search
 from sqlrules.db.session import Session
 from sqlrules.itemsets.planner import find_itemsets
 from sqlrules.itemsets.search import Search
-from sqlrules.itemsets.trial import most_rules, try_search
 from sqlrules.options import Options
-from sqlrules.profiling.profile import Rung
-from sqlrules.profiling.sample import Sample
 
 _ENOUGH_PAIRS = 1_000
 _SOLID_COUNT = 5
@@ -37,9 +36,8 @@ def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
         return (
             Suggestion(uncounted[0].min_support, max_length=2) if uncounted and not sample.partial else Suggestion(None)
         )
-    rungs = [rung for rung in rungs if rung.min_count >= _SOLID_COUNT and (rung.pairs or 0) <= _ENOUGH_PAIRS] or rungs[
-        :1
-    ]
+    solid = [rung for rung in rungs if rung.min_count >= _SOLID_COUNT and (rung.pairs or 0) <= _ENOUGH_PAIRS]
+    rungs = solid or rungs[:1]
     # The lowest support suits most sparse data, so it goes first. After that, halve the range.
     best, low, high, place = None, 0, len(rungs), len(rungs) - 1
     while low < high:
@@ -58,7 +56,7 @@ def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
     itemsets = try_search(partial(find_itemsets, session, sample.transactions, "apriori"), search)
     if not itemsets or most_rules(session, itemsets, least_size=3) > _MOST_RULES:
         return None
-    best = session.value(sql("notes/best_confidence", itemsets=itemsets, items=items.table))
+    best = best_confidence(session, items, itemsets)
     # Leave room below the best rule, so that it has company, also outside the sample.
-    confidence = float(Context(prec=1, rounding=ROUND_DOWN).create_decimal(repr(0.8 * (best or 1.0))))
+    confidence = float(rounded_down(0.8 * (best or 1.0), digits=1))
     return Suggestion(rung.min_support, min(Options.min_confidence, confidence))

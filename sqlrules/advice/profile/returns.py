@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from sqlrules.db import types
-from sqlrules.db.render import snippet, sql, text
+from sqlrules.db.render import SqlFile, snippet, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, counted
 from sqlrules.options import SourceOptions
@@ -12,6 +12,8 @@ from sqlrules.sources import shapes
 from sqlrules.sources.lines import Lines, read_lines
 from sqlrules.sources.opening import is_file_of_cells
 from sqlrules.sources.source import loose_name
+
+SQL = SqlFile("advice/profile")
 
 _QUANTITY = re.compile(
     r"quantit|quantidade|cantidad|qn?ty|menge\b|anzahl|aantal|数量"
@@ -55,7 +57,7 @@ def note_returns(session: Session, source: object, lines: Lines) -> None:
         if not is_text and column.type.id not in types.NUMBERS:
             continue
         where = shapes.where(session, opened, options)
-        negative, blank = session.row(sql("profiling/returns", source=opened.table, quantity=column.exact, where=where))
+        negative, blank = session.row(SQL.query("returns", source=opened.table, quantity=column.exact, where=where))
         if not negative:
             continue
         # A file's column becomes a number once `where` names it.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sqlrules.errors import counted
-from sqlrules.output.grid import Grid
+from sqlrules.grid import Grid
 
 
 class BasketSizes(NamedTuple):

@@ -1,0 +1,82 @@
+-- What the notes on a finished run look up.
+
+-- name: distinct_sizes
+-- Each basket's size as max_basket_size counts it: distinct items, without their ancestors.
+--   $lines, $is_item
+SELECT segment, basket, weight, count(DISTINCT item) AS size FROM $lines WHERE $is_item GROUP BY ALL;
+
+-- name: size_histogram
+--   $sizes
+SELECT size, sum(weight) FROM $sizes GROUP BY size ORDER BY size DESC;
+
+-- name: giant_lines
+-- The distinct lines of the baskets of some size or more.
+--   $lines, $sizes, $least
+WITH giant AS (
+    SELECT segment, basket FROM $sizes WHERE size >= $least
+)
+SELECT DISTINCT line.segment, line.basket, line.weight, line.item
+FROM $lines AS line
+SEMI JOIN giant ON line.basket = giant.basket AND line.segment IS NOT DISTINCT FROM giant.segment
+WHERE line.item IS NOT NULL;
+
+-- name: resting_on_giants
+-- The share of what was found that would not be frequent without the giant baskets, judged on a fixed sample.
+--   $found, $ids              rules or itemsets, and the items of one
+--   $giant_lines, $items, $thresholds
+--   $min_count, $for_support  what the options would ask of the other baskets
+WITH chosen AS (
+    SELECT $ids AS ids, count FROM $found WHERE len($ids) > 1 ORDER BY hash($ids) ASC LIMIT 200
+),
+sample AS MATERIALIZED (
+    SELECT row_number() OVER () AS number, ids, count FROM chosen
+),
+in_giants AS (
+    SELECT number, part.count, item.segment_no, giant.basket, giant.weight
+    FROM (SELECT number, count, len(ids) AS size, unnest(ids) AS id FROM sample) AS part
+    JOIN $items AS item USING (id)
+    JOIN $giant_lines AS giant ON giant.item = item.item AND giant.segment IS NOT DISTINCT FROM item.segment
+    GROUP BY ALL
+    HAVING count(*) = any_value(size)
+),
+remaining AS (
+    SELECT number, segment_no, any_value(count) - sum(weight) AS count FROM in_giants GROUP BY ALL
+),
+without_giants AS (
+    SELECT segment_no, min_count, any_value(baskets) - sum(weight) AS other_baskets
+    FROM (SELECT DISTINCT segment, basket, weight FROM $giant_lines) AS giant
+    JOIN $thresholds AS threshold ON giant.segment IS NOT DISTINCT FROM threshold.segment
+    GROUP BY segment_no, min_count
+)
+SELECT count(*)::DOUBLE / (SELECT greatest(count(*), 1) FROM sample)::DOUBLE
+FROM remaining
+JOIN without_giants USING (segment_no)
+WHERE count < greatest($min_count, $for_support);
+
+-- name: all_alike
+-- Whether the giant baskets all hold the same items.
+--   $giant_lines
+SELECT min(baskets) = (SELECT count(*) FROM (SELECT DISTINCT segment, basket FROM $giant_lines))
+FROM (SELECT count(*) AS baskets FROM $giant_lines GROUP BY item);
+
+-- name: letter_case
+-- Items that differ only in letter case.
+--   $item_counts
+SELECT list(item ORDER BY item ASC) AS spellings
+FROM (SELECT DISTINCT item FROM $item_counts)
+WHERE lower(item) IN (SELECT lower(item) FROM $item_counts GROUP BY ALL HAVING min(item) <> max(item))
+GROUP BY lower(item)
+ORDER BY min(item) ASC;
+
+-- name: small_segments
+-- Segments in which no item reaches min_count.
+--   $segments, $items
+SELECT CAST(segment AS VARCHAR) FROM $segments ANTI JOIN $items USING (segment_no) ORDER BY segment_no ASC;
+
+-- name: best_confidence
+-- The highest confidence of any rule. It belongs to one with a single item as consequent.
+--   $itemsets, $items
+SELECT max(itemset.count::DOUBLE / antecedent.count::DOUBLE)
+FROM (SELECT key, count, unnest(ids) AS id FROM $itemsets) AS itemset
+JOIN $items AS item USING (id)
+JOIN $itemsets AS antecedent ON antecedent.key = xor(itemset.key, item.key);

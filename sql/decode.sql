@@ -1,0 +1,71 @@
+-- What a run stores, with the items back in the user's own type.
+
+-- name: decoded_itemsets
+-- Ids ascend as their items do, so the lists come out sorted.
+--   $found, $segments, $dictionary
+SELECT
+    segment,
+    list_select((SELECT item_by_id FROM $dictionary), ids) AS items,
+    CAST(len(ids) AS INTEGER) AS size,
+    count,
+    count::DOUBLE / baskets::DOUBLE AS support
+FROM (SELECT segment, ids, count, baskets FROM $found JOIN $segments USING (segment_no));
+
+-- name: decoded_rules
+--   $found, $segments, $dictionary
+SELECT
+    * EXCLUDE (antecedent, consequent),
+    list_select((SELECT item_by_id FROM $dictionary), antecedent) AS antecedent,
+    list_select((SELECT item_by_id FROM $dictionary), consequent) AS consequent,
+    count::DOUBLE / baskets::DOUBLE AS support
+FROM (SELECT rule.*, segment FROM $found AS rule JOIN $segments USING (segment_no));
+
+-- name: labels
+-- Each item's commonest name. Of equally common ones, the first.
+--   $occurrences
+--   $is_item      false for an ancestor
+WITH named AS (
+    SELECT segment, item, labels AS label, sum(weight) AS lines
+    FROM $occurrences
+    WHERE item IS NOT NULL AND labels IS NOT NULL AND $is_item
+    GROUP BY segment, item, labels
+    QUALIFY row_number() OVER (PARTITION BY segment, item ORDER BY lines DESC, label ASC) = 1
+)
+SELECT segment, item, CAST(label AS VARCHAR) AS label FROM named;
+
+-- name: levels
+-- Each item's ancestors, so that a cart of items can meet rules about their categories.
+--   $pairs  of nodes that stand on one row
+--   $occurrences
+SELECT DISTINCT item, other AS ancestor
+FROM $pairs
+WHERE item <> other AND item IN (SELECT item FROM $occurrences WHERE NOT is_ancestor);
+
+-- name: rows_of_segment
+--   $found
+(SELECT count(*) FROM $found AS found WHERE found.segment_no = threshold.segment_no);
+
+-- name: run
+-- How the result was made: a row for each segment. The times are filled in at the end.
+--   $thresholds, $skipped, $item_counts
+--   $source, $files, $options, $engine
+--   $itemsets, $rules  how many the segment has
+WITH seen AS (
+    SELECT segment, list(item ORDER BY count DESC, item ASC) AS catalogue FROM $item_counts GROUP BY segment
+)
+SELECT
+    threshold.segment,
+    $source AS source,
+    CAST($options AS JSON) AS options,
+    baskets,
+    coalesce(skipped.rows, 0) AS skipped_rows,
+    min_count,
+    $engine AS engine,
+    CAST($itemsets AS BIGINT) AS itemsets,
+    CAST($rules AS BIGINT) AS rules,
+    CAST($files AS VARCHAR[]) AS source_files,
+    catalogue
+FROM $thresholds AS threshold
+LEFT JOIN $skipped AS skipped ON skipped.segment IS NOT DISTINCT FROM threshold.segment
+LEFT JOIN seen ON seen.segment IS NOT DISTINCT FROM threshold.segment
+ORDER BY segment_no ASC;

@@ -1,2 +1,0 @@
--- How many rows have each count.
-SELECT count, count(*) FROM $counted GROUP BY count

@@ -1,0 +1,82 @@
+"""The note on giant baskets: a few orders so large that much of what was found rests on them."""
+
+from typing import NamedTuple
+
+from sqlrules.db.render import SqlFile, Table, snippet
+from sqlrules.db.session import Row, Session
+from sqlrules.errors import counted
+from sqlrules.options import Options
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import FrequentItems, least_count
+
+SQL = SqlFile("advice/notes")
+
+_FEW_BASKETS = 0.05
+_GIANT_SIZE = 50
+_MOST = 0.5
+_WORTH_LEAVING_OUT = 0.25  # the share of the rules that must rest on giant baskets
+
+
+class _GiantBaskets(NamedTuple):
+    baskets: int
+    least_size: int
+    share_of_pairs: float
+
+
+def note_giant_baskets(
+    session: Session, transactions: Transactions, items: FrequentItems, found: Table, what: str, options: Options
+) -> None:
+    """`what` says whether `found` holds "rules" or "itemsets"."""
+    statistics, catalogue = transactions.statistics, transactions.catalogue
+    # The statistics count repeated lines and ancestors too. They only say whether a true count is worth its time.
+    if options.max_basket_size or not _giants([(size.lines, size.weight) for size in statistics.sizes]):
+        return
+    lines = transactions.lines_in_baskets("The note on giant baskets")
+    sizes = session.table(SQL.query("distinct_sizes", lines=lines, is_item=catalogue.is_item))
+    if not (giants := _giants(session.run(SQL.query("size_histogram", sizes=sizes)))):
+        return
+    giant_lines = session.table(SQL.query("giant_lines", lines=lines, sizes=sizes, least=giants.least_size))
+    resting = _share_resting_on(session, giant_lines, items, found, what, options)
+    if resting < _WORTH_LEAVING_OUT:
+        return
+    if resting > _MOST and giants.baskets > 1 and session.value(SQL.query("all_alike", giant_lines=giant_lines)):
+        session.note(
+            f"Most {what} come from one order of {giants.least_size:,} items that occurs {giants.baskets:,} times."
+        )
+        return
+    session.note(
+        f"{giants.share_of_pairs:.0%} of all pairs of items come from {counted(giants.baskets, 'giant baskets')} of "
+        f"{statistics.baskets:,}, with {giants.least_size:,} items or more. About {round(resting, 1):.0%} of the "
+        f"{what} are frequent only through them. max_basket_size={giants.least_size - 1} leaves such baskets out."
+    )
+
+
+def _giants(sizes: list[Row]) -> _GiantBaskets | None:
+    """The few largest baskets that hold most pairs, if any do. `sizes` is of (size, baskets), largest first."""
+    pairs = [baskets * size * (size - 1) for size, baskets in sizes]
+    all_pairs, all_baskets = sum(pairs), sum(baskets for _, baskets in sizes)
+    giants = their_pairs = 0
+    for (size, baskets), more in zip(sizes, pairs, strict=True):
+        giants, their_pairs = giants + baskets, their_pairs + more
+        if size < _GIANT_SIZE or giants > max(1, _FEW_BASKETS * all_baskets) or giants == all_baskets:
+            break
+        if their_pairs > _MOST * all_pairs:
+            return _GiantBaskets(giants, size, their_pairs / all_pairs)
+    return None
+
+
+def _share_resting_on(
+    session: Session, giant_lines: Table, items: FrequentItems, found: Table, what: str, options: Options
+) -> float:
+    support, count = options.thresholds
+    query = SQL.query(
+        "resting_on_giants",
+        found=found,
+        ids=snippet("antecedent || consequent" if what == "rules" else "ids"),
+        giant_lines=giant_lines,
+        items=items.table,
+        thresholds=items.thresholds,
+        min_count=snippet("min_count") if support == "auto" else count,
+        for_support=least_count(0.0 if support in ("auto", None) else support, snippet("other_baskets")),
+    )
+    return float(session.value(query))

@@ -1,0 +1,116 @@
+"""What a user should know about a run that succeeded."""
+
+from contextlib import suppress
+from dataclasses import replace
+from decimal import ROUND_DOWN, Context, Decimal
+
+from sqlrules.advice.giants import note_giant_baskets
+from sqlrules.db.render import SqlFile
+from sqlrules.db.session import Scratch, Session
+from sqlrules.errors import listing
+from sqlrules.itemsets.search import spare_length
+from sqlrules.options import Options
+from sqlrules.rules.explosion import filters_in_use
+from sqlrules.transactions.interface import NoLinesInDuckDB, Transactions
+from sqlrules.transactions.items import FrequentItems
+from sqlrules.transactions.statistics import Statistics
+
+SQL = SqlFile("advice/notes")
+
+_MOST_NAMED = 8
+
+
+def add_notes(
+    session: Session,
+    transactions: Transactions,
+    items: FrequentItems,
+    itemsets: Scratch,
+    rules: Scratch | None,
+    options: Options,
+) -> None:
+    statistics = transactions.statistics
+    with suppress(NoLinesInDuckDB):
+        note_giant_baskets(session, transactions, items, rules or itemsets, "rules" if rules else "itemsets", options)
+    _note_letter_case(session, transactions)
+    _note_small_segments(session, statistics, items)
+    if not statistics.item_counts.rows:
+        given = _given(options, "where", "max_basket_size", "weight")
+        culprit = f" that is left by `{'` and `'.join(given)}`" if given else ""
+        session.note(f"Nothing was found: the source has no row{culprit} with both a basket and an item.")
+    elif rules and not rules.rows:
+        session.note(f"No rule was found. {_way_to_rules(session, transactions, items, itemsets, options)}")
+    elif not itemsets.rows:
+        session.note(f"No itemset was found. {_way_to_itemsets(session, transactions, options)}")
+
+
+def _note_letter_case(session: Session, transactions: Transactions) -> None:
+    statistics, catalogue = transactions.statistics, transactions.catalogue
+    if catalogue.item_type.id != "varchar":
+        return
+    if groups := [names for (names,) in session.run(SQL.query("letter_case", item_counts=statistics.item_counts))]:
+        remedy = transactions.way_to_ignore_case
+        session.note(
+            f"Items that differ only in letter case stay apart: {listing(groups, _MOST_NAMED // 2)}. "
+            f"{remedy} merges them."
+        )
+
+
+def _note_small_segments(session: Session, statistics: Statistics, items: FrequentItems) -> None:
+    if not statistics.segmented or not statistics.baskets:
+        return
+    if small := session.run(SQL.query("small_segments", segments=items.thresholds, items=items.table)):
+        names = listing(("NULL" if name is None else name for (name,) in small), _MOST_NAMED)
+        session.note(f"These segments are too small for the thresholds, and yield nothing: {names}.")
+
+
+def _way_to_itemsets(session: Session, transactions: Transactions, options: Options) -> str:
+    narrowing = _given(options, "containing", "exclude", *["max_length"] * spare_length(options.keep))
+    if narrowing:
+        return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
+    count, baskets = session.row(transactions.commonest_item())
+    if options.keep == "generators" and count == baskets:
+        return "Every frequent item is in every basket, and so is no generator. Lower min_support or min_count."
+    return f"The commonest item is in {count:,} of {baskets:,} baskets: try {_support(count, baskets, options)}."
+
+
+def _way_to_rules(
+    session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: Options
+) -> str:
+    filters = [name for name in filters_in_use(options) if name != "top"] + _given(options, "max_antecedent")
+    also = f" Loosen {', '.join(filters)} too." if filters else ""
+    if best := best_confidence(session, items, itemsets):
+        if best >= options.min_confidence:
+            return f"Some rules meet min_support and min_confidence, but none also meets {', '.join(filters)}."
+        return f"The highest confidence is {best:.3g}: try min_confidence={rounded_down(best):f}.{also}"
+    # The commonest pair is no guide where the options may rule it out.
+    if barring := _given(options, "antecedent", "consequent", "containing", "exclude", "levels"):
+        return (
+            f"No frequent pair is allowed by {' and '.join(barring)}. Lower min_support or min_count, or loosen that."
+        )
+    longest = transactions.statistics.sizes[0].lines
+    for count, rarer, baskets in session.run(transactions.common_pair()) if longest > 1 else []:
+        confidence = (
+            f" and min_confidence={rounded_down(count / rarer):f}" if count / rarer < options.min_confidence else ""
+        )
+        return f"No pair of items is frequent: try {_support(count, baskets, options)}{confidence}.{also}"
+    return "No basket holds two different items; check that basket names the right column."
+
+
+def best_confidence(session: Session, items: FrequentItems, itemsets: Scratch) -> float | None:
+    best: float | None = session.value(SQL.query("best_confidence", itemsets=itemsets, items=items.table))
+    return best
+
+
+def _given(options: Options, *names: str) -> list[str]:
+    return [name for name in names if getattr(options, name)]
+
+
+def _support(count: int, baskets: int, options: Options) -> str:
+    support = f"min_support={rounded_down(count / baskets):f}"
+    _, least = replace(options, min_support=1.0).thresholds  # the count that holds beside any support
+    return f"{support} with min_count={count}" if count < least else f"{support} (min_count={count})"
+
+
+def rounded_down(value: float, digits: int = 2) -> Decimal:
+    """So that a threshold which is advised lets the value pass."""
+    return Context(prec=digits, rounding=ROUND_DOWN).create_decimal(repr(value)).normalize()

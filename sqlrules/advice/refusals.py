@@ -1,0 +1,136 @@
+"""A run that would pass `max_results` is refused, with settings that upper bounds prove to fit."""
+
+import time
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from math import comb
+
+from sqlrules.advice.trials import most_rules, try_search
+from sqlrules.db.render import SqlFile, Table
+from sqlrules.db.session import Session
+from sqlrules.errors import TooManyResults
+from sqlrules.itemsets.limits import ENDLESS, Overflow, rules_per_itemset, subsets_up_to
+from sqlrules.itemsets.search import FindItemsets, Search
+from sqlrules.options import DEFAULT_SUPPORT, Kind, Options
+from sqlrules.transactions.constraints import ItemConstraints
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import frequent_items
+from sqlrules.transactions.statistics import SizeCount, Statistics
+
+SQL = SqlFile("advice/refusals")
+
+_TRIAL_SECONDS = 1.0
+_TRIAL_ITEMSETS = 200_000
+
+
+@dataclass(frozen=True)
+class MiningTask:
+    """All that stays the same when a search is tried again at other thresholds."""
+
+    kind: Kind
+    options: Options
+    transactions: Transactions
+    constraints: ItemConstraints
+    find_itemsets: FindItemsets
+
+
+@dataclass(frozen=True)
+class _Remedies:
+    """Either is enough."""
+
+    max_length: int | None
+    min_count: int
+
+
+def too_many_itemsets(session: Session, task: MiningTask, search: Search, overflow: Overflow) -> TooManyResults:
+    kind, transactions, items = task.kind, task.transactions, search.items
+    statistics = transactions.statistics
+    histogram = session.run(SQL.query("item_histogram", items=items.table))
+    segment, least = session.row(
+        SQL.query("overflowing_segment", items=items.table, thresholds=items.thresholds, rank=overflow.rank)
+    )
+
+    def fits(min_count: int, max_length: int) -> bool:
+        per_segment: Counter[int] = Counter()
+        for segment_no, count, many in histogram:
+            per_segment[segment_no] += many * (count >= min_count)
+        length = min(search.depth, replace(search, max_length=max_length).depth)
+        bounds = _most_itemsets(list(per_segment.values()), statistics.sizes, max(min_count, least), length)
+        rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if kind == "rules" else 0
+        return max(sum(bounds.values()), rules) <= search.max_results
+
+    highest = max(count for _, count, _ in histogram)
+    remedies = _remedies(fits, range(2 if kind == "rules" else 1, search.depth), range(least, highest + 2))
+    if transactions.quick_to_search:
+        remedies = replace(remedies, min_count=_lower_by_trial(session, task, search, least, remedies.min_count))
+    return _refusal("frequent itemsets", statistics, segment, remedies, task.options)
+
+
+def too_many_rules(session: Session, statistics: Statistics, itemsets: Table, options: Options) -> TooManyResults:
+    histogram = session.run(SQL.query("itemset_histogram", itemsets=itemsets))
+
+    def fits(min_count: int, max_length: int) -> bool:
+        most = sum(
+            many * subsets_up_to(size, min(size - 1, options.max_consequent or size))
+            for size, count, many in histogram
+            if size <= max_length and count >= min_count
+        )
+        return most <= options.max_results
+
+    remedies = _remedies(fits, range(2, ENDLESS), sorted({count + 1 for _, count, _ in histogram}))
+    segment = session.value(SQL.query("fullest_segment", itemsets=itemsets, segments=statistics.segments))
+    return _refusal("rules", statistics, segment, remedies, options)
+
+
+def _remedies(fits: Callable[[int, int], bool], lengths: range, counts: Sequence[int]) -> _Remedies:
+    """The longest length and the lowest count that pass `fits(min_count, max_length)`. The last count is sure to."""
+    max_length = max(takewhile(lambda length: fits(0, length), lengths), default=None)
+    lowest = bisect_left(counts, True, hi=len(counts) - 1, key=lambda count: fits(count, ENDLESS))
+    return _Remedies(max_length, counts[lowest])
+
+
+def _most_itemsets(items: list[int], sizes: list[SizeCount], min_count: int, length: int) -> dict[int, int]:
+    """For each size: no more than each segment's items can form, nor than the baskets can hold `min_count` times."""
+    widest = max(items)
+    return {
+        size: min(
+            sum(comb(count, size) for count in items),
+            sum(each.weight * comb(min(each.lines, widest), size) for each in sizes) // min_count,
+        )
+        for size in range(1, min(length, widest) + 1)
+    }
+
+
+def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: int, sure: int) -> int:
+    """The bounds are loose. A few quick searches find a count between `failed` and `sure` that fits as surely."""
+    items, deadline = search.items, time.monotonic() + _TRIAL_SECONDS
+    small = min(search.max_results, _TRIAL_ITEMSETS)
+    while (lower := sure * 2 // 5) > failed and time.monotonic() < deadline:
+        raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=lower))
+        itemsets = try_search(
+            task.find_itemsets, frequent_items(session, task.transactions, raised, task.constraints), small
+        )
+        if not itemsets or (task.kind == "rules" and most_rules(session, itemsets) > search.max_results):
+            break
+        sure = lower
+    return sure
+
+
+def _refusal(
+    what: str, statistics: Statistics, segment: str | None, remedies: _Remedies, options: Options
+) -> TooManyResults:
+    place, settings = "", f"min_count={remedies.min_count}"
+    if statistics.segmented:
+        place = f" It happens in segment {'NULL' if segment is None else repr(segment)}."
+        # On its own, min_count would take away the default support, and so loosen the large segments.
+        if options.min_support is None and options.min_count is None:
+            settings += f" with min_support={DEFAULT_SUPPORT}"
+    if remedies.max_length and options.min_support != "auto":
+        settings = f"max_length={remedies.max_length} or {settings}"
+    return TooManyResults(
+        f"There are more than {options.max_results:,} {what} (max_results).{place} "
+        f"Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."
+    )

@@ -1,0 +1,64 @@
+"""From integers back to the user's items: the contents of each table that a run stores."""
+
+from dataclasses import dataclass, fields, replace
+
+from sqlrules.db import build
+from sqlrules.db.render import Sql, SqlFile
+from sqlrules.db.session import Scratch, Session
+from sqlrules.options import Options, SourceOptions
+from sqlrules.store.publish import Contents
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import FrequentItems
+
+SQL = SqlFile("decode")
+
+
+@dataclass(frozen=True)
+class Mined:
+    """What a search found, in item ids."""
+
+    items: FrequentItems
+    itemsets: Scratch
+    engine: str
+    rules: Scratch | None = None
+
+
+def decode(session: Session, transactions: Transactions, mined: Mined, options: Options) -> dict[str, Contents]:
+    catalogue, items, itemsets, rules = transactions.catalogue, mined.items, mined.itemsets, mined.rules
+
+    def decoded(block: str, found: Scratch) -> Contents:
+        query = SQL.query(block, found=found, segments=items.thresholds, dictionary=items.dictionary)
+        return Contents(query, found.rows)
+
+    tables = {"itemsets": decoded("decoded_itemsets", itemsets)}
+    if rules:
+        tables["rules"] = decoded("decoded_rules", rules)
+    if options.labels:
+        labels = SQL.query("labels", occurrences=catalogue.occurrences, is_item=catalogue.is_item)
+        tables["labels"] = Contents(session.table(labels))
+    if rules and catalogue.same_row_pairs:
+        levels = SQL.query("levels", pairs=catalogue.same_row_pairs, occurrences=catalogue.occurrences)
+        tables["levels"] = Contents(session.table(levels))
+    return tables | {"run": Contents(_describe_run(session, transactions, mined, options))}
+
+
+def _describe_run(session: Session, transactions: Transactions, mined: Mined, options: Options) -> Scratch:
+    statistics, catalogue, items = transactions.statistics, transactions.catalogue, mined.items
+
+    def per_segment(found: Scratch) -> Sql | int:
+        return SQL.expression("rows_of_segment", found=found) if statistics.segmented else found.rows
+
+    as_read = {option.name: getattr(catalogue.options, option.name) for option in fields(SourceOptions)}
+    query = SQL.query(
+        "run",
+        thresholds=items.thresholds,
+        skipped=statistics.skipped,
+        item_counts=statistics.item_counts,
+        source=catalogue.description,
+        files=build.array(catalogue.files),
+        options=replace(options, **as_read).to_json(),
+        engine=mined.engine,
+        itemsets=per_segment(mined.itemsets),
+        rules=per_segment(mined.rules) if mined.rules else None,
+    )
+    return session.table(query)
