@@ -13,7 +13,7 @@ from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
 from sqlrules.itemsets.limits import ENDLESS, Overflow, rules_per_itemset, subsets_up_to
-from sqlrules.itemsets.search import FindItemsets, Search
+from sqlrules.itemsets.search import FindItemsets, Search, spare_length
 from sqlrules.options import DEFAULT_SUPPORT, Kind, Options
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
@@ -57,7 +57,7 @@ def too_many_itemsets(session: Session, task: MiningTask, search: Search, overfl
         per_segment: Counter[int] = Counter()
         for segment_no, count, many in histogram:
             per_segment[segment_no] += many * (count >= min_count)
-        length = min(search.depth, replace(search, max_length=max_length).depth)
+        length = min(search.depth, max_length + spare_length(search.keep))
         bounds = _most_itemsets(list(per_segment.values()), statistics.sizes, max(min_count, least), length)
         rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if kind == "rules" else 0
         return max(sum(bounds.values()), rules) <= search.max_results
@@ -110,9 +110,8 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
     small = min(search.max_results, _TRIAL_ITEMSETS)
     while (lower := sure * 2 // 5) > failed and time.monotonic() < deadline:
         raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=lower))
-        itemsets = try_search(
-            task.find_itemsets, frequent_items(session, task.transactions, raised, task.constraints), small
-        )
+        fewer = frequent_items(session, task.transactions, raised, task.constraints)
+        itemsets = try_search(task.find_itemsets, replace(search, items=fewer, max_results=small))
         if not itemsets or (task.kind == "rules" and most_rules(session, itemsets) > search.max_results):
             break
         sure = lower

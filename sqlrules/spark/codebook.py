@@ -47,7 +47,7 @@ class ColumnCodes:
 
 
 @dataclass(frozen=True)
-class Chunk:
+class BasketBatch:
     """Some whole baskets. Line i is the item `items[i]` in the basket `baskets[i]`, which indexes `weights`."""
 
     baskets: Numbers
@@ -61,19 +61,19 @@ class Chunk:
             holds &= np.bincount(self.baskets[np.isin(self.items, listed)], minlength=len(holds)) > 0
         return holds
 
-    def distinct(self) -> "Chunk":
+    def distinct(self) -> "BasketBatch":
         """Sorted by basket and item, without repeats, and without item 0."""
         lines = (self.baskets << 32 | self.items)[self.items > 0]
         lines.sort()
         lines = lines[np.diff(lines, prepend=-1) > 0]
-        return Chunk(lines >> 32, lines.astype(np.int32), self.weights)
+        return BasketBatch(lines >> 32, lines.astype(np.int32), self.weights)
 
 
 @dataclass(frozen=True)
 class Codebook:
     columns: list[ColumnCodes]  # for the item column, and for each level
 
-    def read(self, batches: Iterable[pa.RecordBatch]) -> Iterator[Chunk]:
+    def read(self, batches: Iterable[pa.RecordBatch]) -> Iterator[BasketBatch]:
         """Batches of (segment, weight, and a list for each column)."""
         waiting, lines = [], 0
         for batch in batches:
@@ -85,11 +85,11 @@ class Codebook:
         if lines:
             yield self._coded(pa.Table.from_batches(waiting))
 
-    def _coded(self, baskets: pa.Table) -> Chunk:
+    def _coded(self, baskets: pa.Table) -> BasketBatch:
         segments, weights, *all_lists = baskets.columns
         found = [column.look_up(segments, lists) for column, lists in zip(self.columns, all_lists, strict=True)]
         rows, codes = (np.concatenate(parts) for parts in zip(*found, strict=True))
-        return Chunk(rows, codes, to_numpy(weights))
+        return BasketBatch(rows, codes, to_numpy(weights))
 
 
 def _places(values: pa.ChunkedArray, among: pa.Array) -> Numbers:

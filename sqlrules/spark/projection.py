@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from sqlrules.db.arrow import from_numpy
-from sqlrules.spark.codebook import Chunk, Numbers
+from sqlrules.spark.codebook import BasketBatch, Numbers
 
 _MASK_BITS = 63
 
 
-def project(chunk: Chunk, shard_of: Numbers) -> Iterator[tuple[int, pa.RecordBatch]]:
+def project(chunk: BasketBatch, shard_of: Numbers) -> Iterator[tuple[int, pa.RecordBatch]]:
     """For each shard, (ranks, weight) of the baskets with one of its items, cut off after the last of those.
 
     The chunk's items are ranks, sorted and distinct. `shard_of` gives each rank's shard, or -1 for none.

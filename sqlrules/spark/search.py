@@ -37,11 +37,11 @@ class ShardSearch:
             log.info("Spark: FP-growth in %d shards.", len(shards))
             keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
             room = search.max_results - itemsets.rows
-            plan = tasks.Plan(keyed, ranks, required, ranked.constraints, ranked.decoder, room, most_nodes)
+            plan = tasks.ShardPlan(keyed, ranks, required, ranked.constraints, ranked.decoder, room, most_nodes)
             with ExitStack() as held:
                 mined = self._mine(plan, held)
                 pieces = self.cluster.run(mined.drop("packed").collect)
-                _check_room(_harvest(pieces), room)
+                _check_room(_counts_of(pieces), room)
                 for page in self._pages(mined, pieces):
                     itemsets = store_itemsets(session, items, itemsets, page)
             outgrown = {piece.key for piece in pieces if piece.itemsets == tasks.OUTGROWN}
@@ -58,21 +58,23 @@ class ShardSearch:
         key_of = {partition: key for key, partition in enumerate(row[0])}
         return [key_of.get(partition, -1 - partition) for partition in reversed(range(count))]
 
-    def _mine(self, plan: tasks.Plan, held: ExitStack) -> DataFrame:
+    def _mine(self, plan: tasks.ShardPlan, held: ExitStack) -> DataFrame:
         cluster, stage = self.cluster, f"Spark: FP-growth in {len(plan.shards):,} shards"
         self.session.report(stage)
         shared = cluster.broadcast(plan, held)
-        nothing: tasks.Harvest = {}
-        harvest = cluster.context.accumulator(nothing, tasks.MergeHarvests())
+        nothing: tasks.ShardCounts = {}
+        shard_counts = cluster.context.accumulator(nothing, tasks.MergeShardCounts())
 
         def watch() -> None:
-            _check_room(harvest.value, plan.room)
-            self.session.report(stage, len(harvest.value) / len(plan.shards))
+            _check_room(shard_counts.value, plan.room)
+            self.session.report(stage, len(shard_counts.value) / len(plan.shards))
 
-        dealt = self.transactions.baskets.mapInArrow(
-            partial(tasks.deal, self.transactions.codebook, shared), tasks.DEALT
+        projected = self.transactions.baskets.mapInArrow(
+            partial(tasks.project_baskets, self.transactions.codebook, shared), tasks.PROJECTED
         )
-        mined = dealt.repartition(len(plan.shards), "key").mapInArrow(partial(tasks.mine, shared, harvest), tasks.MINED)
+        mined = projected.repartition(len(plan.shards), "key").mapInArrow(
+            partial(tasks.mine, shared, shard_counts), tasks.MINED
+        )
         return cluster.keep(mined, held, watch)
 
     def _pages(self, mined: DataFrame, pieces: Sequence[Row]) -> Iterator[pa.Table]:
@@ -90,10 +92,10 @@ class ShardSearch:
             yield pa.concat_tables(map(tasks.unpack, page["packed"]))
 
 
-def _harvest(pieces: Sequence[Row]) -> tasks.Harvest:
+def _counts_of(pieces: Sequence[Row]) -> tasks.ShardCounts:
     return {place: (piece.itemsets, piece.rank) for place, piece in enumerate(pieces) if piece.itemsets > 0}
 
 
-def _check_room(harvest: tasks.Harvest, room: int) -> None:
-    if sum(itemsets for itemsets, _ in harvest.values()) > room:
-        raise Overflow(max(harvest.values())[1])
+def _check_room(shard_counts: tasks.ShardCounts, room: int) -> None:
+    if sum(itemsets for itemsets, _ in shard_counts.values()) > room:
+        raise Overflow(max(shard_counts.values())[1])

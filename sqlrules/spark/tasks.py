@@ -1,4 +1,4 @@
-"""What the executors do: count items, deal baskets out to shards, and mine each shard."""
+"""What the executors do: count items, project the baskets onto the shards, and mine each shard."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -21,17 +21,17 @@ from sqlrules.transactions import search_weights
 
 Batches: TypeAlias = Iterator[pa.RecordBatch]
 # By shard key: how many itemsets it has, and the rank of an item among them.
-Harvest: TypeAlias = dict[int, tuple[int, int]]
+ShardCounts: TypeAlias = dict[int, tuple[int, int]]
 
 COUNTS = "code int, count long"
 # Spark moves a packed batch as one value, which is far cheaper than a row for each basket or itemset.
-DEALT = "key int, packed binary"
+PROJECTED = "key int, packed binary"
 MINED = "key int, piece int, itemsets long, rank int, packed binary"
 OUTGROWN = -1  # in place of a number of itemsets: the shard's tree does not fit
 
 
 @dataclass(frozen=True)
-class Plan:
+class ShardPlan:
     shards: dict[int, Shard]  # in the order of their ranks, by the key that sends each to its own task
     ranks: Numbers  # by code; 0 for an item that cannot be frequent
     required: list[Numbers]  # the codes of each list in `SearchWeights.required`
@@ -41,30 +41,30 @@ class Plan:
     most_nodes: int
 
 
-class MergeHarvests(AccumulatorParam[Harvest]):
+class MergeShardCounts(AccumulatorParam[ShardCounts]):
     """A task that runs twice writes the same entry twice, and so counts once."""
 
-    def zero(self, value: Harvest) -> Harvest:
+    def zero(self, value: ShardCounts) -> ShardCounts:
         return {}
 
-    def addInPlace(self, value1: Harvest, value2: Harvest) -> Harvest:
+    def addInPlace(self, value1: ShardCounts, value2: ShardCounts) -> ShardCounts:
         return value1 | value2
 
 
 def count_items(
-    codebook: Broadcast[Codebook], holding: list[Numbers], distinct: bool, fewest_items: int, batches: Batches
+    codebook: Broadcast[Codebook], required: list[Numbers], distinct: bool, fewest_items: int, batches: Batches
 ) -> Batches:
-    """Each item's weight in the baskets that have one code of each list in `holding`, and enough items."""
+    """Each item's weight in the baskets that have one code of each list in `required`, and enough items."""
     for chunk in codebook.value.read(batches):
         chunk = chunk.distinct() if distinct else chunk
-        taken = chunk.holds(holding) & (np.bincount(chunk.baskets, minlength=len(chunk.weights)) >= fewest_items)
+        taken = chunk.holds(required) & (np.bincount(chunk.baskets, minlength=len(chunk.weights)) >= fewest_items)
         counts = np.zeros(chunk.items.max(initial=0) + 1, np.int64)
         np.add.at(counts, chunk.items, (chunk.weights * taken)[chunk.baskets])
         codes = np.flatnonzero(counts).astype(np.int32)
         yield pa.record_batch({"code": from_numpy(codes), "count": from_numpy(counts[codes])})
 
 
-def deal(codebook: Broadcast[Codebook], shared: Broadcast[Plan], batches: Batches) -> Batches:
+def project_baskets(codebook: Broadcast[Codebook], shared: Broadcast[ShardPlan], batches: Batches) -> Batches:
     """Send each basket to the shards of its items: to each, only the items up to that shard's last."""
     plan = shared.value
     keys = list(plan.shards)
@@ -80,7 +80,7 @@ def deal(codebook: Broadcast[Codebook], shared: Broadcast[Plan], batches: Batche
             yield pa.record_batch({"key": pa.array([keys[place]], pa.int32()), "packed": _pack(baskets)})
 
 
-def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batches) -> Batches:
+def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], batches: Batches) -> Batches:
     """A shard's itemsets, in pieces. A shard that cannot be finished gives one piece with none packed.
 
     It raises no error then, as Spark would only try the task again.
@@ -96,17 +96,17 @@ def mine(shared: Broadcast[Plan], harvest: Accumulator[Harvest], batches: Batche
         try:
             found = mining.mine_tree(tree, plan.constraints, plan.room, 1, lambda _: None)
         except Overflow as overflow:
-            harvest.add({key: (plan.room + 1, overflow.rank)})
+            shard_counts.add({key: (plan.room + 1, overflow.rank)})
             yield _piece(key, 0, plan.room + 1, overflow.rank)
             continue
         del tree
         rank = int(found[len(found) // 2]["item"]) if len(found) else plan.shards[key].first
-        harvest.add({key: (len(found), rank)})
+        shard_counts.add({key: (len(found), rank)})
         for piece, itemsets in enumerate(mining.decode(found, plan.decoder, 1, batches=1)):
             yield _piece(key, piece, len(itemsets), rank, itemsets)
 
 
-def _trees(plan: Plan, batches: Batches) -> dict[int, Tree | None]:
+def _trees(plan: ShardPlan, batches: Batches) -> dict[int, Tree | None]:
     """None for a tree that outgrows `most_nodes`, if its shard can be split."""
     trees: dict[int, Tree | None] = {}
     for batch in batches:

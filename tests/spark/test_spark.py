@@ -208,10 +208,10 @@ def test_one_common_item_does_not_unbalance_the_shards(clusters):
 
 
 def test_the_shard_of_a_common_item_gets_each_kind_of_basket_once():
-    from sqlrules.spark.codebook import Chunk
+    from sqlrules.spark.codebook import BasketBatch
     from sqlrules.spark.projection import project
 
-    chunk = Chunk(np.repeat(np.arange(1000), 3), np.tile(np.int32([1, 2, 70]), 1000), np.full(1000, 2))
+    chunk = BasketBatch(np.repeat(np.arange(1000), 3), np.tile(np.int32([1, 2, 70]), 1000), np.full(1000, 2))
     sent = {shard: baskets.to_pylist() for shard, baskets in project(chunk, np.array([-1, 0, 0] + [1] * 68))}
     assert sent == {0: [{"ranks": [1, 2], "weight": 2000}], 1: [{"ranks": [1, 2, 70], "weight": 2}] * 1000}
 
