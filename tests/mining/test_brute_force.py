@@ -1,30 +1,50 @@
 """Every way of counting equals brute force, down to counts and rule ids."""
 
+import re
+from typing import NamedTuple
+
 import oracle
 import pytest
 from helpers import mine, mine_itemsets, store_rows
 from hypothesis import given
 from strategies import random_options, random_sales, random_thresholds, seeds
 
+from sqlrules.db.session import log
 from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
-from sqlrules.itemsets.fpgrowth import decoding, growth
+from sqlrules.itemsets.fpgrowth import decoding, feed, growth
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
 from sqlrules.rules import generate, select
 from sqlrules.transactions import local, search_weights
 
 NEVER = 1e9
 
-# Small data takes the paths of large data when the limits that choose them are moved.
+
+class Method(NamedTuple):
+    """Small data takes the paths of large data when the limits that choose them are moved."""
+
+    engine: str
+    patches: list
+    signs: list  # patterns that the trace of a test's examples must each match, to prove that the paths ran
+    never: str | None = None
+
+
 METHODS = {
-    "auto": ("auto", []),
-    "sparse": ("apriori", [(costs, "sparse_level", lambda *_: -1)]),
-    "giants": (
+    "auto": Method("auto", [], ["Engine: apriori"]),
+    "sparse": Method("apriori", [(costs, "sparse_level", lambda *_: -1)], ["_pruned_members"], never="_item_bitmaps"),
+    "giants": Method(
         "apriori",
         [(costs, "sparse_level", lambda *_: -1), (sparse, "_GIANT_ITEMS", 3), (sparse, "_CHUNK_PAIRS", 12)],
+        ["without_giants", r"WHERE a % \d+ = 1"],
+        never="_item_bitmaps",
     ),
-    "dense": ("apriori", [(costs, "sparse_level", lambda *_: NEVER), (dense, "_CHUNK_SUBSETS", 25)]),
-    "sparse then dense": (
+    "dense": Method(
+        "apriori",
+        [(costs, "sparse_level", lambda *_: NEVER), (dense, "_CHUNK_SUBSETS", 25)],
+        ["_level_bitmaps", r"WHERE key % \d+ = 1"],
+        never="counted_in_baskets",
+    ),
+    "sparse then dense": Method(
         "apriori",
         [
             (costs, "dense_level", lambda candidates, _: NEVER if candidates.size < 4 else -1),
@@ -32,9 +52,15 @@ METHODS = {
             (dense, "_LEAST_BLOCK_BASKETS", 1),
             (dense, "_LEAST_MERGE_GAIN", 1.5),
         ],
+        [
+            r"Level 3: \d+ candidates, sparse",
+            r"Level 4: \d+ candidates, dense",
+            "tid // [1-4] ",
+            'merged_baskets" AS basket',
+        ],
     ),
-    "one tree": ("fpgrowth", []),
-    "tiny batches": (
+    "one tree": Method("fpgrowth", [], ["SELECT basket, rank"], never="a shard of"),
+    "tiny batches": Method(
         "fpgrowth",
         [
             (fpgrowth, "BATCH_LINES", 3),
@@ -44,18 +70,42 @@ METHODS = {
             (select, "CHUNK_CANDIDATES", 5),
             (local, "all_distinct", lambda *_: False),
         ],
+        ["a basket was regrouped", "a later batch was decoded", "the workspace grew", r"dense_rank\(\)"],
     ),
-    "shards": ("fpgrowth", [(limits, "_MOST_NODES", 12)]),
+    "shards": Method("fpgrowth", [(limits, "_MOST_NODES", 12)], [r"a shard of items [2-9]"]),
 }
 
 
+@pytest.fixture
+def trace(monkeypatch):
+    """All that is logged, and the steps of FP-growth that log nothing."""
+    lines = []
+
+    def watch(module, name, line):
+        original = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args: lines.append(line(*args)) or original(*args))
+
+    for level in ("debug", "info"):
+        watch(log, level, lambda message, *values: message % values)
+    watch(feed, "_regrouped", lambda *_: "a basket was regrouped")
+    watch(decoding, "decode_itemsets", lambda _found, start, *_: "a later batch was decoded" if start else "")
+    watch(growth, "allocate", lambda size, _: "the workspace grew" if size > growth._FIRST_BUFFER else "")
+    return lines
+
+
 @pytest.fixture(params=METHODS)
-def engine(request, monkeypatch):
-    name, patches = METHODS[request.param]
+def engine(request, monkeypatch, trace):
+    method = METHODS[request.param]
     monkeypatch.setattr(search_weights, "_COMMON_SHARE", 0.5 if request.param == "auto" else 99)
-    for patch in patches:
+    for patch in method.patches:
         monkeypatch.setattr(*patch)
-    return name
+    yield method.engine
+    assert [sign for sign in method.signs if not ran(sign, trace)] == []
+    assert not (method.never and ran(method.never, trace))
+
+
+def ran(sign, trace):
+    return any(map(re.compile(sign).search, trace))
 
 
 def assert_same(result, part, expected):
