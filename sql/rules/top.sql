@@ -1,7 +1,45 @@
+-- `top`, and the thresholds of min_support = 'auto'.
+
+-- name: best_rules
 -- The best rules of each segment. Ties go to the higher count, then to fewer items, then to the lower id.
+--   $rules, $measure, $top
 SELECT *
 FROM $rules
 QUALIFY row_number() OVER (
     PARTITION BY segment_no
     ORDER BY $measure DESC, count DESC, len(antecedent) + len(consequent) ASC, rule_id ASC
-) <= $top
+) <= $top;
+
+-- name: first_thresholds
+-- The search starts where the first rule could appear: at the second commonest item.
+--   $segments, $item_counts  of the source
+--   $floor                   the lowest count to try
+SELECT
+    segment.*,
+    CAST(greatest($floor, least(baskets, coalesce(counts[2], 1))) AS BIGINT) AS min_count
+FROM $segments AS segment
+LEFT JOIN (
+    SELECT segment, max(count, 2) AS counts FROM $item_counts GROUP BY segment
+) AS item ON item.segment IS NOT DISTINCT FROM segment.segment;
+
+-- name: lower_thresholds
+-- Steps are small at high supports, where dense data explodes, and large at low ones.
+-- None goes below what the best rules so far prove to be enough.
+--   $thresholds, $rules  of the last search
+--   $top, $floor
+--   $enough              of a segment's best rules: the count below which no rule can beat them
+WITH proven AS (
+    SELECT segment_no, $enough AS enough FROM $rules GROUP BY segment_no HAVING count(*) >= $top
+),
+stepped AS (
+    SELECT
+        *,
+        floor(greatest(
+            min_count * CASE WHEN min_count > baskets * 0.1 THEN 0.8 ELSE 0.4 END,
+            2 * min_count - baskets * 1.01
+        )) AS step,
+        CAST(least(min_count, greatest($floor, coalesce(enough, 1), least(min_count - 1, step))) AS BIGINT) AS next
+    FROM $thresholds
+    LEFT JOIN proven USING (segment_no)
+)
+SELECT segment_no, segment, baskets, next AS min_count, next < min_count AS lowered FROM stepped;

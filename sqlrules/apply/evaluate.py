@@ -11,7 +11,7 @@ from sqlrules.counting.keys import item_key
 from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import counted
-from sqlrules.rules.measures import lift
+from sqlrules.rules.generate import lift
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
 

@@ -130,13 +130,15 @@ class Session:
 
     def drop(self, *tables: Table) -> None:
         """Free scratch objects early. Those that remain go when the session closes."""
-        for table in tables:
-            if table.name in self._registered:
-                self._registered.remove(table.name)
-                self.connection.unregister(table.name)
-            else:
-                self.run(self._drops[table.name])
-                del self._drops[table.name]
+        self._drop_named([table.name for table in tables])
+
+    @contextmanager
+    def scope(self) -> Iterator[list[Table]]:
+        """Free the scratch objects that a block makes, but for those that it adds to the list."""
+        before, outlasting = {*self._drops, *self._registered}, list[Table]()
+        yield outlasting
+        kept = before | {table.name for table in outlasting}
+        self._drop_named([name for name in (*reversed(self._drops), *self._registered) if name not in kept])
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -199,6 +201,15 @@ class Session:
                     self.connection.unregister(name)
                 if self._drops:
                     self.run(script(reversed(self._drops.values())))
+
+    def _drop_named(self, names: list[str]) -> None:
+        for name in names:
+            if name in self._registered:
+                self._registered.remove(name)
+                self.connection.unregister(name)
+            else:
+                self.run(self._drops[name])
+                del self._drops[name]
 
     def _new_table(self, purpose: str) -> Table:
         return Table("temp", "main", next(self._names) + purpose)
