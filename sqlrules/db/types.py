@@ -39,11 +39,6 @@ def exact(value: Sql, kind: DuckDBPyType) -> Sql:
     return snippet('CAST($value AS VARCHAR) COLLATE "binary"', value=value) if plain(kind) == VARCHAR else value
 
 
-def uncollated(value: Sql, kind: DuckDBPyType) -> Sql:
-    """An `exact` value to store. A collation would stick to the column, and clash with the user's in a join."""
-    return snippet("decode(encode($value))", value=value) if plain(kind) == VARCHAR else value
-
-
 def sort_key(value: Sql, kind: DuckDBPyType) -> Sql:
     """Text, and a list of text, in the order of its bytes."""
     if member(kind) != VARCHAR:

@@ -43,7 +43,7 @@ class Cluster:
         self._jvm: Any = self.context._jvm
         self._scala: Any = self.context._jsc.sc()
         self._group = f"sqlrules-{os.urandom(6).hex()}"
-        self._held = ExitStack()
+        self._scope = ExitStack()
         self.spark = SparkSession(self.context, rows.sparkSession._jsparkSession.cloneSession())
         for name, value in _SETTINGS.items():
             self.spark.conf.set(name, value)
@@ -82,9 +82,9 @@ class Cluster:
         return self.run(frame.toArrow)
 
     def keep(
-        self, frame: DataFrame, held: ExitStack | None = None, watch: Callable[[], None] = lambda: None
+        self, frame: DataFrame, scope: ExitStack | None = None, watch: Callable[[], None] = lambda: None
     ) -> DataFrame:
-        """Compute a frame once, and store it on two executors until `held` or the cluster closes.
+        """Compute a frame once, and store it on two executors until `scope` or the cluster closes.
 
         A cache would compute a lost part again, from a source that may give other rows by then. This never does.
         """
@@ -92,13 +92,13 @@ class Cluster:
         level = StorageLevel(True, True, False, True, 2 if executors > 1 else 1)
         kept = self.run(lambda: frame.localCheckpoint(eager=False, storageLevel=level))
         blocks = kept._jdf.logicalPlan().rdd()
-        (held or self._held).callback(self._release, blocks.id())
+        (scope or self._scope).callback(self._release, blocks.id())
         self.run(blocks.count, watch)
         return kept
 
-    def broadcast(self, value: T, held: ExitStack | None = None) -> Broadcast[T]:
+    def broadcast(self, value: T, scope: ExitStack | None = None) -> Broadcast[T]:
         shared = self.context.broadcast(value)
-        (held or self._held).callback(shared.destroy)
+        (scope or self._scope).callback(shared.destroy)
         return shared
 
     def plan_for_source(self) -> None:
@@ -136,7 +136,7 @@ class Cluster:
 
     def close(self) -> None:
         with suppress(Py4JError):  # a cluster that is gone holds nothing
-            self._held.close()
+            self._scope.close()
 
     def _release(self, blocks: int) -> None:
         # RDD.unpersist would log a warning that a checkpoint cannot be computed again.

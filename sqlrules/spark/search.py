@@ -38,8 +38,8 @@ class ShardSearch:
             keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
             room = search.max_results - itemsets.rows
             plan = tasks.ShardPlan(keyed, ranks, required, ranked.constraints, ranked.decoder, room, most_nodes)
-            with ExitStack() as held:
-                mined = self._mine(plan, held)
+            with ExitStack() as scope:
+                mined = self._mine(plan, scope)
                 pieces = self.cluster.run(mined.drop("packed").collect)
                 _check_room(_counts_of(pieces), room)
                 for page in self._pages(mined, pieces):
@@ -58,10 +58,10 @@ class ShardSearch:
         key_of = {partition: key for key, partition in enumerate(row[0])}
         return [key_of.get(partition, -1 - partition) for partition in reversed(range(count))]
 
-    def _mine(self, plan: tasks.ShardPlan, held: ExitStack) -> DataFrame:
+    def _mine(self, plan: tasks.ShardPlan, scope: ExitStack) -> DataFrame:
         cluster, stage = self.cluster, f"Spark: FP-growth in {len(plan.shards):,} shards"
         self.session.report(stage)
-        shared = cluster.broadcast(plan, held)
+        shared = cluster.broadcast(plan, scope)
         nothing: tasks.ShardCounts = {}
         shard_counts = cluster.context.accumulator(nothing, tasks.MergeShardCounts())
 
@@ -75,7 +75,7 @@ class ShardSearch:
         mined = projected.repartition(len(plan.shards), "key").mapInArrow(
             partial(tasks.mine, shared, shard_counts), tasks.MINED
         )
-        return cluster.keep(mined, held, watch)
+        return cluster.keep(mined, scope, watch)
 
     def _pages(self, mined: DataFrame, pieces: Sequence[Row]) -> Iterator[pa.Table]:
         """Spark's driver holds all that an action returns, so each action returns little."""
