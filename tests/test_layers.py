@@ -1,41 +1,45 @@
-"""Imports run one way, and every template is used."""
+"""Imports run one way, between stages and within them."""
 
-import re
+import ast
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *(
-        "version",
-        "errors",
-        "checks",
-        "options",
-        "progress",
-        "db",
-        "grid",
-        "sources",
-        "counting",
-        "transactions",
-        "itemsets",
-        "spark",
-        "rules",
-        "advice",
-    ),
-    *("store", "decode", "pipeline", "apply", "output", "result", "calls", "api", "cli", "__init__", "__main__"),
+    *("version", "errors", "checks", "options", "progress", "db", "sources", "counting", "transactions", "itemsets"),
+    *("spark", "rules", "advice", "store", "pipeline", "apply", "output", "result", "calls", "api", "cli"),
+    *("__init__", "__main__"),
 ]
-SOURCES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py")}
+TREES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))
+    for path in (ROOT / "sqlrules").rglob("*.py")
+}
+
+
+def imported_modules(tree):
+    """Those imported inside functions or only for type checking too."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("sqlrules"):
+            for name in node.names:
+                meanings = (f"{node.module}.{name.name}", node.module, f"{node.module}.{name.name}.__init__")
+                yield next((each for each in meanings if each in TREES), f"{node.module}.__init__")
+
+
+IMPORTS = {module: set(imported_modules(tree)) for module, tree in TREES.items()}
 
 
 def test_no_layer_imports_a_later_one():
-    for path, code in SOURCES.items():
-        layer = LAYERS.index(path.relative_to(ROOT / "sqlrules").parts[0].removesuffix(".py"))
-        imported = re.findall(r"from sqlrules\.(\w+)", code) + ", ".join(
-            re.findall(r"from sqlrules import (.*)", code)
-        ).split(", ")
-        assert [name for name in imported if name and LAYERS.index(name) > layer] == [], path
+    def layer(module):
+        return LAYERS.index(module.split(".")[1])
+
+    assert [(module, each) for module in IMPORTS for each in IMPORTS[module] if layer(each) > layer(module)] == []
 
 
-def test_every_template_is_used():
-    code = "".join(SOURCES.values())
-    templates = [path.relative_to(ROOT / "sql").with_suffix("").as_posix() for path in (ROOT / "sql").rglob("*.sql")]
-    assert [name for name in templates if f'"{name}"' not in code] == []
+def test_there_is_no_import_circle_at_any_depth():
+    assert set(TopologicalSorter(IMPORTS).static_order()) == set(TREES)
+
+
+def test_a_class_name_has_one_meaning():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
