@@ -1,4 +1,4 @@
-"""Every example in the manual runs, page by page, on the example shop."""
+"""Every example in the manual runs, page by page, on the example shop, and prints what an `output` block shows."""
 
 import re
 import shlex
@@ -18,7 +18,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page):
-    return re.findall(r"^```(python|sql|sh)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(r"^```(python|output|sql|sh)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def without_times(printed):
+    return re.sub(r" \(.*\d s\)$", "", printed, flags=re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +33,15 @@ def shop(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_examples_run(page, shop, tmp_path, monkeypatch):
+def test_examples_run(page, shop, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(Path(shutil.copy(shop, tmp_path)).parent)
     names = {}
     for language, code in examples(page):
         if language == "python":
+            capsys.readouterr()
             exec(code, names)
+        elif language == "output":
+            assert without_times(capsys.readouterr().out) == without_times(code)
         elif language == "sql":
             with duckdb.connect("shop.duckdb") as con:
                 assert all(con.execute(statement).description for statement in con.extract_statements(code))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("version", "errors", "checks", "options", "progress", "db", "sources", "counting", "transactions", "itemsets"),
-    *("spark", "rules", "advice", "store", "pipeline", "apply", "output", "result", "calls", "api", "cli"),
-    *("__init__", "__main__"),
+    *("version", "errors", "checks", "options", "progress", "db", "grid", "sources", "counting", "transactions"),
+    *("itemsets", "spark", "rules", "advice", "store", "decode", "pipeline", "apply", "output", "result", "calls"),
+    *("api", "cli", "__init__", "__main__"),
 ]
 TREES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text(encoding="utf-8"))

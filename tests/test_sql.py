@@ -14,8 +14,8 @@ from sqlrules.db import build
 from sqlrules.db.render import Query, SqlFile, identifier, snippet, text
 
 ROOT = Path(__file__).parent.parent
-FILES = [path.relative_to(ROOT / "sql").with_suffix("").as_posix() for path in sorted((ROOT / "sql").rglob("*/*.sql"))]
-SOURCES = [path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py")]
+FILES = [path.relative_to(ROOT / "sql").with_suffix("").as_posix() for path in sorted((ROOT / "sql").rglob("*.sql"))]
+CODE = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py"))
 
 # DuckDB's syntax that sqlglot lacks.
 NOT_IN_SQLGLOT = [r"CREATE OR REPLACE\s+MACRO", r"COMMENT ON MACRO TABLE"]
@@ -25,9 +25,9 @@ NOT_IN_SQLGLOT = [r"CREATE OR REPLACE\s+MACRO", r"COMMENT ON MACRO TABLE"]
 def test_every_block_is_used_and_states_its_inputs(path):
     file = SqlFile(path)
     assert len(file.blocks) == file.path.read_text(encoding="utf-8").count("-- name:") > 0
-    users = "".join(code for code in SOURCES if f'"{path}"' in code or ".SQL." in code)
+    assert f'SqlFile("{path}")' in CODE
     for name, block in file.blocks.items():
-        assert f'"{name.removeprefix("count_")}"' in users or f'"{name}"' in users, name
+        assert f'"{name.removeprefix("count_")}"' in CODE or f'"{name}"' in CODE, name
         stated = set(re.findall(r"\$(\w+)", block.inputs))
         assert stated == set(block.template.get_identifiers()), name
 

@@ -7,7 +7,7 @@ becomes a named step of one flat WITH chain. A block's own text is kept: what an
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from string import Template
 from typing import Self, TypeAlias
@@ -101,28 +101,6 @@ class SqlFile:
             comment, indent, inputs = header.partition("--   $")
             found[name] = Block(comment, indent + inputs, Template(code))
         return found
-
-
-def sql(template: str, /, **values: Value) -> Sql:
-    return _fill(_load(template), values)
-
-
-@cache
-def _load(template: str) -> Template:
-    return Template((_FOLDER / f"{template}.sql").read_text(encoding="utf-8").rstrip())
-
-
-def joined(separator: str, parts: Iterable[Value]) -> Sql:
-    return _join(f"\n{separator} ", parts)
-
-
-def array(values: Iterable[Value]) -> Sql:
-    return snippet("[$values]", values=list(values))
-
-
-def all_of(conditions: Iterable[Sql]) -> Sql:
-    parts = [snippet("($condition)", condition=condition) for condition in conditions]
-    return joined("AND", parts) if parts else snippet("true")
 
 
 def snippet(template: str, /, **values: Value) -> Sql:

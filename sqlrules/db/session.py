@@ -98,24 +98,21 @@ class Session:
         with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
             yield DEFAULT_TYPES.of_stream(reader)
 
-    def table(self, query: Query | str, old: Sql | None = None) -> Scratch:
+    def table(self, query: Query) -> Scratch:
         """Store a query's rows in a scratch table, which takes its name."""
-        query = _transitional(query, old)
         name = self._new_table(query.name)
         self._drops[name.name] = snippet("DROP TABLE IF EXISTS $name", name=name)
         rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=whole(query)))
         return Scratch(name.catalog, name.schema, name.name, rows)
 
-    def append(self, table: Scratch | None, query: Query | str, old: Sql | None = None) -> Scratch:
+    def append(self, table: Scratch | None, query: Query) -> Scratch:
         """Add a query's rows to a scratch table, or start one with them."""
-        query = _transitional(query, old)
         if table is None:
             return self.table(query)
         added = self.value(snippet("INSERT INTO $table\n$query", table=table, query=whole(query)))
         return replace(table, rows=table.rows + added)
 
-    def view(self, query: Query | str, old: Sql | None = None) -> Table:
-        query = _transitional(query, old)
+    def view(self, query: Query) -> Table:
         name = self._new_table(query.name)
         self._drops[name.name] = snippet("DROP VIEW IF EXISTS $name", name=name)
         self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=whole(query)))
@@ -222,7 +219,3 @@ class Session:
 
     def _transaction_id(self) -> object:
         return self.connection.execute("SELECT current_transaction_id()").fetchall()
-
-
-def _transitional(query: Query | str, old: Sql | None) -> Query:
-    return query if isinstance(query, Query) else Query(query, old or Sql(""))
