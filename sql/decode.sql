@@ -45,27 +45,27 @@ WHERE item <> other AND item IN (SELECT item FROM $occurrences WHERE NOT is_ance
 --   $found
 (SELECT count(*) FROM $found AS found WHERE found.segment_no = threshold.segment_no);
 
--- name: run
--- How the result was made: a row for each segment. The times are filled in at the end.
---   $thresholds, $skipped, $item_counts
---   $source, $files, $options, $engine
+-- name: searched_segments
+--   $thresholds, $engine
 --   $itemsets, $rules  how many the segment has
+SELECT *, $engine AS engine, CAST($itemsets AS BIGINT) AS itemsets, CAST($rules AS BIGINT) AS rules
+FROM $thresholds AS threshold;
+
+-- name: run
+-- How the result was made: a row for each segment. Publishing adds the times.
+--   $segments, $skipped, $item_counts
+--   $source, $files, $options
 WITH seen AS (
     SELECT segment, list(item ORDER BY count DESC, item ASC) AS catalogue FROM $item_counts GROUP BY segment
 )
 SELECT
-    threshold.segment,
+    own.*,
     $source AS source,
     CAST($options AS JSON) AS options,
-    baskets,
     coalesce(skipped.rows, 0) AS skipped_rows,
-    min_count,
-    $engine AS engine,
-    CAST($itemsets AS BIGINT) AS itemsets,
-    CAST($rules AS BIGINT) AS rules,
     CAST($files AS VARCHAR[]) AS source_files,
     catalogue
-FROM $thresholds AS threshold
-LEFT JOIN $skipped AS skipped ON skipped.segment IS NOT DISTINCT FROM threshold.segment
-LEFT JOIN seen ON seen.segment IS NOT DISTINCT FROM threshold.segment
+FROM $segments AS own
+LEFT JOIN $skipped AS skipped ON skipped.segment IS NOT DISTINCT FROM own.segment
+LEFT JOIN seen ON seen.segment IS NOT DISTINCT FROM own.segment
 ORDER BY segment_no ASC;

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from sqlrules.api import load, mine, mine_itemsets, profile
+from sqlrules.api import load, mine, mine_itemsets, profile, substitutes, themes
 from sqlrules.errors import SqlRulesError, TooManyResults
 from sqlrules.version import __version__
 
@@ -14,7 +14,18 @@ if TYPE_CHECKING:
 with suppress(RuntimeError):
     import concurrent.futures.thread  # noqa: F401
 
-__all__ = ["Result", "SqlRulesError", "TooManyResults", "__version__", "load", "mine", "mine_itemsets", "profile"]
+__all__ = [
+    "Result",
+    "SqlRulesError",
+    "TooManyResults",
+    "__version__",
+    "load",
+    "mine",
+    "mine_itemsets",
+    "profile",
+    "substitutes",
+    "themes",
+]
 
 
 def __getattr__(name: str) -> Any:

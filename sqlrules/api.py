@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from sqlrules.options import MAX_RESULTS, Kind, Options, SourceOptions
+from sqlrules import checks
+from sqlrules.options import DEFAULT_MAX_P, DEFAULT_THEMES, MAX_RESULTS, Options, SourceOptions
 
 if TYPE_CHECKING:
     from sqlrules.advice.profile.figures import Profile
@@ -16,6 +17,7 @@ Bins: TypeAlias = Mapping[str, int | Sequence[float]]
 Shape: TypeAlias = Literal["lines", "baskets", "onehot", "wide"]
 DecimalMark: TypeAlias = Literal[".", ","]
 DateOrder: TypeAlias = Literal["dmy", "mdy"]
+BaselineName: TypeAlias = Literal["size", "plain"]
 Engine: TypeAlias = Literal["auto", "apriori", "fpgrowth"]
 
 
@@ -30,6 +32,8 @@ def mine(
     min_count: int | None = None,
     min_confidence: float = 0.5,
     min_lift: float | None = None,
+    min_customers: int | None = None,
+    min_length: int | None = None,
     max_length: int | None = None,
     max_antecedent: int | None = None,
     max_consequent: int | None = None,
@@ -42,11 +46,13 @@ def mine(
     non_redundant: bool = False,
     max_p: float | None = None,
     adjust: bool = True,
+    baseline: BaselineName | None = None,
     top: int | None = None,
-    rank_by: Literal["lift", "confidence", "leverage", "support"] = "lift",
+    rank_by: str = "lift",
     segment: str | None = None,
     levels: Names | None = None,
     weight: str | None = None,
+    customer: str | None = None,
     labels: str | None = None,
     shape: Shape | None = None,
     columns: Names | None = None,
@@ -81,6 +87,7 @@ def mine_itemsets(
     where: str | None = None,
     min_support: float | None = None,
     min_count: int | None = None,
+    min_length: int | None = None,
     max_length: int | None = None,
     containing: Items | None = None,
     exclude: Items | None = None,
@@ -110,6 +117,74 @@ def mine_itemsets(
     or the generators.
     """
     return _mine("itemsets", locals())
+
+
+def themes(
+    database: "Database",
+    source: object,
+    *,
+    basket: Names | None = None,
+    item: str | None = None,
+    where: str | None = None,
+    n: int = DEFAULT_THEMES,
+    max_p: float = DEFAULT_MAX_P,
+    baseline: BaselineName | None = None,
+    amount: str | None = None,
+    customer: str | None = None,
+    labels: str | None = None,
+    max_basket_size: int | None = None,
+    segment: str | None = None,
+    weight: str | None = None,
+    shape: Shape | None = None,
+    columns: Names | None = None,
+    bins: Bins | None = None,
+    ignore_case: bool = False,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
+    into: str = "themes",
+    progress: bool | None = None,
+) -> "Result":
+    """Find the `n` strongest groups of items that sell together beyond chance, and store them.
+
+    It takes no threshold. `amount` is a line's value in SQL, and adds each theme's revenue. With `customer`, the
+    habit of a few buyers makes no theme. The other arguments are those of `mine`.
+    """
+    return _mine("themes", locals())
+
+
+def substitutes(
+    database: "Database",
+    source: object,
+    *,
+    within: str,
+    basket: Names | None = None,
+    item: str | None = None,
+    where: str | None = None,
+    max_p: float = DEFAULT_MAX_P,
+    baseline: BaselineName | None = None,
+    labels: str | None = None,
+    max_basket_size: int | None = None,
+    segment: str | None = None,
+    weight: str | None = None,
+    shape: Shape | None = None,
+    ignore_case: bool = False,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
+    into: str = "substitutes",
+    progress: bool | None = None,
+) -> "Result":
+    """Find pairs of items with one value of the column `within` that are bought together less than chance.
+
+    It takes no threshold. The other arguments are those of `mine`.
+    """
+    checks.text("within", within)
+    return _mine("substitutes", locals())
 
 
 def profile(
@@ -146,7 +221,7 @@ def load(database: "Database", name: str = "rules") -> "Result":
     return calls.load(database, name)
 
 
-def _mine(kind: Kind, arguments: dict[str, Any]) -> "Result":
+def _mine(kind: str, arguments: dict[str, Any]) -> "Result":
     options = Options.of(arguments)
     from sqlrules import calls
 

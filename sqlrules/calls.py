@@ -6,7 +6,7 @@ from sqlrules.advice.profile.survey import survey
 from sqlrules.db.connect import MEMORY, Access, Database, is_missing, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
-from sqlrules.options import Kind, Options, SourceOptions
+from sqlrules.options import Options, SourceOptions
 from sqlrules.result import Result
 from sqlrules.sources.opening import is_spark_frame, lives_in_database, prepare
 from sqlrules.store import places, publish
@@ -14,7 +14,7 @@ from sqlrules.store.places import Inventory
 from sqlrules.store.stored import Stored, read_stored, stored_results
 
 
-def mine(kind: Kind, database: Database, source: object, into: str, options: Options, progress: bool | None) -> Result:
+def mine(kind: str, database: Database, source: object, into: str, options: Options, progress: bool | None) -> Result:
     if kind == "rules":
         options.check_fit_for_rules()
     pinned = pin(database)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 
 from sqlrules.db import build
-from sqlrules.db.render import Sql, SqlFile
+from sqlrules.db.render import Relation, Sql, SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.options import Options, SourceOptions
 from sqlrules.store.publish import Contents
@@ -30,35 +30,43 @@ def decode(session: Session, transactions: Transactions, mined: Mined, options: 
         query = SQL.query(block, found=found, segments=items.thresholds, dictionary=items.dictionary)
         return Contents(query, found.rows)
 
-    tables = {"itemsets": decoded("decoded_itemsets", itemsets)}
+    def per_segment(found: Scratch) -> Sql | int:
+        return SQL.expression("rows_of_segment", found=found) if transactions.statistics.segmented else found.rows
+
+    searched = SQL.query(
+        "searched_segments",
+        thresholds=items.thresholds,
+        engine=mined.engine,
+        itemsets=per_segment(itemsets),
+        rules=per_segment(rules) if rules else None,
+    )
+    tables = describe_source(session, transactions, searched, options)
+    tables["itemsets"] = decoded("decoded_itemsets", itemsets)
     if rules:
         tables["rules"] = decoded("decoded_rules", rules)
-    if options.labels:
-        labels = SQL.query("labels", occurrences=catalogue.occurrences, is_item=catalogue.is_item)
-        tables["labels"] = Contents(session.table(labels))
     if rules and catalogue.same_row_pairs:
         levels = SQL.query("levels", pairs=catalogue.same_row_pairs, occurrences=catalogue.occurrences)
         tables["levels"] = Contents(session.table(levels))
-    return tables | {"run": Contents(_describe_run(session, transactions, mined, options))}
+    return tables
 
 
-def _describe_run(session: Session, transactions: Transactions, mined: Mined, options: Options) -> Scratch:
-    statistics, catalogue, items = transactions.statistics, transactions.catalogue, mined.items
-
-    def per_segment(found: Scratch) -> Sql | int:
-        return SQL.expression("rows_of_segment", found=found) if statistics.segmented else found.rows
-
+def describe_source(
+    session: Session, transactions: Transactions, segments: Relation, options: Options
+) -> dict[str, Contents]:
+    """The tables that every mined result has: its run, with the columns of `segments`, and any labels."""
+    statistics, catalogue = transactions.statistics, transactions.catalogue
     as_read = {option.name: getattr(catalogue.options, option.name) for option in fields(SourceOptions)}
-    query = SQL.query(
+    run = SQL.query(
         "run",
-        thresholds=items.thresholds,
+        segments=segments,
         skipped=statistics.skipped,
         item_counts=statistics.item_counts,
         source=catalogue.description,
         files=build.array(catalogue.files),
         options=replace(options, **as_read).to_json(),
-        engine=mined.engine,
-        itemsets=per_segment(mined.itemsets),
-        rules=per_segment(mined.rules) if mined.rules else None,
     )
-    return session.table(query)
+    tables = {"run": Contents(session.table(run))}
+    if options.labels:
+        labels = SQL.query("labels", occurrences=catalogue.occurrences, is_item=catalogue.is_item)
+        tables["labels"] = Contents(session.table(labels))
+    return tables

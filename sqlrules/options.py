@@ -8,13 +8,14 @@ from typing import Any, Literal, Self
 from sqlrules import checks
 from sqlrules.errors import SqlRulesError
 
-Kind = Literal["rules", "itemsets"]
 Support = float | Literal["auto"]
 
 DEFAULT_SUPPORT = 0.01
 DEFAULT_MIN_COUNT = 2
+DEFAULT_MAX_P = 0.05
+DEFAULT_THEMES = 20
 MAX_RESULTS = 20_000_000
-PARTS = ("rules", "itemsets", "items", "measures")
+PARTS = ("rules", "itemsets", "items", "measures", "themes", "substitutes")
 RANKINGS = ("lift", "confidence", "leverage", "support")
 
 
@@ -48,6 +49,7 @@ class SourceOptions:
     segment: str | None = _option(checks.text, "Column whose values are each mined apart.")
     levels: tuple[str, ...] = _option(checks.names, "Column of the item's ancestors; repeats.", ())
     weight: str | None = _option(checks.text, "Column that says how many times the basket occurred.")
+    customer: str | None = _option(checks.text, "Column that names the buyer.")
 
     @classmethod
     def of(cls, arguments: Mapping[str, Any]) -> Self:
@@ -86,6 +88,8 @@ class Options(SourceOptions):
     min_count: int | None = _option(checks.whole, "Least number of baskets. [default with --segment: 2]")
     min_confidence: float = _option(checks.fraction, "Least confidence.", 0.5)
     min_lift: float | None = _option(checks.not_negative, "Least lift.")
+    min_customers: int | None = _option(checks.whole, "Least number of distinct buyers; needs --customer.")
+    min_length: int | None = _option(checks.whole, "Least items in all.")
     max_length: int | None = _option(checks.whole, "Most items in all.")
     max_antecedent: int | None = _option(checks.whole, "Most items on the left side.")
     max_consequent: int | None = _option(checks.whole, "Most items on the right side.")
@@ -95,16 +99,22 @@ class Options(SourceOptions):
     exclude: tuple[str, ...] = _option(checks.items, "Hold no such item; repeats.", ())
     across: str | None = _option(checks.text, "Column of which the two sides may share no value.")
     non_redundant: bool = _option(checks.flag, "Drop rules that a shorter antecedent matches.", False)
-    max_p: float | None = _option(checks.fraction, "Keep rules that pass Fisher's exact test at this level.")
+    max_p: float | None = _option(checks.fraction, "Keep only what chance explains with at most this probability.")
+    baseline: str | None = _choice("What chance allows for. [default: size; plain for wide]", None, "size", "plain")
     adjust: bool = _option(checks.flag, "Make --max-p allow for the size of the search.", True)
     top: int | None = _option(checks.whole, "Keep only the best rules, per segment.")
-    rank_by: str = _choice("What --top ranks by.", "lift", *RANKINGS)
+    rank_by: str = _choice("What --top ranks by.", "lift", *RANKINGS, "adjusted_lift")
     keep: str = _choice("Which itemsets to keep.", "all", "all", "closed", "maximal", "generators")
+    n: int | None = _option(checks.whole, f"Most themes, per segment. [default: {DEFAULT_THEMES}]")
+    within: str | None = _option(checks.text, "Column of which two substitutes share a value, such as the category.")
+    amount: str | None = _option(checks.text, "A line's value in SQL, such as 'quantity * price'.")
     labels: str | None = _option(checks.text, "Column with the item's readable name.")
     engine: str = _choice("Who counts; the result is the same.", "auto", "auto", "apriori", "fpgrowth")
     max_results: int = _option(checks.whole, "Refuse more itemsets or rules than this.", MAX_RESULTS)
 
     def __post_init__(self) -> None:
+        if self.min_customers and not self.customer:
+            raise SqlRulesError("min_customers needs customer, the column that names the buyer.")
         if self.min_support == "auto" and not (self.top and self.rank_by in ("leverage", "support")):
             raise SqlRulesError(
                 "min_support='auto' needs top, and rank_by='leverage' or 'support': only those measures "
@@ -124,6 +134,21 @@ class Options(SourceOptions):
     def thresholds(self) -> tuple[Support | None, int]:
         support, count = self.thresholds_for(self.min_support, self.min_count, self.segment is not None)
         return support, count or 1
+
+    @property
+    def item_details(self) -> dict[str, str | None]:
+        """The options that name a column which describes the item."""
+        return {"labels": self.labels, "across": self.across, "within": self.within}
+
+    @property
+    def compares_with_chance(self) -> bool:
+        return self.max_p is not None or self.rank_by == "adjusted_lift"
+
+    @property
+    def given(self) -> set[str]:
+        """What decides a result's optional parts and columns: the options that are set, and what follows from them."""
+        names = {name for name, value in vars(self).items() if value not in (None, ())}
+        return names | ({"expected_count", "p_value"} if self.compares_with_chance else set())
 
     def check_fit_for_rules(self) -> None:
         if self.max_length == 1:

@@ -6,12 +6,12 @@ from sqlrules.advice import notes, refusals
 from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.decode import Mined, decode
+from sqlrules.decode import Mined, decode, describe_source
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets import condense, planner
 from sqlrules.itemsets.limits import ENDLESS, Overflow
 from sqlrules.itemsets.search import FindItemsets, Search
-from sqlrules.options import Kind, Options
+from sqlrules.options import Options
 from sqlrules.rules import top
 from sqlrules.rules.explosion import RuleOverflow
 from sqlrules.rules.select import select_rules
@@ -27,25 +27,37 @@ from sqlrules.transactions.local import read_transactions
 from sqlrules.transactions.statistics import all_distinct
 
 
-def run(session: Session, kind: Kind, source: object, into: str, options: Options) -> Stored:
-    given = [name for name, value in vars(options).items() if value not in (None, ())]
-    claim = publish.claim(session, into, kinds.KINDS[kind].layout(given))
-    mine = partial(_mine, session, kind, options)
+def run(session: Session, kind: str, source: object, into: str, options: Options) -> Stored:
+    claim = publish.claim(session, into, kinds.KINDS[kind].layout(options.given))
+    mine = partial(_mine if kind in ("rules", "itemsets") else _find, session, kind, options)
     with session.transaction():  # every count comes from one snapshot of the source
         if is_spark_frame(source):
             from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
 
             tables = on_cluster(session, source, options, mine)
         else:
-            lines = read_lines(session, source, options, columns={"across": options.across, "labels": options.labels})
+            columns = {**options.item_details, "customer": options.customer}
+            lines = read_lines(session, source, options, columns, expressions={"amount": options.amount})
             transactions = read_transactions(session, lines)
             tables = mine(transactions, partial(planner.find_itemsets, session, transactions, options.engine))
     publish.publish(session, claim, tables)
     return read_stored(session, Inventory(session), claim.place)
 
 
+def _find(
+    session: Session, kind: str, options: Options, transactions: Transactions, _: FindItemsets
+) -> dict[str, publish.Contents]:
+    """What takes no threshold, and needs no search of itemsets."""
+    from sqlrules.findings import substitutes, themes  # Numba is slow to load
+
+    find = {"themes": themes.find_themes, "substitutes": substitutes.find_substitutes}[kind]
+    found = session.table(find(session, transactions, options))
+    tables = describe_source(session, transactions, transactions.statistics.segments, options)
+    return tables | {kind: publish.Contents(found, found.rows)}
+
+
 def _mine(
-    session: Session, kind: Kind, options: Options, transactions: Transactions, find_itemsets: FindItemsets
+    session: Session, kind: str, options: Options, transactions: Transactions, find_itemsets: FindItemsets
 ) -> dict[str, publish.Contents]:
     constraints = read_constraints(session, transactions, options)
     task = MiningTask(kind, options, transactions, constraints, find_itemsets)

@@ -61,7 +61,7 @@ class Result:
         return self._stored.run.baskets
 
     @property
-    def engine(self) -> str:
+    def engine(self) -> str | None:
         return self._stored.run.engine
 
     def __len__(self) -> int:
@@ -217,7 +217,7 @@ class Result:
         to: Destination,
         progress: bool | None,
     ) -> "pa.Table | None":
-        layout = kind.layout(self._stored.given | request.given)
+        layout = kind.layout(request.given(self._stored.given))
 
         def job(session: Session) -> "pa.Table | None":
             return to.deliver(

@@ -7,8 +7,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("version", "errors", "checks", "options", "progress", "db", "grid", "sources", "counting", "transactions"),
-    *("itemsets", "spark", "rules", "advice", "store", "decode", "pipeline", "apply", "output", "result", "calls"),
+    *("version", "errors", "checks", "options", "progress", "db", "grid", "compiled", "sources", "counting"),
+    *("transactions", "chance", "itemsets", "spark", "rules", "findings", "advice", "store"),
+    *("decode", "pipeline", "apply", "output", "result", "calls"),
     *("api", "cli", "__init__", "__main__"),
 ]
 TREES = {

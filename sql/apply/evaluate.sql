@@ -23,10 +23,6 @@ LEFT JOIN $counts AS left_side ON left_side.group_no = wanted.group_no AND left_
 LEFT JOIN $counts AS right_side ON right_side.group_no = wanted.group_no AND right_side.node = consequent_node
 LEFT JOIN sizes ON sizes.group_no = wanted.group_no AND sizes.segment_no = wanted.segment_no;
 
--- name: occurring
---   $recounted
-SELECT * FROM $recounted WHERE count > 0;
-
 -- name: measured
 -- A measure is NULL where it is 0 / 0.
 --   $recounted
@@ -42,12 +38,45 @@ SELECT
 FROM $recounted AS counts
 LEFT JOIN lifts USING (group_no, rule_no);
 
--- name: with_p_values
+-- name: with_both_sides
+-- The rules that chance could give a count.
+--   $recounted
+SELECT * FROM $recounted WHERE antecedent_count > 0 AND consequent_count > 0;
+
+-- name: with_ids
+-- Their sides in the numbering of all items, where each group of each segment counts as a segment.
+--   $rules             with_both_sides
+--   $rule_ids, $items  numbered
+--   $all_items         of every group
+WITH sides AS (
+    SELECT
+        rule_no,
+        group_no,
+        any_value(known.segment_no) AS segment_no,
+        list_sort(list(DISTINCT known.id) FILTER (NOT is_consequent), 'ASC') AS antecedent,
+        list_sort(list(DISTINCT known.id) FILTER (is_consequent), 'ASC') AS consequent
+    FROM $rule_ids AS member
+    JOIN $items AS item USING (id)
+    JOIN $all_items AS known ON known.key = item.key AND known.own_segment_no = item.segment_no
+    GROUP BY rule_no, group_no
+)
+SELECT * FROM $rules JOIN sides USING (rule_no, group_no);
+
+-- name: without_customers
+--   $rules
+SELECT *, 0::BIGINT AS customers FROM $rules;
+
+-- name: with_chance
 --   $measured
---   $p_values  for each distinct set of counts that occurs
-SELECT rule.*, coalesce(p_value, 1) AS p_value
+--   $compared  the rules of with_both_sides, with these columns
+SELECT
+    rule.*,
+    coalesce(expected_count, 0) AS expected_count,
+    adjusted_lift,
+    coalesce(p_value, 1) AS p_value,
+    coalesce(customers, 0) AS customers
 FROM $measured AS rule
-LEFT JOIN $p_values USING (count, antecedent_count, consequent_count, baskets);
+LEFT JOIN $compared USING (group_no, rule_no);
 
 -- name: overlapping_rules
 -- Rules whose sums would count a line twice: two items of one side stand on one row of these baskets.

@@ -29,6 +29,7 @@ LEFT JOIN $segments AS known
 --   $lines                 in_segments
 --   $key                   what two items must share to be the same
 --   $group_value, $amount  the line's, or NULL
+--   $is_ancestor, $customer  likewise
 SELECT
     segment_no,
     CASE WHEN segment_no = -1 THEN segment END AS unknown_segment,
@@ -36,7 +37,9 @@ SELECT
     basket,
     $key AS key,
     weight,
-    $amount AS amount
+    $amount AS amount,
+    $is_ancestor AS is_ancestor,
+    $customer AS customer
 FROM $lines;
 
 -- name: numbered_items
@@ -81,15 +84,17 @@ SELECT row_number() OVER () - 1 AS basket_no, segment_no, group_no, own.group_va
 FROM distinct_baskets AS own
 JOIN $groups AS known ON own.group_value IS NOT DISTINCT FROM known.group_value;
 
+-- name: lines_in_baskets
+--   $lines, $baskets  keyed_lines and numbered_baskets
+--   $same_group       whether the line is in the basket's group
+SELECT basket_no, line.segment_no, group_no, key, basket.weight, amount, is_ancestor, customer
+FROM $lines AS line
+JOIN $baskets AS basket ON line.basket = basket.basket AND line.segment_no = basket.segment_no AND $same_group;
+
 -- name: numbered_lines
 -- The lines of the wanted items. They are sorted, so that a chunk of baskets reads only its own.
---   $lines, $items, $baskets  keyed_lines, numbered_items and numbered_baskets
---   $same_group               whether the line is in the basket's group
-SELECT basket_no, id, amount
-FROM $lines AS line
-JOIN $items AS item ON line.key = item.key AND line.segment_no = item.segment_no
-JOIN $baskets AS basket ON line.basket = basket.basket AND line.segment_no = basket.segment_no AND $same_group
-ORDER BY basket_no ASC;
+--   $lines, $items  lines_in_baskets and numbered_items
+SELECT basket_no, id, amount FROM $lines JOIN $items USING (segment_no, key) ORDER BY basket_no ASC;
 
 -- name: totals
 -- N, the baskets of unknown segments, and the wanted items that no basket holds.
@@ -99,3 +104,59 @@ SELECT
     coalesce(sum(weight) FILTER (segment_no = -1), 0),
     (SELECT count(*) FROM $items WHERE lines = 0)
 FROM $baskets;
+
+-- Baskets of integers, for the kernels that count in Python.
+
+-- name: items_of_groups
+-- Every item of every group and known segment. Each such part of the baskets is a segment here.
+--   $lines  lines_in_baskets
+SELECT
+    CAST(row_number() OVER (ORDER BY group_no ASC, line.segment_no ASC, key ASC) AS INTEGER) AS id,
+    CAST(dense_rank() OVER (ORDER BY group_no ASC, line.segment_no ASC) - 1 AS INTEGER) AS segment_no,
+    line.segment_no AS own_segment_no,
+    group_no,
+    key,
+    bool_and(is_ancestor) AS is_ancestor
+FROM $lines AS line
+WHERE key IS NOT NULL AND line.segment_no >= 0
+GROUP BY group_no, line.segment_no, key;
+
+-- name: lines_of_groups
+--   $lines, $items  lines_in_baskets and items_of_groups
+SELECT basket_no AS basket, id, weight, customer
+FROM $lines AS line
+JOIN $items AS item ON item.key = line.key AND item.group_no = line.group_no AND own_segment_no = line.segment_no;
+
+-- name: items_by_id
+--   $items  id, segment_no, is_ancestor
+SELECT segment_no, CAST(is_ancestor AS INTEGER) FROM $items ORDER BY id ASC;
+
+-- name: buyers
+-- A number for the buyer of each basket that has one. If its lines name several, the first.
+--   $lines  basket, customer
+SELECT basket, dense_rank() OVER (ORDER BY min(customer) ASC) AS buyer
+FROM $lines
+WHERE customer IS NOT NULL
+GROUP BY basket;
+
+-- name: with_buyers
+--   $lines, $buyers
+SELECT * FROM $lines LEFT JOIN $buyers USING (basket);
+
+-- name: batch_lines
+--   $lines, $columns
+--   $in_batch  a condition that keeps whole baskets
+SELECT $columns FROM $lines WHERE $in_batch;
+
+-- name: batch_counts
+--   $rows  what a kernel counted in one batch: some keys, and a count
+SELECT * FROM $rows;
+
+-- name: summed_counts
+--   $rows   batch_counts, of all batches
+--   $least  the least sum that is wanted
+SELECT * EXCLUDE (count), CAST(sum(count) AS BIGINT) AS total
+FROM $rows
+GROUP BY ALL
+HAVING total >= $least
+ORDER BY ALL ASC;

@@ -1,4 +1,4 @@
--- Which confident rules are kept: `across`, `non_redundant` and `max_p`.
+-- Which confident rules are kept: `across`, `non_redundant` and `min_customers`.
 
 -- name: across_values
 -- By item id, the values of the `across` column that the item has, numbered.
@@ -78,41 +78,12 @@ WHERE whole.count::DOUBLE / part.count::DOUBLE >= rule.confidence;
 --   $rules, $rows  a table, and the rows to leave out
 SELECT * FROM $rules WHERE rowid NOT IN (SELECT row FROM $rows);
 
--- name: contingency_tables
--- Many rules have the same counts, and so the same p-value.
+-- name: whole_itemsets
+--   $rules  a table
+SELECT rowid AS row, antecedent || consequent FROM $rules;
+
+-- name: with_customers
 --   $rules
-SELECT DISTINCT count, antecedent_count, consequent_count, baskets FROM $rules;
-
--- name: p_values
--- A p-value that could sit on a threshold keeps 12 digits, so that one of exactly 1/20 meets 0.05.
---   $logged  contingency_tables, with log_p
-SELECT
-    *,
-    CASE WHEN log_p > -20 THEN round(exp(log_p), 12 - CAST(ceil(log_p / ln(10)) AS INTEGER)) ELSE exp(log_p) END AS p_value
-FROM $logged;
-
--- name: passes_adjusted_level
--- Rules of `size` items share max_p / 2^(size - 1). The source's items could form
--- C(items, size) * (2^size - 2) of them. In logarithms, as those numbers can be vast.
---   $max_p
-log_p <= ln($max_p) - (size - 1) * ln(2) - ln(2 ^ size - 2)
-    - list_sum(list_transform(range(size), lambda taken: ln((items - taken)::DOUBLE / (taken + 1)::DOUBLE)))
-    + 1e-12;
-
--- name: significant
---   $rules, $p_values
---   $item_counts, $segments  of the source
---   $passes                  the test
-WITH catalogue_sizes AS (
-    SELECT segment_no, count(*) AS items
-    FROM $item_counts AS item
-    JOIN $segments AS segment ON item.segment IS NOT DISTINCT FROM segment.segment
-    GROUP BY segment_no
-),
-tested AS (
-    SELECT rule.*, len(antecedent) + len(consequent) AS size, items, log_p, p_value
-    FROM $rules AS rule
-    JOIN $p_values USING (count, antecedent_count, consequent_count, baskets)
-    JOIN catalogue_sizes USING (segment_no)
-)
-SELECT * EXCLUDE (log_p, items, size) FROM tested WHERE $passes;
+--   $counts  row, customers
+--   $least   customers
+SELECT rule.*, customers FROM $rules AS rule JOIN $counts ON row = rule.rowid WHERE customers >= $least;

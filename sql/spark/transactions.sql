@@ -43,6 +43,11 @@ SELECT segment, item, counts.count FROM $codes JOIN $counts AS counts USING (cod
 --   $codes, $items
 SELECT coalesce(rank, 0) FROM $codes LEFT JOIN $items USING (segment_no, item) ORDER BY code ASC;
 
+-- name: ids
+-- The id of each code among all items.
+--   $codes, $items
+SELECT id FROM $codes JOIN $items USING (segment_no, item) ORDER BY code ASC;
+
 -- name: commonest_item
 -- The count of the item with the most lines, and its segment's N.
 --   $codes, $counts

@@ -5,12 +5,13 @@
 SELECT coalesce(max(format), 0) FROM $run;
 
 -- name: run
--- The run table as one row, or none if it is empty. A column that an earlier format lacks reads as NULL.
+-- The run table as one row, or none if it is empty. A column that its kind or format lacks reads as NULL.
 --   $run  the run table
 WITH complete AS (
     SELECT * FROM $run
     UNION ALL BY NAME
-    SELECT NULL::VARCHAR[] AS source_files WHERE false
+    SELECT NULL::VARCHAR[] AS source_files, NULL::VARCHAR AS engine, NULL::BIGINT AS itemsets, NULL::BIGINT AS rules
+    WHERE false
 )
 SELECT
     max(finished_at),

@@ -1,4 +1,4 @@
--- The views of a result of rules. Each is stored in the user's file, where a named step could hide one of their tables.
+-- The views of a result. Each is stored in the user's file, where a named step could hide one of their tables.
 
 -- name: rule_items
 -- One row per item of each rule.
@@ -7,6 +7,11 @@
 SELECT $rule_key, 'antecedent' AS side, unnest(antecedent) AS item FROM $rules
 UNION ALL
 SELECT $rule_key, 'consequent' AS side, unnest(consequent) AS item FROM $rules;
+
+-- name: theme_items
+--   $themes     a table of themes
+--   $theme_key  theme, after segment if there is one
+SELECT $theme_key, unnest(items) AS item FROM $themes;
 
 -- name: measures
 -- Further measures, from the counts. 0 / 0 gives NULL and never NaN, which would pass every ">" filter.

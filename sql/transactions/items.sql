@@ -99,3 +99,29 @@ WHERE two.rank < one.rank;
 -- Whether any of the ids is that of an item which meets the condition.
 --   $items, $ids, $condition
 list_contains(list_select((SELECT list($condition ORDER BY id ASC) FROM $items), $ids), true);
+
+-- name: nodes
+-- Each item and ancestor.
+--   $occurrences
+SELECT segment, item, bool_and(is_ancestor) AS is_ancestor FROM $occurrences WHERE item IS NOT NULL GROUP BY segment, item;
+
+-- name: leaves
+-- The same without levels.
+--   $item_counts
+SELECT segment, item, false AS is_ancestor FROM $item_counts;
+
+-- name: no_frequent_items
+--   $item_counts
+SELECT 0 AS id, 0 AS segment_no, item FROM $item_counts WHERE false;
+
+-- name: all_items
+-- Every item, frequent or not: chance depends on all that a basket holds.
+--   $nodes, $segments, $frequent
+WITH in_segments AS (
+    SELECT segment_no, node.*
+    FROM $nodes AS node
+    JOIN $segments AS segment ON node.segment IS NOT DISTINCT FROM segment.segment
+)
+SELECT CAST(row_number() OVER (ORDER BY frequent.id ASC NULLS LAST, segment_no ASC, item ASC) AS INTEGER) AS id, node.*
+FROM in_segments AS node
+LEFT JOIN $frequent AS frequent USING (segment_no, item);

@@ -57,6 +57,14 @@ SELECT $code AS basket, other.rank, line.weight
 FROM $lines AS line
 JOIN $items AS other ON line.item = other.item AND $same_segment;
 
+-- name: lines_as_ids
+-- The lines of all items, in integers.
+--   $lines, $items, $same_segment, $code  as above
+--   $customer                             the column, or NULL
+SELECT $code AS basket, other.id, line.weight, $customer AS customer
+FROM $lines AS line
+JOIN $items AS other ON line.item = other.item AND $same_segment;
+
 -- name: baskets
 -- Each basket as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
 --   $lines  encoded

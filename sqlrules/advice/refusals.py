@@ -14,7 +14,7 @@ from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
 from sqlrules.itemsets.limits import ENDLESS, Overflow, rules_per_itemset, subsets_up_to
 from sqlrules.itemsets.search import FindItemsets, Search, spare_length
-from sqlrules.options import DEFAULT_SUPPORT, Kind, Options
+from sqlrules.options import DEFAULT_SUPPORT, Options
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import frequent_items
@@ -30,7 +30,7 @@ _TRIAL_ITEMSETS = 200_000
 class MiningTask:
     """All that stays the same when a search is tried again at other thresholds."""
 
-    kind: Kind
+    kind: str
     options: Options
     transactions: Transactions
     constraints: ItemConstraints

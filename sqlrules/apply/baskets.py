@@ -37,13 +37,14 @@ class BasketRequest:
         )
         return cls(gather(source), overrides, by, amount)
 
-    @property
-    def given(self) -> set[str]:
-        return {name for name in ("by", "amount") if getattr(self, name)}
+    def given(self, inherited: set[str]) -> set[str]:
+        """The options that decide an answer's columns."""
+        taken_away = {name for name, value in self.overrides.items() if value is None}
+        return inherited - taken_away | {name for name in ("by", "amount") if getattr(self, name)}
 
 
-def read_baskets(result: OpenResult, request: BasketRequest) -> Lines:
-    """The lines, with the columns `by` and `amount` where those were asked for."""
+def read_baskets(result: OpenResult, request: BasketRequest, with_customer: bool = False) -> Lines:
+    """The lines, with the columns `by`, `amount` and `customer` where those were asked for."""
     stored = result.stored
     inherited = {
         name: value for name, value in _inherited(stored.run.options, request).items() if name not in request.overrides
@@ -59,7 +60,10 @@ def read_baskets(result: OpenResult, request: BasketRequest) -> Lines:
     options.check_fit_for_shape()
     check_given(source, SourceOptions.of(request.overrides))
     try:
-        return read_lines(result.session, source, options, expressions={"by": request.by, "amount": request.amount})
+        columns = {"customer": options.customer if with_customer else None}
+        return read_lines(
+            result.session, source, options, columns, expressions={"by": request.by, "amount": request.amount}
+        )
     except MissingColumn as error:
         if error.option not in _OPTIONS or not inherited.get(error.option):
             raise

@@ -19,19 +19,20 @@ SQL = SqlFile("apply/evaluate")
 
 
 def evaluate(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
-    lines = read_baskets(result, request)
+    lines = read_baskets(result, request, with_customer="customers" in result.own_columns)
     numbered = number_rules(result, result.rules, lines)
     to.check_fits(numbered.rules.rows * numbered.baskets.groups.rows)
-    return _recount(result, lines, numbered)
+    return recount(result, lines, numbered, against_chance=bool({"p_value", "customers"} & set(result.own_columns)))
 
 
 def amounts_of_some(result: OpenResult, request: BasketRequest) -> Callable[[Relation], Table]:
     """A way to evaluate just some of the rules, such as those that a report shows."""
     lines = read_baskets(result, request)
-    return lambda rules: result.session.table(_recount(result, lines, number_rules(result, rules, lines)))
+    return lambda rules: result.session.table(recount(result, lines, number_rules(result, rules, lines)))
 
 
-def _recount(result: OpenResult, lines: Lines, numbered: NumberedRules) -> Query:
+def recount(result: OpenResult, lines: Lines, numbered: NumberedRules, against_chance: bool = False) -> Query:
+    """The rows of `evaluation` in sql/apply/evaluate.sql."""
     session, baskets = result.session, numbered.baskets
     trie, rule_nodes = index_rules(session, numbered, "antecedent", "consequent", "whole")
     totals = matching.count(session, baskets, trie, with_amounts="amount" in lines.types)
@@ -47,19 +48,19 @@ def _recount(result: OpenResult, lines: Lines, numbered: NumberedRules) -> Query
         )
     )
     measured = SQL.query("measured", recounted=recounted, lift=lift(baskets.total))
-    if "p_value" in result.own_columns:
-        measured = _with_p_values(session, measured, recounted)
+    if against_chance:
+        from sqlrules.apply.chance import with_chance_and_customers  # NumPy is slow to import
+
+        measured = with_chance_and_customers(session, measured, recounted, lines, numbered, _baseline(result))
     if totals.amounts:
         measured = _with_amounts(session, measured, totals.amounts, rule_nodes, lines, numbered)
     return SQL.query("evaluation", measured=measured, rules=numbered.rules, groups=baskets.groups)
 
 
-def _with_p_values(session: Session, measured: Query, recounted: Scratch) -> Query:
-    """On held-out baskets, the test is free of the luck of the search."""
-    from sqlrules.rules.significance import p_values  # NumPy is slow to import
-
-    tested = p_values(session, SQL.query("occurring", recounted=recounted))
-    return SQL.query("with_p_values", measured=measured, p_values=tested)
+def _baseline(result: OpenResult) -> str | None:
+    """The run's. A p-value that was stored without an expected count is Fisher's."""
+    is_plain = "p_value" in result.own_columns and "expected_count" not in result.own_columns
+    return "plain" if is_plain else result.stored.run.options["baseline"]
 
 
 def _with_amounts(

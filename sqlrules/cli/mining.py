@@ -37,4 +37,6 @@ _ARGUMENTS = "\n\nDATABASE is a DuckDB file or :memory:. SOURCE is a table, a vi
 COMMANDS = (
     _command("mine", api.mine, "rules", "Mine rules, and store them." + _ARGUMENTS),
     _command("itemsets", api.mine_itemsets, "itemsets", "Mine frequent itemsets, and store them." + _ARGUMENTS),
+    _command("themes", api.themes, "themes", "Find groups of items that sell together beyond chance." + _ARGUMENTS),
+    _command("substitutes", api.substitutes, "substitutes", "Find items that shun each other." + _ARGUMENTS),
 )

@@ -61,7 +61,9 @@ def _option(field: Field[Any]) -> Callable[[F], F]:
     if field.default:
         help += f" [default: {'on' if field.default is True else field.default}]"
     spelling = f"--{flag}/--no-{flag}" if field.default is True else f"--{flag}"
-    return click.option(spelling, field.name, default=None, help=help, **settings)
+    spellings = [spelling, "-n"] if field.name == "n" else [spelling]
+    presence: dict[str, Any] = {"required": True} if field.name == "within" else {"default": None}
+    return click.option(*spellings, field.name, help=help, **presence, **settings)
 
 
 def options_named(names: Iterable[str]) -> Callable[[F], F]:

@@ -1,6 +1,7 @@
 """Lines as integers, with a number for each basket and an id for each item that is looked for."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from duckdb.sqltypes import DuckDBPyType
 
@@ -9,6 +10,9 @@ from sqlrules.db.render import Query, Relation, SqlFile, identifier, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.sources import weights
 from sqlrules.sources.lines import Lines
+
+if TYPE_CHECKING:
+    from sqlrules.counting.integer_baskets import IntegerBaskets
 
 SQL = SqlFile("counting/baskets")
 
@@ -29,6 +33,7 @@ class NumberedBaskets:
     groups: Scratch  # group_no, group_value: the values of the lines' column `by`, or one row without it
     baskets: Scratch  # basket_no (from 0), segment_no (-1 for an unknown segment), group_no, basket, weight
     lines: Scratch  # basket_no, id, amount: the lines of the wanted items, by basket, with repeats
+    all_lines: Query  # basket_no, segment_no, group_no, key, weight, amount, is_ancestor, customer: of any item
     total: int  # N
     in_unknown_segments: int
     absent_items: int
@@ -43,18 +48,28 @@ def number_baskets(session: Session, lines: Lines, wanted: WantedItems) -> Numbe
         key=item_key(snippet("item"), lines.types["item"], wanted.item_type, lines),
         group_value=identifier("by") if grouped else None,
         amount=snippet("amount") if "amount" in lines.types else None,
+        is_ancestor=snippet("is_ancestor") if lines.same_row_pairs else False,
+        customer=snippet("customer") if "customer" in lines.types else None,
     )
     key = item_key(snippet("item"), wanted.item_type, wanted.item_type, lines)
     items = session.table(SQL.query("numbered_items", wanted=wanted.items, key=key, lines=keyed))
     groups = session.table(SQL.query("groups", lines=keyed) if grouped else SQL.query("one_group"))
     baskets = session.table(SQL.query("numbered_baskets", lines=keyed, groups=groups))
     same_group = snippet("line.group_value IS NOT DISTINCT FROM basket.group_value") if grouped else True
-    numbered = session.table(
-        SQL.query("numbered_lines", lines=keyed, items=items, baskets=baskets, same_group=same_group)
-    )
+    all_lines = SQL.query("lines_in_baskets", lines=keyed, baskets=baskets, same_group=same_group)
+    numbered = session.table(SQL.query("numbered_lines", lines=all_lines, items=items))
     total, in_unknown_segments, absent_items = session.row(SQL.query("totals", baskets=baskets, items=items))
     weights.check_total(total)
-    return NumberedBaskets(items, groups, baskets, numbered, total, in_unknown_segments, absent_items)
+    return NumberedBaskets(items, groups, baskets, numbered, all_lines, total, in_unknown_segments, absent_items)
+
+
+def integer_baskets(session: Session, lines: Lines, numbered: NumberedBaskets) -> "IntegerBaskets":
+    """The same baskets with all their items. Each group of each segment has ids, and a `segment_no`, of its own."""
+    from sqlrules.counting.integer_baskets import LocalBaskets  # Numba is slow to load
+
+    items = session.table(SQL.query("items_of_groups", lines=numbered.all_lines))
+    as_ids = session.table(SQL.query("lines_of_groups", lines=numbered.all_lines, items=items))
+    return LocalBaskets(session, items, as_ids, as_ids.rows, lines.weighted, "customer" in lines.types)
 
 
 def in_segments(rows: Relation, lines: Lines, wanted: WantedItems) -> Query:

@@ -37,6 +37,11 @@ def run_job(database: Database, access: Access, job: Callable[[Session], T], pro
     return outcome
 
 
+def interruptibly(session: Session, work: Callable[[], T]) -> T:
+    """Do work that cannot itself be stopped, such as a kernel, and walk away from it on Ctrl-C."""
+    return await_outcome(session, in_background(work))
+
+
 def await_outcome(session: Session, future: Future[T]) -> T:
     """Wait for work that cannot itself be stopped, and walk away from it on Ctrl-C."""
     while not wait([future], _POLL_SECONDS).done:

@@ -62,11 +62,12 @@ def _headline(result: OpenResult) -> str:
     if result.filters:
         facts[0] += f" where {' and '.join(result.filters)}"
     if any(part.name == "itemsets" for part in stored.kind.parts if part is not stored.kind.main):
-        facts.append(counted(run.itemsets, "itemsets"))
+        facts.append(counted(run.itemsets or 0, "itemsets"))
     facts += [f"{counted(items_covered(result), 'items')} covered", counted(run.baskets, "baskets")]
     facts += [counted(run.segments, "segments")] if stored.segmented else []
     facts += [f"{counted(run.skipped_rows, 'rows')} skipped"] if run.skipped_rows else []
-    return f"{stored.name}: {', '.join(facts)} ({run.engine}, {run.seconds:.2f} s)"
+    engine = f"{run.engine}, " if run.engine else ""
+    return f"{stored.name}: {', '.join(facts)} ({engine}{run.seconds:.2f} s)"
 
 
 def _best(result: OpenResult, rows: Query, most: int) -> Query:

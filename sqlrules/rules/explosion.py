@@ -8,7 +8,17 @@ from sqlrules.options import Options
 
 SQL = SqlFile("rules/explosion")
 
-_FILTERS = ("min_lift", "antecedent", "consequent", "containing", "across", "non_redundant", "max_p", "top")
+_FILTERS = (
+    "min_lift",
+    "antecedent",
+    "consequent",
+    "containing",
+    "across",
+    "non_redundant",
+    "max_p",
+    "min_customers",
+    "top",
+)
 
 
 def filters_in_use(options: Options) -> list[str]:

@@ -1,36 +1,105 @@
-"""`max_p`: keep the rules that pass Fisher's one-sided exact test."""
+"""Rules against chance: `expected_count`, `adjusted_lift` and `p_value`, and the rules that pass `max_p`.
+
+Each function takes rules with the columns segment_no, antecedent and consequent (as ids), their counts, and baskets.
+"""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
+from sqlrules.chance.significance import log_p_of_more, population
 from sqlrules.db.arrow import from_numpy, to_numpy
-from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
-from sqlrules.db.session import Session
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
+from sqlrules.db.session import Scratch, Session
 from sqlrules.options import Options
-from sqlrules.rules.fisher import log_tail
+from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.statistics import Statistics
 
-SQL = SqlFile("rules/filters")
+if TYPE_CHECKING:
+    from sqlrules.chance.baseline import Baseline
+    from sqlrules.counting.integer_baskets import IntegerBaskets
+
+SQL = SqlFile("rules/significance")
+
+_RULES_AT_ONCE = 500_000
 
 
-def significant(session: Session, statistics: Statistics, rules: Table, options: Options) -> Query:
-    """The rules that pass, with their `p_value`."""
-    passes = snippet("p_value <= $max_p", max_p=options.max_p)
-    if options.adjust and options.max_p:
-        passes = SQL.expression("passes_adjusted_level", max_p=options.max_p)
-    return SQL.query(
-        "significant",
-        rules=rules,
-        p_values=p_values(session, rules),
-        item_counts=statistics.item_counts,
-        segments=statistics.segments,
-        passes=passes,
-    )
+def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, shape: str | None) -> "Baseline | None":
+    """None for the plain baseline, which needs no look at the baskets."""
+    if choice == "plain" or (choice is None and shape == "wide"):
+        return None
+    from sqlrules.chance.baseline import Baseline  # Numba is slow to load
+
+    return Baseline(baskets(), even_for_one_size=choice == "size")
 
 
-def p_values(session: Session, rules: Relation) -> Table:
-    """For each distinct set of counts among some rules, `p_value` and its logarithm `log_p`."""
+def with_expected_counts(session: Session, rules: Scratch, baseline: "Baseline | None") -> Query:
+    """Adds `expected_count`, `adjusted_lift`, and the `population` of the test."""
+    by_size: Relation = SQL.query("no_expectations")
+    if baseline:
+        session.report("Comparing rules with chance")
+        by_size = _by_size(session, SQL.query("rule_sides", rules=rules), rules.rows, baseline, baseline.of_rules)
+    return SQL.query("with_expected_counts", rules=rules, by_size=by_size)
+
+
+def with_p_values(session: Session, rules: Table, log_level: float = 0) -> Query:
+    """Adds `p_value` and its logarithm `log_p`, to rules with a `population`. Above a level, they may read 1 and 0."""
     tables = session.arrow(SQL.query("contingency_tables", rules=rules))
     both, left, right, total = (to_numpy(column).astype(np.float64) for column in tables.columns)
-    logs = log_tail(both, left, right, total, session.check_cancelled)
+    logs = log_p_of_more(both, left, right, total, session.check_cancelled, log_level)
     logged = session.register("logged", tables.append_column("log_p", from_numpy(logs)))
-    return session.table(SQL.query("p_values", logged=logged))
+    return SQL.query("with_p_values", rules=rules, p_values=session.table(SQL.query("p_values", logged=logged)))
+
+
+class SignificanceTest:
+    """`max_p`, at a level that allows for the search unless `adjust` is off."""
+
+    def __init__(self, session: Session, statistics: Statistics, baseline: "Baseline | None", options: Options) -> None:
+        self._session, self._baseline = session, baseline
+        self._sizes = session.table(
+            SQL.query("catalogue_sizes", item_counts=statistics.item_counts, segments=statistics.segments)
+        )
+        self._passes: Sql = snippet("p_value <= $max_p", max_p=options.max_p)
+        self._loosest_level = math.log(options.max_p or 1)
+        if options.adjust and options.max_p:
+            self._passes = SQL.expression("passes_adjusted_level", max_p=options.max_p)
+            self._loosest_level -= math.log(session.value(SQL.query("fewest_tests", catalogue_sizes=self._sizes)))
+
+    def significant(self, rules: Table) -> Query:
+        """The rules that pass, with their `p_value`."""
+        tested = with_p_values(self._session, rules, self._loosest_level)
+        return SQL.query("significant", tested=tested, catalogue_sizes=self._sizes, passes=self._passes)
+
+    def productive(self, rules: Scratch, items: FrequentItems, itemsets: Table) -> Query:
+        """The rules that are significantly more confident than each with one antecedent item fewer (Webb, 2007)."""
+        session, baseline = self._session, self._baseline
+        contrasts = session.table(SQL.query("contrasts", rules=rules, dictionary=items.dictionary, itemsets=itemsets))
+        by_size: Relation = SQL.query("no_expectations")
+        if baseline:
+            sides = SQL.query("contrast_sides", contrasts=contrasts)
+            by_size = _by_size(session, sides, contrasts.rows, baseline, baseline.at_rate_of)
+        tables = session.table(SQL.query("contrast_tables", contrasts=contrasts, by_size=by_size))
+        return SQL.query("productive", rules=rules, passed=self.significant(tables))
+
+
+def _by_size(
+    session: Session, sides: Query, rows: int, baseline: "Baseline", expect: Callable[..., np.ndarray]
+) -> Relation:
+    """(row, expected_count, population) for the rows of the segments in which size counts."""
+    from sqlrules.counting.batch import IdLists
+
+    found = None
+    for first in range(0, rows, _RULES_AT_ONCE):
+        some = session.arrow(SQL.query("some_rows", rows=sides, first=first, stop=first + _RULES_AT_ONCE))
+        row, segments, left, right, baskets = (to_numpy(column) for column in some.columns[:5])
+        chosen = np.flatnonzero(baseline.counts_size(segments, baskets))
+        if len(chosen):
+            expected = expect(*(IdLists.of(lists).take(chosen) for lists in some.columns[5:]))
+            total = population(left[chosen].astype(float), right[chosen].astype(float), expected)
+            columns = map(from_numpy, [row[chosen], expected, total])
+            registered = session.register("expected", pa.table(list(columns), ["row", "expected_count", "population"]))
+            found = session.append(found, SQL.query("expectations", rows=registered))
+    return found or SQL.query("no_expectations")

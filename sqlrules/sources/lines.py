@@ -60,7 +60,9 @@ def read_lines(
     }
     ancestors = hierarchy.ancestor_columns(levels)
     named = {option: opened.column(option, name) for option, name in columns.items() if name}
+    of_basket = {"customer": named.pop("customer").exact} if "customer" in named else {}
     carried = {
+        **of_basket,
         **{option: types.exact(*shaped.per_item(option, each.sql, each.type)) for option, each in named.items()},
         **{
             option: types.exact(*shaped.expression(session, option, code))

@@ -51,7 +51,7 @@ class WantedColumns:
         options = self.options
         if options.columns:
             return among(names, [*options.columns, *(options.bins or ())])
-        taken = set(among(names, [*options.basket, options.segment, options.weight]))
+        taken = set(among(names, [*options.basket, options.segment, options.weight, options.customer]))
         return [name for name in names if name not in taken]
 
     def apart_from_items(self, names: list[str]) -> list[str]:

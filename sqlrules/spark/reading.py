@@ -69,7 +69,7 @@ def _catalogue(session: Session, distinct_lines: Table, request: Request) -> Cat
         session,
         text(build.select("distinct_lines", distinct_lines)),
         replace(options, basket=(_NUMBER,), where=None, weight=None, max_basket_size=None),
-        columns={"across": options.across, "labels": options.labels, "total": _TOTAL},
+        columns={**options.item_details, "total": _TOTAL},
     )
     catalogue = catalogue_of(session, lines, weight=snippet("CAST(total AS HUGEINT)"))
     return replace(catalogue, options=replace(lines.options, **done_in_spark), description=DESCRIPTION)

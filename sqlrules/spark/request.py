@@ -13,6 +13,7 @@ from sqlrules.sources.source import find_name
 from sqlrules.spark.failures import cause
 
 _ONLY_LINES = "Give it a row for each item of a basket; Spark's explode() and unpivot() make those."
+_ONLY_COUNTS = "Only counts come back from the cluster. Write the lines to Parquet, and pass the files."
 _NO_FILE = "Give it to spark.read instead."
 _REFUSED = {
     "shape": _ONLY_LINES,
@@ -24,6 +25,8 @@ _REFUSED = {
     "sheet": _NO_FILE,
     "decimal": _NO_FILE,
     "date_order": _NO_FILE,
+    "customer": _ONLY_COUNTS,
+    "amount": _ONLY_COUNTS,
     "engine": "A cluster runs FP-growth, which finds the same result: leave engine out.",
 }
 _HARMLESS = {"shape": ["lines"], "engine": ["auto", "fpgrowth"]}
@@ -44,7 +47,7 @@ class Request:
     names: list[str]  # of all the source's columns
     basket: list[str]
     nodes: list[str]  # the item, then its ancestors
-    details: list[str]  # all that describes a line: the nodes, labels and across
+    details: list[str]  # all that describes a line: the nodes, and the item's details
     segment: str | None
     weight: str | None
 
@@ -64,7 +67,7 @@ def read_request(frame: Any, options: Options) -> Request:
         return [_find(frame, option, name, _PLAIN_TYPES) for name in names if name]
 
     nodes = plain("item", options.item) + plain("levels", *options.levels)
-    details = nodes + plain("labels", options.labels) + plain("across", options.across)
+    details = nodes + [found for each in options.item_details.items() for found in plain(*each)]
     basket = [_find(frame, "basket", name, (types.DataType,)) for name in options.basket]
     segment = _find(frame, "segment", options.segment, _PLAIN_TYPES) if options.segment else None
     weight = _find(frame, "weight", options.weight, (types.NumericType,)) if options.weight else None

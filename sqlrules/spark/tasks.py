@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 from pyspark import Accumulator, AccumulatorParam, Broadcast
 
+from sqlrules.counting.batch import NO_BUYER, Batch
+from sqlrules.counting.integer_baskets import Task, as_table
 from sqlrules.db.arrow import from_numpy
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
@@ -64,6 +66,16 @@ def count_items(
         yield pa.record_batch({"code": from_numpy(codes), "count": from_numpy(counts[codes])})
 
 
+def run_task(codebook: Broadcast[Codebook], shared: Broadcast[tuple[Task, Numbers]], batches: Batches) -> Batches:
+    """A task of counting/, on the baskets with each item's code as its id."""
+    task, ids_by_code = shared.value
+    for chunk in codebook.value.read(batches):
+        places, ids = chunk.baskets.astype(np.int32), ids_by_code[chunk.items].astype(np.int32)
+        batch = Batch.of_lines(places, ids, chunk.weights.astype(np.int64), np.full(len(chunk.weights), NO_BUYER))
+        for rows in task(batch):
+            yield from as_table(rows).to_batches()
+
+
 def project_baskets(codebook: Broadcast[Codebook], shared: Broadcast[ShardPlan], batches: Batches) -> Batches:
     """Send each basket to the shards of its items: to each, only the items up to that shard's last."""
     plan = shared.value
@@ -86,7 +98,6 @@ def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], b
     It raises no error then, as Spark would only try the task again.
     """
     plan = shared.value
-    mining.warm_up()
     trees = _trees(plan, batches)
     while trees:
         key, tree = trees.popitem()

@@ -1,5 +1,6 @@
 """Transactions whose baskets are kept on a cluster."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -7,6 +8,7 @@ import numpy as np
 from pyspark import Broadcast
 from pyspark.sql import DataFrame, functions
 
+from sqlrules.counting.integer_baskets import Columns, IntegerBaskets, Task, as_columns
 from sqlrules.db.arrow import to_numpy
 from sqlrules.db.render import Query, Relation, SqlFile, Table
 from sqlrules.db.session import Scratch, Session
@@ -33,6 +35,10 @@ class SparkTransactions(Transactions):
 
     def lines_in_baskets(self, feature: str) -> Table:
         raise NoLinesInDuckDB(f"{feature} does not work on a Spark DataFrame, whose baskets stay on the cluster.")
+
+    def integer_baskets(self, items: Table) -> IntegerBaskets:
+        ids = np.insert(self._numbers(SQL.query("ids", codes=self._codes, items=items)), 0, 0)
+        return ClusterBaskets(self, items, ids)
 
     def count_items_with(self, required: tuple[Table, ...]) -> Relation:
         if required not in self._counts_with:
@@ -64,3 +70,22 @@ class SparkTransactions(Transactions):
 
     def _numbers(self, query: Query) -> Numbers:
         return to_numpy(self._session.arrow(query).column(0))
+
+
+class ClusterBaskets(IntegerBaskets):
+    """Each executor runs a task on its own baskets, and Spark sums the rows."""
+
+    def __init__(self, transactions: SparkTransactions, items: Table, ids_by_code: Numbers) -> None:
+        super().__init__(transactions.cluster.session, items)
+        self._transactions, self._ids_by_code = transactions, ids_by_code
+
+    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+        cluster, names = self._transactions.cluster, [f"key_{place}" for place in range(keys)]
+        with ExitStack() as held:
+            run = partial(
+                tasks.run_task, self._transactions.codebook, cluster.broadcast((task, self._ids_by_code), held)
+            )
+            rows = self._transactions.baskets.mapInArrow(run, ", ".join(f"{name} long" for name in (*names, "count")))
+            sums = rows.groupBy(*names).agg(functions.sum("count").alias("count"))
+            fetched = cluster.fetch(sums.where(functions.col("count") >= least))
+        return as_columns(fetched.sort_by([(name, "ascending") for name in names]))

@@ -14,6 +14,9 @@ _SUPPORT = Column("support", "count / baskets")
 _CONFIDENCE = Column("confidence", "count / antecedent_count")
 _LIFT = Column("lift", "confidence / the consequent's support; 1 means independence.")
 _BASKETS = Column("baskets", "N, the number of baskets.")
+_EXPECTED_COUNT = Column("expected_count", "The count that chance would give, by the run's baseline.")
+_ADJUSTED_LIFT = Column("adjusted_lift", "count / expected_count; 1 means chance.")
+_P_VALUE = Column("p_value", "One-sided, of count against expected_count. Not adjusted for the search.")
 
 _RULE = (
     _RULE_ID,
@@ -25,7 +28,10 @@ _RULE = (
     _SUPPORT,
     _CONFIDENCE,
     _LIFT,
-    Column("p_value", "Fisher's one-sided exact test, not adjusted for the search.", "max_p"),
+    replace(_EXPECTED_COUNT, needs="expected_count"),
+    replace(_ADJUSTED_LIFT, needs="expected_count"),
+    replace(_P_VALUE, needs="p_value"),
+    Column("customers", "The distinct buyers among the baskets that hold all the items.", "customer"),
 )
 _MEASURES = (
     Column("leverage", "support - the support expected under independence"),
@@ -42,6 +48,12 @@ _MEASURES = (
     Column("chi_squared", "baskets * phi^2"),
 )
 _BEST_FIRST = ("lift DESC", "count DESC", "rule_id ASC")
+_OF_A_SEARCH = (
+    Column("min_count", "The least count that was frequent."),
+    Column("engine", "'apriori' or 'fpgrowth'"),
+    Column("itemsets", "How many itemsets are stored."),
+    Column("rules", "How many rules are stored; NULL for a result of itemsets."),
+)
 
 RUN = Part(
     "run",
@@ -56,10 +68,7 @@ RUN = Part(
         Column("options", "All options of the run."),
         _BASKETS,
         Column("skipped_rows", "Rows without a basket key."),
-        Column("min_count", "The least count that was frequent."),
-        Column("engine", "'apriori' or 'fpgrowth'"),
-        Column("itemsets", "How many itemsets are stored."),
-        Column("rules", "How many rules are stored; NULL for a result of itemsets."),
+        *_OF_A_SEARCH,
         Column("seconds", "How long the run took."),
         Column("source_files", "The files that the source reads, which no export may replace."),
         Column("catalogue", "Every item of the source, those with the most lines first."),
@@ -141,6 +150,71 @@ RULES = Kind(
     ),
 )
 
+_RUN_OF_FINDINGS = replace(RUN, columns=[column for column in RUN.columns if column not in _OF_A_SEARCH])
+_THEME = Column("theme", "The theme's rank, from 1.")
+
+THEMES = Kind(
+    "themes",
+    [
+        Part(
+            "themes",
+            "",
+            "Groups of items that sell together beyond chance. No item is in two, so amounts add up across themes.",
+            [
+                _SEGMENT,
+                _THEME,
+                Column("items", "The items, the most central first.", holds_users_values=True, labels="labels"),
+                Column("size", "The number of items."),
+                _BASKETS.meaning("Baskets that hold two or more of the items."),
+                _COUNT.meaning("Baskets that hold the first two items."),
+                _EXPECTED_COUNT,
+                _ADJUSTED_LIFT,
+                _P_VALUE,
+                Column("amount", "The items' lines, in the baskets that hold two or more of them.", "amount"),
+            ],
+            order=["theme ASC"],
+        ),
+        _LABELS,
+        _RUN_OF_FINDINGS,
+        Part(
+            "items",
+            "_items",
+            "One row per item of each theme, for joins.",
+            [_SEGMENT, _THEME, _ITEM],
+            order=["theme ASC", "item ASC"],
+            view=views.theme_items,
+        ),
+    ],
+    excerpt=Excerpt("Strongest first", ["theme", "items", "baskets", "adjusted_lift"]),
+)
+
+SUBSTITUTES = Kind(
+    "substitutes",
+    [
+        Part(
+            "substitutes",
+            "",
+            "Two items of one group that are bought together less than chance. Season and stock can cause that too.",
+            [
+                _SEGMENT,
+                _ITEM,
+                Column("other", "The other item, which sorts after it.", holds_users_values=True, labels="other_label"),
+                Column("group_value", "The value of `within` that they share.", holds_users_values=True),
+                _COUNT.meaning("Baskets that hold both. It may be 0."),
+                Column("item_count", "Baskets that hold the item."),
+                Column("other_count", "Baskets that hold the other."),
+                _EXPECTED_COUNT,
+                _ADJUSTED_LIFT,
+                _P_VALUE,
+            ],
+            order=["p_value ASC", "adjusted_lift ASC", "item ASC", "other ASC"],
+        ),
+        _LABELS,
+        _RUN_OF_FINDINGS,
+    ],
+    excerpt=Excerpt("Clearest first", ["item", "other", "group_value", "count", "expected_count", "adjusted_lift"]),
+)
+
 
 def _answer(name: str, comment: str, columns: list[Column], order: list[str]) -> Kind:
     """What a method of a result gives, and writes with `into`: one table."""
@@ -198,5 +272,5 @@ RECOMMENDATIONS = _answer(
     ["basket ASC", "rank ASC"],
 )
 
-KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, EVALUATION, MATCHES, RECOMMENDATIONS)}
+KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, THEMES, SUBSTITUTES, EVALUATION, MATCHES, RECOMMENDATIONS)}
 EXPORTED_PARTS = list(dict.fromkeys(part.name for kind in KINDS.values() for part in kind.parts if part.order))

@@ -65,6 +65,11 @@ class Kind:
     def main(self) -> Part:
         return self.parts[0]
 
+    @property
+    def is_mined(self) -> bool:
+        """Whether it comes from a source, and has a run table, rather than from a method of another result."""
+        return any(part.name == "run" for part in self.parts)
+
     def layout(self, given: Collection[str]) -> "Layout":
         """The parts and columns that a result has if the options `given` are set."""
         wanted = {None, *given}

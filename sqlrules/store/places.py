@@ -129,7 +129,7 @@ def _obstacle(mark: Mark | None, place: Place, layout: Layout) -> str | None:
     """Why a new result may not take an object's name. What was mined and what was applied never replace each other."""
     if mark is None:
         return "was not made by sqlrules, which never replaces it"
-    was_mined = kinds.RUN in kinds.KINDS[mark.kind].parts
-    if fold(mark.result) == fold(place.name) and was_mined == (kinds.RUN in layout.kind.parts):
+    was_mined = kinds.KINDS[mark.kind].is_mined
+    if fold(mark.result) == fold(place.name) and was_mined == layout.kind.is_mined:
         return None
     return f"is part of the result {mark.result!r}" if was_mined else "holds applied rules"

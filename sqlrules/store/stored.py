@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
+from sqlrules.options import Options
 from sqlrules.store import kinds
 from sqlrules.store.layout import BaseTables, Kind, Part
 from sqlrules.store.places import Inventory, Place, check_format
@@ -28,13 +29,13 @@ class Run:
     finished_at: datetime
     source: str  # empty if the user has blanked it
     source_files: list[str]
-    options: dict[str, Any]
-    engine: str
+    options: dict[str, Any]  # with the default of any that is newer than the run
+    engine: str | None
     seconds: float
     segments: int
     baskets: int
     skipped_rows: int
-    itemsets: int
+    itemsets: int | None
     rules: int | None
 
 
@@ -76,7 +77,7 @@ def read_stored(session: Session, inventory: Inventory, place: Place) -> Stored:
     mark = objects[""].mark
     check_format(name, mark.format)
     kind, run = kinds.KINDS[mark.kind], None
-    if kinds.RUN in kind.parts:
+    if kind.is_mined:
         run = _read_run(session, name, place.table(kinds.RUN.suffix)) if kinds.RUN.suffix in objects else None
         if run is None:
             raise dropped
@@ -97,7 +98,7 @@ def stored_results(session: Session) -> Iterator[Stored]:
 def _read_run(session: Session, name: str, table: Table) -> Run | None:
     check_format(name, session.value(SQL.query("format", run=table)))
     for finished_at, source, files, options, *rest in session.run(SQL.query("run", run=table)):
-        return Run(finished_at, source, files, json.loads(options), *rest)
+        return Run(finished_at, source, files, asdict(Options()) | json.loads(options), *rest)
     return None
 
 

@@ -12,6 +12,11 @@ def rule_items(tables: BaseTables) -> Query:
     return SQL.query("rule_items", rules=tables.main, rule_key=rule_key)
 
 
+def theme_items(tables: BaseTables) -> Query:
+    theme_key = snippet("theme" if tables.segment_type is None else "segment, theme")
+    return SQL.query("theme_items", themes=tables.main, theme_key=theme_key)
+
+
 def measures(tables: BaseTables) -> Query:
     return SQL.query("measures", rules=tables.main, run=tables.run, same_segment=_same_segment(tables))
 

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from sqlrules.db.render import Query, Relation, Table
 from sqlrules.errors import SqlRulesError
 from sqlrules.transactions.catalogue import Catalogue
 from sqlrules.transactions.statistics import Statistics
+
+if TYPE_CHECKING:
+    from sqlrules.counting.integer_baskets import IntegerBaskets
 
 
 class NoLinesInDuckDB(SqlRulesError):
@@ -27,6 +30,10 @@ class Transactions(ABC):
     @abstractmethod
     def lines_in_baskets(self, feature: str) -> Table:
         """The table of `sources.lines.Lines`, or NoLinesInDuckDB, which names the feature."""
+
+    @abstractmethod
+    def integer_baskets(self, items: Table) -> "IntegerBaskets":
+        """The baskets with every item as its id in `items.all_items`."""
 
     @abstractmethod
     def count_items_with(self, required: tuple[Table, ...]) -> Relation:

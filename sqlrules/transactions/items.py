@@ -75,3 +75,16 @@ def frequent_items(
     pairs = catalogue.same_row_pairs
     conflicts = session.table(SQL.query("conflicts", pairs=pairs, items=table)) if pairs else None
     return FrequentItems(thresholds, table, dictionary, conflicts, weights)
+
+
+def all_items(session: Session, transactions: Transactions, frequent: FrequentItems | None = None) -> Scratch:
+    """(id, segment_no, segment, item, is_ancestor) for every item. Frequent ones keep their ids; the rest follow."""
+    statistics, catalogue = transactions.statistics, transactions.catalogue
+    nodes = SQL.query("nodes", occurrences=catalogue.occurrences) if catalogue.same_row_pairs else None
+    query = SQL.query(
+        "all_items",
+        nodes=nodes or SQL.query("leaves", item_counts=statistics.item_counts),
+        segments=statistics.segments,
+        frequent=frequent.table if frequent else SQL.query("no_frequent_items", item_counts=statistics.item_counts),
+    )
+    return session.table(query)

@@ -1,6 +1,7 @@
 """Transactions whose lines are in DuckDB."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from sqlrules.db import build, types
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
@@ -10,6 +11,9 @@ from sqlrules.transactions.catalogue import catalogue_of
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.statistics import SizeCount, all_distinct, count_items, segment, summarise
+
+if TYPE_CHECKING:
+    from sqlrules.counting.integer_baskets import IntegerBaskets
 
 SQL = SqlFile("transactions/local")
 
@@ -66,6 +70,20 @@ class LocalTransactions(Transactions):
 
     def lines_in_baskets(self, feature: str) -> Table:
         return self._lines.table
+
+    def integer_baskets(self, items: Table) -> "IntegerBaskets":
+        from sqlrules.counting.integer_baskets import LocalBaskets  # Numba is slow to load
+
+        lines, has_buyers = self._lines, "customer" in self._lines.types
+        numbered = SQL.query(
+            "lines_as_ids",
+            lines=lines.table,
+            items=items,
+            code=self._basket_code,
+            customer=snippet("customer") if has_buyers else None,
+            same_segment=self._same_segment,
+        )
+        return LocalBaskets(self._session, items, numbered, self.statistics.line_count, lines.weighted, has_buyers)
 
     def count_items_with(self, required: tuple[Table, ...]) -> Relation:
         lines, baskets = self._lines, self._baskets_with(required)

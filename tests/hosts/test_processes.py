@@ -49,10 +49,11 @@ threading.Thread(target=work).start()
 
 FP_GROWTH = """
 import sqlrules
-from sqlrules.itemsets.fpgrowth.mining import KERNELS
+from sqlrules.compiled import Kernel
+import gc
 
 print(len(sqlrules.mine(":memory:", [[1, 2], [1, 2]], engine="fpgrowth")))
-print(sum(len(kernel.stats.cache_misses) for kernel in KERNELS))
+print(sum(len(each.compiled.stats.cache_misses) for each in gc.get_objects() if type(each) is Kernel))
 """
 
 
@@ -72,14 +73,15 @@ def test_a_thread_may_outlive_the_main_one(tmp_path):
 
 
 def test_damaged_cache_files_are_compiled_again_and_replaced(tmp_path):
-    from sqlrules.itemsets.fpgrowth import compiled, mining
+    from sqlrules.itemsets.fpgrowth import mining, tree
 
     mining.warm_up()
     # A copy of the cache, under the name that Numba gives this package's folder in NUMBA_CACHE_DIR.
-    where = "from sqlrules.itemsets.fpgrowth import mining\nprint(mining.KERNELS[0].stats[0])"
+    where = "from sqlrules.itemsets.fpgrowth import tree\nprint(tree.link_nodes.compiled.stats[0])"
     settings = {"NUMBA_CACHE_DIR": str(tmp_path)}
     (folder,) = map(Path, printed(where, tmp_path, **settings))
-    for file in Path(mining.KERNELS[0].stats.cache_path).glob(f"*_{compiled.SOURCES_DIGEST}-*"):
+    digest = tree.link_nodes.compiled.py_func.__qualname__.removeprefix("link_nodes")
+    for file in Path(tree.link_nodes.compiled.stats.cache_path).glob(f"*{digest}-*"):
         shutil.copy(file, folder)
     indexes, data = sorted(folder.glob("*.nbi")), sorted(folder.glob("*.nbc"))
     indexes[1].write_bytes(b"")

@@ -10,7 +10,7 @@ from helpers import mine, rules, store, store_rows
 from scipy.stats import hypergeom
 
 from sqlrules import SqlRulesError
-from sqlrules.rules.fisher import log_tail
+from sqlrules.chance.fisher import log_tail
 
 
 @pytest.mark.parametrize("option", ["antecedent", "consequent", "containing"])

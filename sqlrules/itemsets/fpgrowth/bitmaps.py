@@ -4,7 +4,7 @@ A conditional tree merges paths, and suits many baskets that are alike or weigh 
 few, bitmaps are far cheaper to search: a count is then an AND and a count of bits.
 """
 
-from sqlrules.itemsets.fpgrowth.compiled import Longs, bit_count, signed, step, unsigned
+from sqlrules.compiled import Longs, bit_count, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.workspace import IN_BITMAP, LEAF, Task, Workspace
 
 _MOST_WORDS = 1 << 21

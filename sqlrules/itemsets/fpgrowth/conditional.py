@@ -1,6 +1,6 @@
 """An itemset's conditional pattern base, and the conditional FP-tree that is built from it."""
 
-from sqlrules.itemsets.fpgrowth.compiled import prefetch, signed, step, unsigned
+from sqlrules.compiled import prefetch, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.tree import Nodes, add_path, start_tree
 from sqlrules.itemsets.fpgrowth.workspace import IN_TREE, Extensions, PatternBase, Task, Workspace
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from sqlrules.compiled import Ints, Longs, Records, kernel
 from sqlrules.db.arrow import from_numpy
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Records, kernel
 
 BATCH_ITEMSETS = 122_880  # one row group of DuckDB's
 

@@ -6,10 +6,9 @@ from contextlib import suppress
 from functools import partial
 
 from sqlrules.db import build
-from sqlrules.db.job import await_outcome
+from sqlrules.db.job import interruptibly
 from sqlrules.db.render import Query, Table, snippet
 from sqlrules.db.session import Scratch, Session, log
-from sqlrules.db.threads import in_background
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
 from sqlrules.itemsets.fpgrowth.shards import Shard, Workload
@@ -47,7 +46,7 @@ def store_itemsets(session: Session, items: FrequentItems, itemsets: Scratch | N
 
 def _load_kernels(session: Session) -> None:
     session.report("Loading FP-growth (the first time, it is compiled, which takes a few seconds)")
-    await_outcome(session, in_background(mining.warm_up))
+    interruptibly(session, mining.warm_up)
 
 
 def _trees(session: Session, encoded: EncodedBaskets, workload: Workload) -> Iterator[Tree]:

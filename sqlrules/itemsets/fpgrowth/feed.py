@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from sqlrules.compiled import Ints, Longs
 from sqlrules.db.arrow import to_numpy
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs
 
 Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # offsets, ranks, weights: see Tree.add
 

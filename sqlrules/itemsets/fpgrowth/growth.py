@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlrules.compiled import Ints, Longs, Records, kernel, signed, step
 from sqlrules.itemsets.fpgrowth.bitmaps import assign_bitmaps, draw_bitmaps, intersect_with_siblings, suits_bitmaps
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Records, kernel, signed, step
 from sqlrules.itemsets.fpgrowth.conditional import (
     build_conditional_tree,
     collect_pattern_base,

@@ -10,22 +10,17 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
+from sqlrules.compiled import Ints, Records
 from sqlrules.db.threads import Pool
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Records
-from sqlrules.itemsets.fpgrowth.decoding import Decoder, batch_starts, decode_itemsets
-from sqlrules.itemsets.fpgrowth.disk_cache import load_kernels
+from sqlrules.itemsets.fpgrowth.decoding import Decoder, batch_starts
 from sqlrules.itemsets.fpgrowth.feed import Baskets
-from sqlrules.itemsets.fpgrowth.growth import Constraints, TreeMiner, join_found, mine_items
-from sqlrules.itemsets.fpgrowth.tree import Tree, add_baskets, link_nodes, sort_baskets
+from sqlrules.itemsets.fpgrowth.growth import Constraints, TreeMiner, join_found
+from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
-
-KERNELS = (sort_baskets, add_baskets, link_nodes, mine_items, decode_itemsets)
 
 _CHUNKS_PER_THREAD = 32
 _POLL_SECONDS = 0.05
 _MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
-
-_warming_up = threading.Lock()
 
 
 def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[int]:
@@ -94,12 +89,7 @@ def decode(found: Records, decoder: Decoder, threads: int, batches: int = 8) -> 
 
 @cache
 def warm_up() -> None:
-    """Load the kernels from Numba's cache, or compile them if it is missing or damaged."""
-    with _warming_up:
-        load_kernels(KERNELS, _mine_one_basket)
-
-
-def _mine_one_basket() -> None:
+    """Load the kernels from Numba's cache, or compile them, by mining one basket."""
     ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Ints, Longs, Ranks, kernel, signed, step
+from sqlrules.compiled import Ints, Longs, Ranks, kernel, signed, step
 
 
 class Nodes(NamedTuple):

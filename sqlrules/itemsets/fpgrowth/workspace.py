@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlrules.itemsets.fpgrowth.compiled import Longs, Ranks, Records, step
+from sqlrules.compiled import Longs, Ranks, Records, step
 from sqlrules.itemsets.fpgrowth.tree import Nodes
 
 # How a task holds the baskets of its itemset.

@@ -6,9 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from sqlrules.db.job import await_outcome
+from sqlrules.db.job import interruptibly
 from sqlrules.db.session import Session
-from sqlrules.db.threads import in_background
 from sqlrules.errors import SqlRulesError, listing, require
 from sqlrules.sources.files import cells
 from sqlrules.sources.files.layout import HEAD_ROWS, NumberedRow, find_header, find_layout
@@ -31,7 +30,7 @@ def basket_rows(session: Session, file: Path, wanted: WantedColumns) -> Iterator
 
 def _choose_sheet(session: Session, file: Path, wanted: WantedColumns) -> Any:
     """The sheet that was named, or else the one with the named columns, or else the largest."""
-    sheets = await_outcome(session, in_background(lambda: _read_sheets(file, wanted.options.sheet)))
+    sheets = interruptibly(session, lambda: _read_sheets(file, wanted.options.sheet))
     if not sheets:
         raise SqlRulesError(
             f"{file} has no data" + (f" on sheet {wanted.options.sheet!r}." if wanted.options.sheet else ".")

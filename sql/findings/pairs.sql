@@ -1,0 +1,77 @@
+-- Themes and substitutes: from the pairs that Python has judged to the rows that are stored.
+
+-- name: segment_baskets
+--   $segments
+SELECT baskets FROM $segments ORDER BY segment_no ASC;
+
+-- name: members
+-- The items of each theme. Themes are numbered through all segments, and a lower `place` is more central.
+--   $members  theme_no, place, id
+--   $items    all items
+SELECT theme_no, place, segment, item FROM $members JOIN $items USING (id);
+
+-- name: theme_amounts
+-- The lines of each theme's items, in the baskets that hold two or more of them.
+--   $lines, $members
+WITH by_basket AS (
+    SELECT theme_no, sum(amount * weight) AS amount
+    FROM $lines AS line
+    JOIN $members AS member ON member.item = line.item AND member.segment IS NOT DISTINCT FROM line.segment
+    GROUP BY theme_no, basket
+    HAVING min(place) < max(place)
+)
+SELECT theme_no, CAST(coalesce(sum(amount), 0) AS DOUBLE) AS amount FROM by_basket GROUP BY theme_no;
+
+-- name: no_amounts
+SELECT 0::BIGINT AS theme_no, 0::DOUBLE AS amount WHERE false;
+
+-- name: themes
+--   $members
+--   $figures  each theme's baskets, and those of its first two items
+--   $amounts  theme_amounts
+WITH listed AS (
+    SELECT theme_no, segment, list(item ORDER BY place ASC) AS items FROM $members GROUP BY theme_no, segment
+)
+SELECT
+    segment,
+    CAST(row_number() OVER (PARTITION BY segment ORDER BY theme_no ASC) AS INTEGER) AS theme,
+    items,
+    CAST(len(items) AS INTEGER) AS size,
+    baskets,
+    count,
+    expected_count,
+    count::DOUBLE / expected_count AS adjusted_lift,
+    p_value,
+    amount
+FROM listed
+JOIN $figures USING (theme_no)
+LEFT JOIN $amounts USING (theme_no)
+ORDER BY theme_no ASC;
+
+-- name: grouped_items
+-- Each item with each of its values of `within`, which are numbered through all segments.
+--   $values  segment, item, value
+--   $items   all items
+SELECT id, item.segment, item.item, value, dense_rank() OVER (ORDER BY segment_no ASC, value ASC) AS group_no
+FROM $values AS valued
+JOIN $items AS item ON item.item = valued.item AND item.segment IS NOT DISTINCT FROM valued.segment;
+
+-- name: group_members
+--   $groups  grouped_items
+SELECT id, group_no FROM $groups;
+
+-- name: substitutes
+-- Two items that share several values stand once, under the first.
+--   $pairs, $groups
+SELECT
+    one.segment,
+    one.item,
+    two.item AS other,
+    one.value AS group_value,
+    pair.*,
+    count::DOUBLE / expected_count AS adjusted_lift
+FROM $pairs AS pair
+JOIN $groups AS one ON one.id = pair.id
+JOIN $groups AS two ON two.id = pair.other_id AND two.group_no = one.group_no
+QUALIFY row_number() OVER (PARTITION BY pair.id, pair.other_id ORDER BY one.group_no ASC) = 1
+ORDER BY p_value ASC, pair.id ASC, pair.other_id ASC;

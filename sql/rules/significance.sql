@@ -1,0 +1,130 @@
+-- Rules against chance. A rule's `row` is its rowid in the table that holds it.
+
+-- name: rule_sides
+-- What the model of basket sizes needs.
+--   $rules
+SELECT rowid AS row, segment_no, antecedent_count, consequent_count, baskets, antecedent, consequent FROM $rules;
+
+-- name: some_rows
+--   $rows, $first, $stop
+SELECT * FROM $rows WHERE row - (SELECT min(row) FROM $rows) BETWEEN $first AND $stop - 1;
+
+-- name: expectations
+--   $rows  what the model gave
+SELECT row, expected_count, CAST(population AS BIGINT) AS population FROM $rows;
+
+-- name: no_expectations
+SELECT 0::BIGINT AS row, 0::DOUBLE AS expected_count, 0::BIGINT AS population WHERE false;
+
+-- name: with_expected_counts
+-- Where the model gave nothing, the baseline is the plain one: independence among all baskets.
+--   $rules
+--   $by_size  expectations
+WITH expected AS (
+    SELECT
+        rule.*,
+        coalesce(model.expected_count, antecedent_count::DOUBLE * consequent_count / baskets) AS expected_count,
+        coalesce(model.population, baskets) AS population
+    FROM $rules AS rule
+    LEFT JOIN $by_size AS model ON model.row = rule.rowid
+)
+SELECT *, count::DOUBLE / nullif(expected_count, 0) AS adjusted_lift FROM expected;
+
+-- name: contingency_tables
+-- Many rules have the same counts, and so the same p-value.
+--   $rules
+SELECT DISTINCT count, antecedent_count, consequent_count, population FROM $rules;
+
+-- name: p_values
+-- A p-value that could sit on a threshold keeps 12 digits, so that one of exactly 1/20 meets 0.05.
+--   $logged  contingency_tables, with log_p
+SELECT
+    *,
+    CASE WHEN log_p > -20 THEN round(exp(log_p), 12 - CAST(ceil(log_p / ln(10)) AS INTEGER)) ELSE exp(log_p) END AS p_value
+FROM $logged;
+
+-- name: with_p_values
+--   $rules, $p_values
+SELECT rule.*, log_p, p_value
+FROM $rules AS rule
+JOIN $p_values USING (count, antecedent_count, consequent_count, population);
+
+-- name: catalogue_sizes
+-- How many items each segment has.
+--   $item_counts, $segments
+SELECT segment_no, count(*) AS items
+FROM $item_counts AS item
+JOIN $segments AS segment ON item.segment IS NOT DISTINCT FROM segment.segment
+GROUP BY segment_no;
+
+-- name: fewest_tests
+-- No rule's level is above max_p divided by this: that of a pair in the smallest catalogue.
+--   $catalogue_sizes
+SELECT coalesce(min(2 * items::DOUBLE * (items - 1)), 1) FROM $catalogue_sizes WHERE items > 1;
+
+-- name: passes_adjusted_level
+-- Rules of `size` items share max_p / 2^(size - 1). The source's items could form
+-- C(items, size) * (2^size - 2) of them. In logarithms, as those numbers can be vast.
+--   $max_p
+log_p <= ln($max_p) - (size - 1) * ln(2) - ln(2 ^ size - 2)
+    - list_sum(list_transform(range(size), lambda taken: ln((items - taken)::DOUBLE / (taken + 1)::DOUBLE)))
+    + 1e-12;
+
+-- name: significant
+--   $tested           with_p_values
+--   $catalogue_sizes
+--   $passes           the test
+WITH sized AS (
+    SELECT *, len(antecedent) + len(consequent) AS size FROM $tested JOIN $catalogue_sizes USING (segment_no)
+)
+SELECT * EXCLUDE (log_p, items, size) FROM sized WHERE $passes;
+
+-- name: contrasts
+-- Each rule against each that drops one antecedent item. Among the baskets of what is left, does that item go
+-- with the consequent? So those baskets are the population, and the shorter rule's count is the consequent's.
+--   $rules, $itemsets
+--   $dictionary  of the frequent items
+WITH shortened AS (
+    SELECT
+        *,
+        rowid AS rule_row,
+        unnest(antecedent) AS dropped,
+        xor(antecedent_key, unnest(list_select((SELECT key_by_id FROM $dictionary), antecedent))) AS part_key
+    FROM $rules
+    WHERE len(antecedent) > 1
+)
+SELECT
+    rule_row,
+    rule.segment_no,
+    antecedent,
+    consequent,
+    list_filter(antecedent, lambda id: id <> dropped) AS shorter,
+    rule.count,
+    antecedent_count,
+    whole.count AS consequent_count,
+    part.count AS population,
+    baskets
+FROM shortened AS rule
+JOIN $itemsets AS part ON part.key = rule.part_key
+JOIN $itemsets AS whole ON whole.key = xor(part.key, rule.consequent_key);
+
+-- name: contrast_sides
+--   $contrasts
+SELECT rowid AS row, segment_no, antecedent_count, consequent_count, baskets, antecedent, shorter || consequent, shorter
+FROM $contrasts;
+
+-- name: contrast_tables
+-- One more item means a larger basket, which alone raises confidence. The stricter of the two tests is taken.
+--   $contrasts
+--   $by_size    expectations
+SELECT contrast.* REPLACE (least(contrast.population, model.population) AS population)
+FROM $contrasts AS contrast
+LEFT JOIN $by_size AS model ON model.row = contrast.rowid;
+
+-- name: productive
+--   $rules
+--   $passed  the contrasts that are significant
+SELECT rule.*
+FROM $rules AS rule
+LEFT JOIN (SELECT rule_row, count(*) AS contrasts FROM $passed GROUP BY rule_row) ON rule_row = rule.rowid
+WHERE len(antecedent) IN (1, contrasts);

@@ -1,0 +1,107 @@
+"""Baskets as arrays, by basket and by item, for the kernels that count on them."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+
+from sqlrules.compiled import Ints, Longs, kernel
+from sqlrules.db.arrow import to_numpy
+
+NO_BUYER = -1
+
+
+class IdLists(NamedTuple):
+    """List i is ids[offsets[i]:offsets[i + 1]]. None is empty."""
+
+    offsets: Longs
+    ids: Ints
+
+    @classmethod
+    def of(cls, lists: pa.ChunkedArray) -> Self:
+        whole = lists.combine_chunks()
+        offsets = to_numpy(whole.offsets).astype(np.int64) if len(whole) else np.zeros(1, np.int64)
+        return cls(offsets - offsets[0], to_numpy(whole.flatten()).astype(np.int32))
+
+    @classmethod
+    def of_columns(cls, *columns: Ints | Longs) -> Self:
+        """Lists of one length, such as pairs."""
+        return cls(np.arange(len(columns[0]) + 1) * len(columns), np.column_stack(columns).ravel().astype(np.int32))
+
+    def lengths(self) -> Longs:
+        return np.diff(self.offsets)
+
+    def first_ids(self) -> Ints:
+        return self.ids[self.offsets[:-1]]
+
+    def take(self, places: Longs) -> "IdLists":
+        lengths = self.lengths()[places]
+        offsets = offsets_of(lengths)
+        shifts = np.repeat(self.offsets[places] - offsets[:-1], lengths)
+        return IdLists(offsets, self.ids[np.arange(offsets[-1]) + shifts])
+
+    def followed_by(self, other: "IdLists") -> "IdLists":
+        return IdLists(np.append(self.offsets, other.offsets[1:] + self.offsets[-1]), np.append(self.ids, other.ids))
+
+    def distinct(self) -> tuple["IdLists", Longs]:
+        """Each set of ids once, and the place of each list among those. Sets are told apart by a 64-bit hash."""
+        codes = np.random.default_rng(0).integers(2**64, size=self.ids.max(initial=0) + 1, dtype=np.uint64)
+        hashes = np.add.reduceat(codes[self.ids], self.offsets[:-1])
+        _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
+        return self.take(firsts), places
+
+
+class Batch(NamedTuple):
+    """Some whole baskets, each with its distinct items. A basket without items is not among them."""
+
+    baskets: IdLists
+    weights: Longs
+    buyers: Longs  # a number for each customer, or NO_BUYER
+
+    @classmethod
+    def of_lines(cls, places: Ints, ids: Ints, weights: Longs, buyers: Longs) -> Self:
+        """Line i is the item `ids[i]` in the basket `places[i]`, which indexes `weights` and `buyers`."""
+        offsets, grouped = offsets_of(np.bincount(places, minlength=len(weights))), np.empty(len(ids), np.int32)
+        _group_lines(places, ids, offsets[:-1].copy(), grouped)
+        _drop_repeats(offsets, grouped, np.full(ids.max(initial=0) + 1, -1, np.int32))
+        filled = np.diff(offsets) > 0
+        return cls(IdLists(np.append(0, offsets[1:][filled]), grouped[: offsets[-1]]), weights[filled], buyers[filled])
+
+    def tid_lists(self, items: int, order: Longs | None = None) -> IdLists:
+        """For each id below `items`, the baskets that hold it, in an order of the baskets. These lists may be empty."""
+        offsets = offsets_of(np.bincount(self.baskets.ids, minlength=items))
+        tids = np.empty(offsets[-1], np.int32)
+        _transpose(self.baskets, np.arange(len(self.weights)) if order is None else order, offsets[:-1].copy(), tids)
+        return IdLists(offsets, tids)
+
+
+def offsets_of(lengths: Longs) -> Longs:
+    return np.append(0, np.cumsum(lengths, dtype=np.int64))
+
+
+@kernel
+def _group_lines(places: Ints, ids: Ints, cursors: Longs, grouped: Ints) -> None:
+    for line in range(len(ids)):
+        grouped[cursors[places[line]]] = ids[line]
+        cursors[places[line]] += 1
+
+
+@kernel
+def _drop_repeats(offsets: Longs, ids: Ints, last_seen_in: Ints) -> None:
+    kept = start = 0
+    for basket in range(len(offsets) - 1):
+        for line in range(start, offsets[basket + 1]):
+            item = ids[line]
+            ids[kept] = item
+            kept += last_seen_in[item] != basket
+            last_seen_in[item] = basket
+        start, offsets[basket + 1] = offsets[basket + 1], kept
+
+
+@kernel
+def _transpose(baskets: IdLists, order: Longs, cursors: Longs, tids: Ints) -> None:
+    for basket in order:
+        for line in range(baskets.offsets[basket], baskets.offsets[basket + 1]):
+            item = baskets.ids[line]
+            tids[cursors[item]] = basket
+            cursors[item] += 1

@@ -1,0 +1,111 @@
+"""Counting given itemsets in each group of a batch's baskets, such as each size or each buyer.
+
+Itemsets that have the same rarest item are counted together, on bitmaps of just that item's baskets.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlrules.compiled import Ints, Longs, bit_count, kernel, step
+from sqlrules.counting.batch import Batch, IdLists
+
+_ROWS_AT_ONCE = 1 << 21
+
+
+class _Grouped(NamedTuple):
+    """A batch whose tid lists ascend by group, and by weight within a group."""
+
+    baskets: IdLists
+    tids: IdLists
+    groups: Longs
+    weights: Longs
+
+
+class _Bitmaps(NamedTuple):
+    starts: Longs  # by id: where the item's bitmap starts in `words`, or -1 if it has none now
+    words: Longs
+
+
+class _Counts(NamedTuple):
+    itemsets: Ints
+    groups: Longs
+    counts: Longs
+
+
+def count_by_group(batch: Batch, groups: Longs, itemsets: IdLists) -> Iterator[tuple[Ints, Longs, Longs]]:
+    """Rows of (itemset, group, count), without zeros. One itemset's rows come together, ascending by group."""
+    items = max(batch.baskets.ids.max(initial=0), itemsets.ids.max(initial=0)) + 1
+    tids = batch.tid_lists(items, np.lexsort((batch.weights, groups)))
+    grouped, supports = _Grouped(batch.baskets, tids, groups, batch.weights), tids.lengths()
+    rarest = np.minimum.reduceat((supports * items + np.arange(items))[itemsets.ids], itemsets.offsets[:-1]) % items
+    order = np.argsort(rarest)
+    # An item with a bitmap has at least as many lines as the bitmap has bits.
+    bitmaps = _Bitmaps(np.full(items, -1), np.empty(len(batch.baskets.ids) // 64 + items, np.int64))
+    room = _ROWS_AT_ONCE + supports.max()
+    while len(order):
+        found = _Counts(np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.int64))
+        done, rows = _count(grouped, itemsets, order, rarest, bitmaps, found)
+        yield found.itemsets[:rows], found.groups[:rows], found.counts[:rows]
+        order = order[done:]
+
+
+@kernel
+def _count(
+    grouped: _Grouped, itemsets: IdLists, order: Longs, rarest: Longs, bitmaps: _Bitmaps, found: _Counts
+) -> tuple[int, int]:
+    """Count the itemsets in an order until `found` is full. Gives how many are done, and the rows that they made."""
+    done = rows = 0
+    while done < len(order) and rows < _ROWS_AT_ONCE:
+        item, start, stop = rarest[order[done]], done, done
+        while stop < len(order) and rarest[order[stop]] == item:
+            stop += 1
+        tids = grouped.tids.ids[grouped.tids.offsets[item] : grouped.tids.offsets[item + 1]]
+        _draw_bitmaps(grouped.baskets, tids, itemsets, order[start:stop], bitmaps)
+        while done < stop and rows < _ROWS_AT_ONCE:
+            rows = _count_one(grouped, tids, itemsets, order[done], bitmaps, found, rows)
+            done += 1
+        for itemset in order[start:stop]:
+            for place in range(itemsets.offsets[itemset], itemsets.offsets[itemset + 1]):
+                bitmaps.starts[itemsets.ids[place]] = -1
+    return done, rows
+
+
+@step
+def _draw_bitmaps(baskets: IdLists, tids: Ints, itemsets: IdLists, chosen: Longs, bitmaps: _Bitmaps) -> None:
+    """For each item of some itemsets, a bit for each of the baskets `tids` that holds it."""
+    used = 0
+    for itemset in chosen:
+        for place in range(itemsets.offsets[itemset], itemsets.offsets[itemset + 1]):
+            if bitmaps.starts[itemsets.ids[place]] < 0:
+                bitmaps.starts[itemsets.ids[place]] = used
+                used += (len(tids) + 63) // 64
+    for word in range(used):
+        bitmaps.words[word] = 0
+    for bit in range(len(tids)):
+        for line in range(baskets.offsets[tids[bit]], baskets.offsets[tids[bit] + 1]):
+            start = bitmaps.starts[baskets.ids[line]]
+            if start >= 0:
+                bitmaps.words[start + (bit >> 6)] |= 1 << (bit & 63)
+
+
+@step
+def _count_one(
+    grouped: _Grouped, tids: Ints, itemsets: IdLists, itemset: int, bitmaps: _Bitmaps, found: _Counts, rows: int
+) -> int:
+    groups, weights = grouped.groups, grouped.weights
+    for word in range((len(tids) + 63) // 64):
+        bits = -1
+        for place in range(itemsets.offsets[itemset], itemsets.offsets[itemset + 1]):
+            bits &= bitmaps.words[bitmaps.starts[itemsets.ids[place]] + word]
+        last = tids[min(64 * word + 63, len(tids) - 1)]
+        while bits:
+            basket = tids[64 * word + bit_count((bits & -bits) - 1)]
+            rest_is_alike = groups[basket] == groups[last] and weights[basket] == weights[last]
+            if rows == 0 or found.itemsets[rows - 1] != itemset or found.groups[rows - 1] != groups[basket]:
+                found.itemsets[rows], found.groups[rows], found.counts[rows] = itemset, groups[basket], 0
+                rows += 1
+            found.counts[rows - 1] += weights[basket] * (bit_count(bits) if rest_is_alike else 1)
+            bits = 0 if rest_is_alike else bits & (bits - 1)
+    return rows

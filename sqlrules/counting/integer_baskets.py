@@ -1,0 +1,125 @@
+"""All baskets as integers, wherever they are, for counts that SQL would be slow at. A task sees a batch at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from sqlrules.counting.batch import NO_BUYER, Batch
+from sqlrules.db.arrow import from_numpy, to_numpy
+from sqlrules.db.job import interruptibly
+from sqlrules.db.planning import in_chunks
+from sqlrules.db.render import Relation, Sql, SqlFile, Table, snippet
+from sqlrules.db.session import Session
+
+SQL = SqlFile("counting/baskets")
+
+Columns: TypeAlias = tuple[NDArray[Any], ...]
+# Yields rows of whole numbers, some at a time: one or more keys, and a count. It must pickle, to run on Spark.
+# The rows of one first key are adjacent, ascend by their other keys, and have no keys twice.
+Task: TypeAlias = Callable[[Batch], Iterable[Columns]]
+
+_BATCH_SHARE = 0.2  # of memory_limit
+_BYTES_PER_LINE = 40
+
+
+class IntegerBaskets(ABC):
+    def __init__(self, session: Session, items: Table) -> None:
+        self.session = session
+        self.items = items  # id (from 1), segment_no, is_ancestor: every item of every segment
+        segments, ancestors = session.arrow(SQL.query("items_by_id", items=items)).columns
+        self.segment_of = np.append(0, to_numpy(segments)).astype(np.int64)
+        self.is_ancestor = np.append(0, to_numpy(ancestors)).astype(bool)
+
+    @property
+    def is_one_batch(self) -> bool:
+        """If so, a task's counts are the whole ones, and it may leave out those that are too small."""
+        return False
+
+    @abstractmethod
+    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+        """A task's rows, with their counts summed over the batches, if those reach `least`. In a task's order."""
+
+
+class LocalBaskets(IntegerBaskets):
+    """Baskets in DuckDB. They are read once if they fit in a share of the memory, and else for each task."""
+
+    def __init__(
+        self, session: Session, items: Table, lines: Relation, line_count: int, weighted: bool, buyers: bool
+    ) -> None:
+        """`lines` are (basket, id, weight, customer), with an integer for each basket."""
+        super().__init__(session, items)
+        self._lines, self._weighted, self._has_buyers = lines, weighted, buyers
+        if buyers:
+            self._lines = SQL.query("with_buyers", lines=lines, buyers=session.table(SQL.query("buyers", lines=lines)))
+        batches = int(line_count * _BYTES_PER_LINE / (session.resources.memory * _BATCH_SHARE)) + 1
+        # All baskets of one buyer are in one batch, so that counts of buyers add up.
+        self._batches = in_chunks(snippet("hash(coalesce(buyer, basket))" if buyers else "hash(basket)"), batches)
+
+    @property
+    def is_one_batch(self) -> bool:
+        return len(self._batches) == 1
+
+    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+        session = self.session
+        if self.is_one_batch:
+            rows = self._run(task, self._only_batch, keys)
+            enough = rows[-1] >= least
+            return rows if enough.all() else tuple(column[enough] for column in rows)
+        with session.scope():
+            partial_sums = None
+            for in_batch in self._batches:
+                rows = self._run(task, self._read(in_batch), keys)
+                registered = session.register("batch_counts", as_table(rows))
+                partial_sums = session.append(partial_sums, SQL.query("batch_counts", rows=registered))
+                session.drop(registered)
+            return as_columns(session.arrow(SQL.query("summed_counts", rows=partial_sums, least=least)))
+
+    @cached_property
+    def _only_batch(self) -> Batch:
+        return self._read(self._batches[0])
+
+    def _run(self, task: Task, batch: Batch, keys: int) -> Columns:
+        def run() -> Columns:
+            return joined(self.session.until_cancelled(task(batch)), keys + 1)
+
+        return interruptibly(self.session, run)
+
+    def _read(self, in_batch: Sql) -> Batch:
+        columns = [snippet("basket"), snippet("id")]
+        columns += [snippet("weight")] if self._weighted else []
+        columns += [snippet("coalesce(buyer, $none) AS buyer", none=NO_BUYER)] if self._has_buyers else []
+        lines = self.session.arrow(SQL.query("batch_lines", lines=self._lines, columns=columns, in_batch=in_batch))
+        return interruptibly(self.session, partial(_to_batch, lines))
+
+
+def joined(parts: Iterable[Columns], width: int) -> Columns:
+    columns = zip([np.empty(0, np.int32)] * width, *parts, strict=True)
+    return tuple(map(np.concatenate, columns))
+
+
+def as_table(rows: Columns) -> pa.Table:
+    names = [*(f"key_{place}" for place in range(len(rows) - 1)), "count"]
+    return pa.table([from_numpy(column.astype(np.int64)) for column in rows], names)
+
+
+def as_columns(table: pa.Table) -> Columns:
+    return tuple(to_numpy(column).copy() for column in table.columns)
+
+
+def _to_batch(lines: pa.Table) -> Batch:
+    numbered = lines["basket"].combine_chunks().dictionary_encode()
+    places, baskets = to_numpy(numbered.indices).copy(), len(numbered.dictionary)
+
+    def of_baskets(column: str, default: int) -> NDArray[np.int64]:
+        values = np.full(baskets, default, np.int64)
+        if column in lines.column_names:
+            values[places] = to_numpy(lines[column])
+        return values
+
+    ids = to_numpy(lines["id"]).astype(np.int32)
+    return Batch.of_lines(places, ids, of_baskets("weight", 1), of_baskets("buyer", NO_BUYER))

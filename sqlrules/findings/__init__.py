@@ -1,0 +1,1 @@
+"""What needs no threshold: themes and substitutes. Both compare pairs of items with chance."""

@@ -1,0 +1,96 @@
+"""Pairs of items against chance: the stage that themes and substitutes share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from sqlrules.chance import significance
+from sqlrules.chance.baseline import Baseline
+from sqlrules.compiled import Floats, Ints, Longs
+from sqlrules.db.arrow import from_numpy, to_numpy
+from sqlrules.db.render import SqlFile, Table
+from sqlrules.db.session import Session
+from sqlrules.options import DEFAULT_MAX_P, Options
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import all_items
+
+SQL = SqlFile("findings/pairs")
+
+# A finding must beat chance by this factor. In a large shop, even the model's own error is significant.
+_MARGIN = 1.1
+
+
+@dataclass(frozen=True)
+class ComparedPairs:
+    items: NDArray[Any]
+    others: NDArray[Any]
+    counts: Floats
+    expected: Floats
+
+    def where(self, chosen: NDArray[Any]) -> Self:
+        return replace(self, **{name: values[chosen] for name, values in vars(self).items()})
+
+
+class PairTests:
+    """The baskets of a source, with all that is needed to judge any pair of their items."""
+
+    def __init__(self, session: Session, transactions: Transactions, options: Options, baseline: str | None) -> None:
+        self.session = session
+        self.items = all_items(session, transactions)
+        self.baskets = transactions.integer_baskets(self.items)
+        self._baseline = Baseline(self.baskets, even_for_one_size=baseline == "size")
+        self._is_plain = baseline == "plain" or (baseline is None and options.shape == "wide")
+        self._max_p = DEFAULT_MAX_P if options.max_p is None else options.max_p
+        totals = session.arrow(SQL.query("segment_baskets", segments=transactions.statistics.segments)).column(0)
+        # By id:
+        self.item_counts = self._baseline.item_counts.astype(float)
+        self.segment_of = self.baskets.segment_of
+        self.segment_baskets: Longs = to_numpy(totals)[self.segment_of]
+
+    def commonest_first(self, least: int) -> Longs:
+        """The ids of the items that reach a count, segment by segment."""
+        ids = np.flatnonzero(self.item_counts >= least)
+        return ids[np.lexsort((-self.item_counts[ids], self.segment_of[ids]))]
+
+    def expected(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
+        by_size = self._baseline.counts_size(self.segment_of, self.segment_baskets) & (not self._is_plain)
+        if by_size[1:].all():
+            return self._baseline.of_pairs(items, others)
+        plain = self.item_counts[items] * self.item_counts[others] / self.segment_baskets[items]
+        return np.where(by_size[items], self._baseline.of_pairs(items, others), plain)
+
+    def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
+        """Which pairs pass `max_p`, given how many pairs were tested in each segment."""
+        return self._passes(significance.log_p_of_more, replace(pairs, expected=pairs.expected * _MARGIN), tests)
+
+    def less_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
+        return self._passes(significance.log_p_of_fewer, replace(pairs, expected=pairs.expected / _MARGIN), tests)
+
+    def register(self, pairs: ComparedPairs, log_p: Callable[..., Floats], **further: NDArray[Any]) -> Table:
+        """A table of (id, other_id, count, item_count, other_count, expected_count, p_value), and further columns."""
+        columns = {
+            "id": pairs.items,
+            "other_id": pairs.others,
+            "count": pairs.counts.astype(np.int64),
+            "item_count": self.item_counts[pairs.items].astype(np.int64),
+            "other_count": self.item_counts[pairs.others].astype(np.int64),
+            "expected_count": pairs.expected,
+            "p_value": np.exp(self._log_p(log_p, pairs, 0)),
+            **further,
+        }
+        return self.session.register("pairs", pa.table({name: from_numpy(each) for name, each in columns.items()}))
+
+    def _passes(self, log_p: Callable[..., Floats], pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
+        with np.errstate(divide="ignore"):  # max_p may be 0
+            levels = np.log(self._max_p / np.maximum(1, tests))[self.segment_of[pairs.items]]
+        passes: NDArray[np.bool_] = self._log_p(log_p, pairs, levels) <= levels
+        return passes
+
+    def _log_p(self, log_p: Callable[..., Floats], pairs: ComparedPairs, levels: Floats | float) -> Floats:
+        left, right = self.item_counts[pairs.items], self.item_counts[pairs.others]
+        total = significance.population(left, right, pairs.expected)
+        return log_p(pairs.counts, left, right, total, self.session.check_cancelled, levels)

@@ -1,0 +1,60 @@
+"""`substitutes`: two items of one group that are bought together less than chance."""
+
+import numpy as np
+
+from sqlrules.chance.significance import log_p_of_fewer
+from sqlrules.compiled import Longs
+from sqlrules.counting.batch import IdLists, offsets_of
+from sqlrules.counting.totals import count_itemsets
+from sqlrules.db.arrow import to_numpy
+from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.session import Session
+from sqlrules.findings.pairs import ComparedPairs, PairTests
+from sqlrules.options import Options
+from sqlrules.rules.filters import item_values
+from sqlrules.transactions.interface import Transactions
+
+SQL = SqlFile("findings/pairs")
+
+# Below this, even a pair that never occurs is no surprise. Leaving such pairs untested spares the others' level.
+_LEAST_EXPECTED = 4
+
+
+def find_substitutes(session: Session, transactions: Transactions, options: Options) -> Query:
+    # Plain independence forgets that one item takes a place in the basket, and so sees substitutes everywhere.
+    tests = PairTests(session, transactions, options, options.baseline or "size")
+    groups = session.table(
+        SQL.query("grouped_items", values=item_values(transactions.catalogue, "within"), items=tests.items)
+    )
+    ids, group_numbers = map(to_numpy, session.arrow(SQL.query("group_members", groups=groups)).columns)
+
+    session.report("Counting pairs")
+    items, others = _candidates(tests, ids, group_numbers)
+    counts = count_itemsets(tests.baskets, IdLists.of_columns(items, others))
+    pairs = ComparedPairs(items, others, counts.astype(float), tests.expected(items, others))
+    pairs = pairs.where(tests.less_than_chance(pairs, np.bincount(tests.segment_of[items]).astype(float)))
+    if not len(pairs.items):
+        session.note(
+            f"No substitutes were found. {len(items):,} pairs with one value of {options.within!r} were common enough "
+            "to tell, and none is bought together clearly less often than chance."
+        )
+    return SQL.query("substitutes", pairs=tests.register(pairs, log_p_of_fewer), groups=groups)
+
+
+def _candidates(tests: PairTests, ids: Longs, groups: Longs) -> tuple[Longs, Longs]:
+    """The pairs of a group that chance gives often enough, whether or not they occur. The lower id is first."""
+    order = np.lexsort((-tests.item_counts[ids], groups))
+    order = order[tests.item_counts[ids[order]] >= _LEAST_EXPECTED]
+    ids, groups, places = ids[order], groups[order], np.arange(len(order))
+    # An item's partners are the next rarer ones, up to a place that is found by bisection.
+    low, high = places + 1, np.searchsorted(groups, groups, side="right")
+    while len(open_ := np.flatnonzero(low < high)):
+        middle = (low[open_] + high[open_]) // 2
+        is_enough = tests.expected(ids[open_], ids[middle]) >= _LEAST_EXPECTED
+        low[open_[is_enough]], high[open_[~is_enough]] = middle[is_enough] + 1, middle[~is_enough]
+    partners = low - places - 1
+    firsts = np.repeat(places, partners)
+    seconds = firsts + 1 + np.arange(len(firsts)) - offsets_of(partners)[firsts]
+    one, other = ids[firsts].astype(np.int64), ids[seconds].astype(np.int64)
+    keys = np.unique(np.minimum(one, other) << 32 | np.maximum(one, other))  # two items may share several groups
+    return keys >> 32, keys & 0xFFFFFFFF

@@ -1,0 +1,21 @@
+"""`customer`: how many distinct buyers stand behind each rule."""
+
+import pyarrow as pa
+
+from sqlrules.counting.batch import IdLists
+from sqlrules.counting.integer_baskets import IntegerBaskets
+from sqlrules.counting.totals import count_buyers
+from sqlrules.db.arrow import from_numpy
+from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.session import Scratch, Session
+
+SQL = SqlFile("rules/filters")
+
+
+def with_customers(session: Session, rules: Scratch, baskets: IntegerBaskets, least: int = 0) -> Query:
+    """The rules, with their sides as ids, that have enough `customers`."""
+    session.report("Counting customers")
+    rows, lists = session.arrow(SQL.query("whole_itemsets", rules=rules)).columns
+    itemsets, places = IdLists.of(lists).distinct()
+    counts = pa.table({"row": rows, "customers": from_numpy(count_buyers(baskets, itemsets)[places])})
+    return SQL.query("with_customers", rules=rules, counts=session.register("customers", counts), least=least)
