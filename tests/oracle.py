@@ -136,6 +136,7 @@ class Segment:
             shares = 2 ** (size - 1) * comb(len(self.items), size) * (2**size - 2) if options.get("adjust", True) else 1
             if p > Fraction(str(options["max_p"])) / shares:
                 return None
+            rule |= {"expected_count": count[left] * count[right] / total, "adjusted_lift": rule["lift"]}
             rule["p_value"] = float(p)
         return rule
 

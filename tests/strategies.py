@@ -81,6 +81,8 @@ def random_options(rng, kind, rows):
         },
         0.17,
     )
+    if "max_p" in options:
+        options["baseline"] = "plain"
     options["rank_by"] = rng.choice(["lift", "confidence", "leverage", "support"])
     if "top" in options and options["rank_by"] in ("leverage", "support") and rng.random() < 0.7:
         options["min_support"] = "auto"

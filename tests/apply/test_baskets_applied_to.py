@@ -128,7 +128,7 @@ def test_lift_is_exact_for_huge_weights(con):
 
 
 def test_p_values_are_recounted(con):
-    result = mine(con, "ab×9, c×9", max_p=0.05, consequent=["b"])
+    result = mine(con, "ab×9, c×9", max_p=0.05, consequent=["b"], baseline="plain")
     store(con, "ab×3, a, b, c×4", "later")
     assert only(result.evaluate("later"), "p_value") == pytest.approx((float(oracle.fisher(3, 4, 4, 9)),))
     assert only(result.evaluate(where="item = 'c'"), "p_value") == (1,)

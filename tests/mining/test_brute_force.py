@@ -113,9 +113,10 @@ def assert_same(result, part, expected):
         return repr([row.get(name) for name in ("segment", "rule_id", "items")])
 
     found, expected = sorted(result.to_arrow(part).to_pylist(), key=key), sorted(expected, key=key)
-    p_values = [[row.pop("p_value", 0) for row in rows] for rows in (found, expected)]
+    inexact = ("expected_count", "adjusted_lift", "p_value")
+    figures = [[row.pop(name, 0) for row in rows for name in inexact] for rows in (found, expected)]
     assert found == expected
-    assert p_values[0] == pytest.approx(p_values[1], rel=1e-10)
+    assert figures[0] == pytest.approx(figures[1], rel=1e-10)
 
 
 @given(rng=seeds)

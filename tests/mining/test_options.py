@@ -91,7 +91,7 @@ def test_p_values_keep_their_digits_for_vast_n(table):
 
 def test_a_p_value_on_the_threshold_passes(con):
     assert oracle.fisher(3, 3, 3, 6) == Fraction(1, 20)
-    assert rules(mine(con, "ab×3, c×3", max_p=0.05, adjust=False))["a>b"]["p_value"] == 0.05
+    assert rules(mine(con, "ab×3, c×3", max_p=0.05, adjust=False, baseline="plain"))["a>b"]["p_value"] == 0.05
 
 
 @pytest.fixture

@@ -28,6 +28,8 @@ def parse(value):
 def test_expected_count(data, con, engine, row):
     options = {name: parse(value) for name, _, value in (each.partition("=") for each in row["options"].split())}
     options |= {name: float(row[name]) for name in ("min_support", "min_confidence") if row[name]}
+    if "max_p" in options:
+        options["baseline"] = "plain"
     if "shape" not in options:
         options = {"basket": "basket", "item": "item"} | options
     if row["data"] == "bakery":
