@@ -20,19 +20,6 @@ SELECT
     count::DOUBLE / baskets::DOUBLE AS support
 FROM (SELECT rule.*, segment FROM $found AS rule JOIN $segments USING (segment_no));
 
--- name: labels
--- Each item's commonest name. Of equally common ones, the first.
---   $occurrences
---   $is_item      false for an ancestor
-WITH named AS (
-    SELECT segment, item, labels AS label, sum(weight) AS lines
-    FROM $occurrences
-    WHERE item IS NOT NULL AND labels IS NOT NULL AND $is_item
-    GROUP BY segment, item, labels
-    QUALIFY row_number() OVER (PARTITION BY segment, item ORDER BY lines DESC, label ASC) = 1
-)
-SELECT segment, item, CAST(label AS VARCHAR) AS label FROM named;
-
 -- name: levels
 -- Each item's ancestors, so that a cart of items can meet rules about their categories.
 --   $pairs  of nodes that stand on one row

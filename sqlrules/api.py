@@ -48,7 +48,7 @@ def mine(
     adjust: bool = True,
     baseline: BaselineName | None = None,
     top: int | None = None,
-    rank_by: str = "lift",
+    rank_by: str | None = None,
     segment: str | None = None,
     levels: Names | None = None,
     weight: str | None = None,

@@ -67,6 +67,5 @@ def describe_source(
     )
     tables = {"run": Contents(session.table(run))}
     if options.labels:
-        labels = SQL.query("labels", occurrences=catalogue.occurrences, is_item=catalogue.is_item)
-        tables["labels"] = Contents(session.table(labels))
+        tables["labels"] = Contents(session.table(catalogue.labels))
     return tables

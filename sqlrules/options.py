@@ -16,7 +16,12 @@ DEFAULT_MAX_P = 0.05
 DEFAULT_THEMES = 20
 MAX_RESULTS = 20_000_000
 PARTS = ("rules", "itemsets", "items", "measures", "themes", "substitutes")
-RANKINGS = ("lift", "confidence", "leverage", "support")
+OFFER_RANKINGS = ("lift", "confidence", "leverage", "support", "adjusted_lift")
+RANKINGS = (
+    *OFFER_RANKINGS,
+    *("p_value", "customers", "conviction", "certainty", "added_value", "jaccard", "cosine", "kulczynski"),
+    *("imbalance", "zhang", "odds_ratio", "phi", "chi_squared"),
+)
 
 
 def _option(check: checks.Check, help: str, default: Any = None) -> Any:
@@ -103,7 +108,9 @@ class Options(SourceOptions):
     baseline: str | None = _choice("What chance allows for. [default: size; plain for wide]", None, "size", "plain")
     adjust: bool = _option(checks.flag, "Make --max-p allow for the size of the search.", True)
     top: int | None = _option(checks.whole, "Keep only the best rules, per segment.")
-    rank_by: str = _choice("What --top ranks by.", "lift", *RANKINGS, "adjusted_lift")
+    rank_by: str | None = _choice(
+        "What --top and the printed rules rank by. [default for --top: lift]", None, *RANKINGS
+    )
     keep: str = _choice("Which itemsets to keep.", "all", "all", "closed", "maximal", "generators")
     n: int | None = _option(checks.whole, f"Most themes, per segment. [default: {DEFAULT_THEMES}]")
     within: str | None = _option(checks.text, "Column of which two substitutes share a value, such as the category.")
@@ -115,6 +122,10 @@ class Options(SourceOptions):
     def __post_init__(self) -> None:
         if self.min_customers and not self.customer:
             raise SqlRulesError("min_customers needs customer, the column that names the buyer.")
+        if self.rank_by == "customers" and not self.customer:
+            raise SqlRulesError("rank_by='customers' needs customer, the column that names the buyer.")
+        if self.min_length and self.max_length and self.min_length > self.max_length:
+            raise SqlRulesError(f"min_length={self.min_length} is above max_length={self.max_length}. Loosen one.")
         if self.min_support == "auto" and not (self.top and self.rank_by in ("leverage", "support")):
             raise SqlRulesError(
                 "min_support='auto' needs top, and rank_by='leverage' or 'support': only those measures "
@@ -142,7 +153,7 @@ class Options(SourceOptions):
 
     @property
     def compares_with_chance(self) -> bool:
-        return self.max_p is not None or self.rank_by == "adjusted_lift"
+        return self.max_p is not None or self.rank_by in ("adjusted_lift", "p_value")
 
     @property
     def given(self) -> set[str]:
@@ -153,18 +164,11 @@ class Options(SourceOptions):
     def check_fit_for_rules(self) -> None:
         if self.max_length == 1:
             raise SqlRulesError("max_length=1 allows no rule, as a rule has an item on each side. Use 2 or more.")
-
-    @property
-    def longest_consequent(self) -> int | None:
-        return _tightest(self.max_consequent, len(self.consequent), self.max_length and self.max_length - 1)
-
-    @property
-    def longest_rule(self) -> int | None:
-        """The most items in a rule that the lengths and item lists allow."""
-        left = _tightest(self.max_antecedent, len(self.antecedent))
-        right = self.longest_consequent
-        return _tightest(self.max_length, left and right and left + right)
-
-
-def _tightest(*limits: int | None) -> int | None:
-    return min(filter(None, limits), default=None)
+        if (
+            self.max_antecedent
+            and self.max_consequent
+            and (self.min_length or 0) > self.max_antecedent + self.max_consequent
+        ):
+            raise SqlRulesError(
+                f"min_length={self.min_length} is more than max_antecedent and max_consequent allow together."
+            )

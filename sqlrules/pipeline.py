@@ -74,7 +74,8 @@ def _mine_at(session: Session, task: MiningTask, thresholds: Scratch) -> Mined:
     items = frequent_items(session, transactions, thresholds, constraints)
 
     containing = constraints.lists("containing") if options.containing else None
-    search = Search(items, options.max_results, options.longest_rule or ENDLESS, options.keep, containing)
+    longest = constraints.longest_rule(options) or ENDLESS
+    search = Search(items, options.max_results, longest, options.keep, containing, options.min_length or 1)
     try:
         found = task.find_itemsets(search)
     except Overflow as overflow:

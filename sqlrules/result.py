@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 T = TypeVar("T")
-Ranking: TypeAlias = Literal["confidence", "lift", "leverage", "support"]
+Ranking: TypeAlias = Literal["confidence", "lift", "leverage", "support", "adjusted_lift"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations
-from math import comb
+from math import comb, inf, sqrt
 
 
 def subsets(items, smallest=1, largest=None):
@@ -26,6 +26,33 @@ def rule_id(antecedent, consequent):
 def fisher(both, left, right, total):
     tail = sum(comb(right, k) * comb(total - right, left - k) for k in range(both, min(left, right) + 1))
     return Fraction(tail, comb(total, left))
+
+
+def badness(rule, total, measure):
+    """Less is better. Each measure is rounded as the stored one is, so that the same rules tie."""
+    n, a, c = rule["count"], rule["antecedent_count"], rule["consequent_count"]
+    d = n * total - a * c
+
+    def ratio(above, below):
+        return above / below if below else inf if above else None
+
+    margins = a * c * (total - a) * (total - c)
+    value = {
+        **rule,
+        "leverage": d,
+        "conviction": ratio(a * (total - c), total * (a - n)),
+        "certainty": ratio(d, a * (total - c)),
+        "added_value": d / (a * total),
+        "jaccard": n / (a + c - n),
+        "cosine": n / sqrt(a * c),
+        "kulczynski": (n / a + n / c) / 2,
+        "imbalance": abs(a - c) / (a + c - n),
+        "zhang": ratio(d, max(n * (total - a), a * (c - n))),
+        "odds_ratio": ratio(n * (total - a - c + n), (a - n) * (c - n)),
+        "phi": ratio(d, sqrt(margins)),
+        "chi_squared": ratio(total * d * d, margins),
+    }[measure]
+    return (True, 0) if value is None else (False, value if measure in ("imbalance", "p_value") else -value)
 
 
 class Segment:
@@ -99,9 +126,12 @@ class Segment:
         ]
 
         def rank(rule):
-            leverage = rule["count"] * self.total - rule["antecedent_count"] * rule["consequent_count"]
-            score = {**rule, "leverage": leverage}[options.get("rank_by", "lift")]
-            return -score, -rule["count"], len(rule["antecedent"] + rule["consequent"]), rule["rule_id"]
+            return (
+                badness(rule, self.total, options.get("rank_by", "lift")),
+                -rule["count"],
+                len(rule["antecedent"] + rule["consequent"]),
+                rule["rule_id"],
+            )
 
         return sorted(found, key=rank)[: options.get("top")]
 
@@ -142,7 +172,9 @@ class Segment:
 
 
 def _is_wanted(items, options):
-    return len(items) <= options.get("max_length", 99) and items & set(options.get("containing", items))
+    return options.get("min_length", 1) <= len(items) <= options.get("max_length", 99) and items & set(
+        options.get("containing", items)
+    )
 
 
 def segments(rows, options):

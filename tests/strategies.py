@@ -5,6 +5,11 @@ import random
 import oracle
 from hypothesis import strategies as st
 
+FURTHER_MEASURES = [
+    *("conviction", "certainty", "added_value", "jaccard", "cosine", "kulczynski"),
+    *("imbalance", "zhang", "odds_ratio", "phi", "chi_squared"),
+]
+
 seeds = st.integers(0, 2**32).map(random.Random)
 
 
@@ -65,6 +70,7 @@ def random_options(rng, kind, rows):
         return rng.sample(present, min(len(present), rng.randint(1, most)))
 
     options |= some({"containing": sample(2), "exclude": sample(1)})
+    options |= some({"min_length": rng.randint(2, options.get("max_length", 4))})
     if kind == "itemsets":
         return options | {"keep": rng.choice(["all", "closed", "maximal", "generators"])}
     options |= {"min_confidence": rng.choice([0, 0.3, 0.5, 2 / 3, 1])}
@@ -83,7 +89,9 @@ def random_options(rng, kind, rows):
     )
     if "max_p" in options:
         options["baseline"] = "plain"
-    options["rank_by"] = rng.choice(["lift", "confidence", "leverage", "support"])
+    options["rank_by"] = rng.choice(["lift", "confidence", "leverage", "support", rng.choice(FURTHER_MEASURES)])
+    if options.get("min_length", 0) > options.get("max_antecedent", 9) + options.get("max_consequent", 9):
+        del options["min_length"]
     if "top" in options and options["rank_by"] in ("leverage", "support") and rng.random() < 0.7:
         options["min_support"] = "auto"
     return options

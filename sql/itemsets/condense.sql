@@ -31,6 +31,6 @@ FROM $itemsets AS itemset ANTI JOIN $same_count AS superset ON superset.subset_k
 FROM $itemsets ANTI JOIN $same_count USING (key);
 
 -- name: wanted_itemsets
---   $itemsets, $max_length
+--   $itemsets, $min_length, $max_length
 --   $containing  whether the ids hold an item that was asked for
-FROM $itemsets WHERE len(ids) <= $max_length AND $containing;
+FROM $itemsets WHERE len(ids) BETWEEN $min_length AND $max_length AND $containing;

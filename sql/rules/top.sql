@@ -2,12 +2,13 @@
 
 -- name: best_rules
 -- The best rules of each segment. Ties go to the higher count, then to fewer items, then to the lower id.
---   $rules, $measure, $top
-SELECT *
+--   $rules, $columns  the rules with the measure, and the columns to keep
+--   $by_measure, $top
+SELECT $columns
 FROM $rules
 QUALIFY row_number() OVER (
     PARTITION BY segment_no
-    ORDER BY $measure DESC, count DESC, len(antecedent) + len(consequent) ASC, rule_id ASC
+    ORDER BY $by_measure, count DESC, len(antecedent) + len(consequent) ASC, rule_id ASC
 ) <= $top;
 
 -- name: first_thresholds
@@ -21,6 +22,10 @@ FROM $segments AS segment
 LEFT JOIN (
     SELECT segment, max(count, 2) AS counts FROM $item_counts GROUP BY segment
 ) AS item ON item.segment IS NOT DISTINCT FROM segment.segment;
+
+-- name: enough_for_leverage
+-- A rule's leverage is below its support, so none with a lower count can beat these rules. In integers, to be exact.
+greatest(0, min(count::HUGEINT * baskets - antecedent_count::HUGEINT * consequent_count)) // any_value(baskets) + 1;
 
 -- name: lower_thresholds
 -- Steps are small at high supports, where dense data explodes, and large at low ones.

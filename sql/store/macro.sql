@@ -8,8 +8,8 @@
     AND (typeof($item) <> 'VARCHAR' OR list_contains(cart_bytes, encode(CAST($item AS VARCHAR))))
 );
 
--- name: best_offer_first
--- The order of offers: by the chosen measure, then the other of confidence and lift, then as `top` breaks ties.
+-- name: named_measure
+-- One of the measures that every table of rules has.
 --   $rank_by  the measure's name
 CASE $rank_by
     WHEN 'confidence' THEN confidence
@@ -20,7 +20,12 @@ CASE $rank_by
         CAST("count" AS HUGEINT) * CAST("count" / nullif(support, 0) AS BIGINT)
         - CAST(antecedent_count AS HUGEINT) * consequent_count AS DOUBLE
     )
-END DESC NULLS LAST,
+END;
+
+-- name: best_offer_first
+-- The order of offers: by the chosen measure, then the other of confidence and lift, then as `top` breaks ties.
+--   $measure
+$measure DESC NULLS LAST,
 lift DESC NULLS LAST,
 confidence DESC NULLS LAST,
 "count" DESC,
@@ -31,7 +36,8 @@ place ASC;
 -- name: recommend
 -- Each item that the cart lacks, once, by its best rule.
 -- COLUMNS(...) takes in `segment` where the rules have one, so that each segment is ranked apart.
---   $rules, $cart, $n, $rank_by            the macro's arguments
+--   $rules, $cart                          the macro's arguments
+--   $is_wanted                             whether an offer's rank is good enough
 --   $cart_holds_needed, $cart_holds_item   cart_holds, of an antecedent's item and of the offered one
 --   $best_first                            best_offer_first
 WITH sqlrules_offers AS (
@@ -64,11 +70,15 @@ sqlrules_ranked AS (
 )
 SELECT COLUMNS('^(segment|item)$$'), rank, confidence, lift, rule_id
 FROM sqlrules_ranked
-WHERE CASE
-    WHEN $rank_by IN ('confidence', 'lift', 'leverage', 'support') THEN rank <= $n
-    ELSE error('rank_by must be confidence, lift, leverage or support')
-END
+WHERE $is_wanted
 ORDER BY COLUMNS('^(segment|rank)$$') ASC NULLS LAST;
+
+-- name: checked_rank
+-- The macro's `is_wanted`. It checks its own arguments, as no Python comes before it.
+CASE
+    WHEN rank_by IN ('confidence', 'lift', 'leverage', 'support') THEN rank <= n
+    ELSE error('rank_by must be confidence, lift, leverage or support')
+END;
 
 -- name: stored_revision
 -- The lowest revision among the macros of our name: 0 for a user's own, and NULL if there are none.

@@ -1,21 +1,60 @@
 -- From item counts to the numbered frequent items: item constraints, thresholds, and the numbering.
 
+-- name: labels
+-- Each item's commonest name. Of equally common ones, the first.
+--   $occurrences
+--   $is_item      false for an ancestor
+WITH named AS (
+    SELECT segment, item, labels AS label, sum(weight) AS lines
+    FROM $occurrences
+    WHERE item IS NOT NULL AND labels IS NOT NULL AND $is_item
+    GROUP BY segment, item, labels
+    QUALIFY row_number() OVER (PARTITION BY segment, item ORDER BY lines DESC, label ASC) = 1
+)
+SELECT segment, item, CAST(label AS VARCHAR) AS label FROM named;
+
 -- name: listed
--- Each item that an option names, as the data spells it, or NULL if the data lacks it.
+-- Each entry of an option that is an item's own value, with that item as the data spells it.
 --   $named        (typed, item): as the user typed it, and in the item column's type
 --   $item_counts
 --   $same         whether `known` is the item that `named` means
 SELECT DISTINCT named.typed, known.item
 FROM $named AS named
-LEFT JOIN $item_counts AS known ON $same;
+JOIN $item_counts AS known ON $same;
 
--- name: absent
+-- name: listed_by_label
+-- Each entry with all the items that it is the label of.
+--   $entries, $labels
+--   $same  whether `label` is the one that was `typed`
+SELECT DISTINCT typed, item FROM unnest($entries) AS entries(typed) JOIN $labels ON $same;
+
+-- name: listed_by_column
+-- Each entry such as 'income=*' with all the items that read 'income=...'.
+--   $entries, $item_counts
+SELECT DISTINCT typed, item
+FROM unnest($entries) AS entries(typed)
+JOIN $item_counts ON starts_with(lower(item) COLLATE "binary", lower(typed[:-2]));
+
+-- name: listed_leaves
+-- With levels, the item column's values stand without its name.
+--   $entries      those that name that column
+--   $occurrences
+SELECT DISTINCT typed, item FROM unnest($entries) AS entries(typed), $occurrences WHERE item IS NOT NULL AND NOT is_ancestor;
+
+-- name: items_and_labels
+-- What an entry could have been meant to be.
+--   $item_counts, $labels
+SELECT CAST(item AS VARCHAR) AS item FROM $item_counts
+UNION ALL
+SELECT label FROM $labels;
+
+-- name: entries_found
 --   $listed
-SELECT typed FROM $listed WHERE item IS NULL ORDER BY typed ASC;
+SELECT typed FROM $listed;
 
 -- name: is_listed
 --   $listed
-item IN (SELECT item FROM $listed WHERE item IS NOT NULL);
+item IN (SELECT item FROM $listed);
 
 -- name: is_usable
 --   $excluded, $antecedent, $consequent  whether each option lists the item

@@ -64,7 +64,7 @@ def _note_small_segments(session: Session, statistics: Statistics, items: Freque
 
 
 def _way_to_itemsets(session: Session, transactions: Transactions, options: Options) -> str:
-    narrowing = _given(options, "containing", "exclude", *["max_length"] * spare_length(options.keep))
+    narrowing = _given(options, "containing", "exclude", "min_length", *["max_length"] * spare_length(options.keep))
     if narrowing:
         return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
     count, baskets = session.row(transactions.commonest_item())

@@ -127,7 +127,7 @@ def _refusal(
         # On its own, min_count would take away the default support, and so loosen the large segments.
         if options.min_support is None and options.min_count is None:
             settings += f" with min_support={DEFAULT_SUPPORT}"
-    if remedies.max_length and options.min_support != "auto":
+    if (remedies.max_length or 0) >= (options.min_length or 1) and options.min_support != "auto":
         settings = f"max_length={remedies.max_length} or {settings}"
     return TooManyResults(
         f"There are more than {options.max_results:,} {what} (max_results).{place} "

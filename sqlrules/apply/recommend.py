@@ -15,7 +15,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, snippet
 from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import RANKINGS
+from sqlrules.options import OFFER_RANKINGS
 from sqlrules.store import macro
 from sqlrules.store.stored import OpenResult
 
@@ -35,7 +35,11 @@ class OfferOptions:
 
     @classmethod
     def of(cls, n: int, rank_by: str) -> Self:
-        return cls(checks.whole("n", n), checks.one_of(*RANKINGS)("rank_by", rank_by))
+        return cls(checks.whole("n", n), checks.one_of(*OFFER_RANKINGS)("rank_by", rank_by))
+
+    def check_fit_for(self, result: OpenResult) -> None:
+        if self.rank_by == "adjusted_lift" and "adjusted_lift" not in result.session.columns(result.rules):
+            raise SqlRulesError("These rules have no adjusted_lift. Mine them with max_p or rank_by='adjusted_lift'.")
 
 
 def spellings(cart: object) -> list[tuple[str, ...]]:
@@ -47,19 +51,22 @@ def spellings(cart: object) -> list[tuple[str, ...]]:
 
 
 def for_cart(result: OpenResult, cart: Sequence[tuple[str, ...]], options: OfferOptions, segment: object) -> "pa.Table":
+    options.check_fit_for(result)
     rules = _of_segment(result, segment)
     items = typed = types.read_as([text for item in cart for text in item], result.item_type)
     if _ignores_case(result):
         items = SQL.query("with_spellings", cart=items, itemsets=result.stored.table("itemsets"))
     if levels := result.stored.table("levels"):
         items = SQL.query("with_ancestors", cart=items, levels=levels, item=_comparable_item(result))
-    query = macro.recommendation(rules, SQL.expression("cart_list", cart=items), options.n, options.rank_by)
+    is_wanted = snippet("rank <= $n", n=options.n)
+    query = macro.recommendation(rules, SQL.expression("cart_list", cart=items), is_wanted, options.rank_by)
     offers = result.session.arrow(query)
     _explain_cart(result, cart, typed, offers.num_rows)
     return offers
 
 
 def for_all(result: OpenResult, request: BasketRequest, to: Destination, options: OfferOptions) -> Query:
+    options.check_fit_for(result)
     session = result.session
     numbered = number_rules(result, result.rules, read_baskets(result, request))
     rules, baskets = numbered.rules, numbered.baskets

@@ -8,7 +8,7 @@ import click
 
 from sqlrules.cli.parameters import inherited_options, name_option, overrides
 from sqlrules.cli.running import Command, DatabaseArgument, filter_option, on_database, progress_option
-from sqlrules.options import MAX_RESULTS, RANKINGS
+from sqlrules.options import MAX_RESULTS, OFFER_RANKINGS
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -65,7 +65,7 @@ def _run(
 @click.command(help="Recommend items for one --cart, or else for every basket." + _SOURCE)
 @click.option("--cart", multiple=True, metavar="ITEM", help="An item in the cart; repeats. --segment is then a value.")
 @click.option("-n", "--n", type=int, metavar="N", help="Items for each basket. [default: 5]")
-@click.option("--rank-by", type=click.Choice(RANKINGS), help="What makes a rule the best. [default: confidence]")
+@click.option("--rank-by", type=click.Choice(OFFER_RANKINGS), help="What makes a rule the best. [default: confidence]")
 @_shared
 def recommend(database: DatabaseArgument, cart: tuple[str, ...], **options: Any) -> None:
     def call(result: "Result", **arguments: Any) -> "pa.Table | None":

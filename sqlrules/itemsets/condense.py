@@ -1,4 +1,4 @@
-"""`keep`, `containing` and `max_length`: which of the frequent itemsets `mine_itemsets` returns."""
+"""`keep`, `containing` and the lengths: which of the frequent itemsets `mine_itemsets` returns."""
 
 from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Relation, SqlFile, snippet
@@ -9,13 +9,12 @@ SQL = SqlFile("itemsets/condense")
 
 
 def wanted_itemsets(session: Session, search: Search, itemsets: Scratch) -> Scratch:
-    if search.keep == "all" and not search.containing:
+    if search.keep == "all" and not search.containing and search.min_length == 1:
         return itemsets
     kept = _condensed(session, search, itemsets)
     containing = search.items.holds_any(search.containing, snippet("ids")) if search.containing else True
-    return session.table(
-        SQL.query("wanted_itemsets", itemsets=kept, max_length=search.max_length, containing=containing)
-    )
+    lengths = {"min_length": search.min_length, "max_length": search.max_length}
+    return session.table(SQL.query("wanted_itemsets", itemsets=kept, containing=containing, **lengths))
 
 
 def _condensed(session: Session, search: Search, itemsets: Scratch) -> Relation:

@@ -18,7 +18,7 @@ class Search:
 
     An engine finds all frequent itemsets of `items` up to `depth`, or raises Overflow if they pass `max_results`.
     The items bring their thresholds, the pairs that may not stand together, and the weights that prune by item
-    constraints. No engine prunes by `keep` or `containing`: condense.py applies those to what was found.
+    constraints. No engine prunes by `keep`, `containing` or `min_length`: condense.py applies those to what was found.
     """
 
     items: FrequentItems
@@ -26,6 +26,7 @@ class Search:
     max_length: int = ENDLESS
     keep: str = "all"
     containing: Sql | None = None  # a condition that one of an itemset's items must meet
+    min_length: int = 1
 
     @property
     def depth(self) -> int:

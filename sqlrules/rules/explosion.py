@@ -10,6 +10,7 @@ SQL = SqlFile("rules/explosion")
 
 _FILTERS = (
     "min_lift",
+    "min_length",
     "antecedent",
     "consequent",
     "containing",

@@ -41,6 +41,8 @@ class RuleGenerator:
     def confident_rules(self) -> Iterator[Query]:
         """Chunks of measured rules, at least one. Each can be read until the next is asked for."""
         sources: Relation = self.itemsets
+        if min_length := self.options.min_length:
+            sources = build.select("long_itemsets", sources, where=snippet("len(ids) >= $least", least=min_length))
         if min_lift := self.options.min_lift:
             sources = SQL.query(
                 "itemsets_with_lift", itemsets=sources, segments=self.items.thresholds, min_lift=min_lift
@@ -73,7 +75,7 @@ class RuleGenerator:
             confident = SQL.query(
                 "confident", candidates=candidates, itemsets=self.itemsets, min_confidence=self.options.min_confidence
             )
-            if size == self.options.longest_consequent:
+            if size == self.constraints.longest_consequent(self.options):
                 yield self._measured(confident, size)
             else:
                 yield from self._level_and_larger(confident, size)

@@ -36,11 +36,11 @@ def select_rules(
             kept = session.append(kept, rules.named("rules"))
             outlasting.append(kept)
         if options.top and kept.rows > min(options.max_results, CHUNK_CANDIDATES):
-            kept = top.trim(session, kept, options)
+            kept = top.trim(session, kept, items.thresholds, options)
         if kept.rows > options.max_results:
             raise explosion.RuleOverflow
     assert kept
-    return top.trim(session, kept, options) if options.top else kept
+    return top.trim(session, kept, items.thresholds, options) if options.top else kept
 
 
 def _conditions(generator: RuleGenerator, transactions: Transactions) -> list[Sql]:

@@ -17,13 +17,12 @@ _MARK = f"sqlrules_revision_{REVISION}"
 _USERS_OWN = 0  # in place of a revision
 
 
-def recommendation(rules: Relation | Sql, cart: Sql, n: Value, rank_by: Value) -> Query:
+def recommendation(rules: Relation | Sql, cart: Sql, is_wanted: Sql, rank_by: Value) -> Query:
     return SQL.query(
         "recommend",
         rules=rules,
         cart=cart,
-        n=n,
-        rank_by=rank_by,
+        is_wanted=is_wanted,
         best_first=best_offer_first(rank_by),
         cart_holds_needed=SQL.expression("cart_holds", item=snippet("needed")),
         cart_holds_item=SQL.expression("cart_holds", item=snippet("item")),
@@ -31,7 +30,11 @@ def recommendation(rules: Relation | Sql, cart: Sql, n: Value, rank_by: Value) -
 
 
 def best_offer_first(rank_by: Value) -> Sql:
-    return SQL.expression("best_offer_first", rank_by=rank_by)
+    """The stored macro cannot rank by `adjusted_lift`: it must bind to rules that lack the column."""
+    measure = (
+        identifier("adjusted_lift") if rank_by == "adjusted_lift" else SQL.expression("named_measure", rank_by=rank_by)
+    )
+    return SQL.expression("best_offer_first", measure=measure)
 
 
 def provide(session: Session, database: str) -> None:
@@ -41,7 +44,8 @@ def provide(session: Session, database: str) -> None:
     if revision is None and database == TEMP[0]:
         revision = _USERS_OWN if _stored_revision(session, None) == _USERS_OWN else None
     if revision is None or _USERS_OWN < revision < REVISION:
-        query = recommendation(snippet("query_table(rule_table)"), snippet("cart"), snippet("n"), snippet("rank_by"))
+        is_wanted = SQL.expression("checked_rank")
+        query = recommendation(snippet("query_table(rule_table)"), snippet("cart"), is_wanted, snippet("rank_by"))
         temp = temp_keyword(macro)
         session.run(SQL.statement("create_macro", temp=temp, macro=macro, query=whole(query), revision=snippet(_MARK)))
         session.run(SQL.statement("comment_on_macro", macro=macro, comment=_COMMENT))

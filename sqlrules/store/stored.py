@@ -96,9 +96,13 @@ def stored_results(session: Session) -> Iterator[Stored]:
 
 
 def _read_run(session: Session, name: str, table: Table) -> Run | None:
-    check_format(name, session.value(SQL.query("format", run=table)))
-    for finished_at, source, files, options, *rest in session.run(SQL.query("run", run=table)):
-        return Run(finished_at, source, files, asdict(Options()) | json.loads(options), *rest)
+    stored_format = session.value(SQL.query("format", run=table))
+    check_format(name, stored_format)
+    for finished_at, source, files, written, *rest in session.run(SQL.query("run", run=table)):
+        options = asdict(Options()) | json.loads(written)
+        if stored_format == 1 and options["rank_by"] == "lift":  # it wrote that whether given or not
+            options["rank_by"] = None
+        return Run(finished_at, source, files, options, *rest)
     return None
 
 

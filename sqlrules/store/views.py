@@ -2,6 +2,7 @@
 
 from sqlrules.db import types
 from sqlrules.db.render import Query, Sql, SqlFile, Table, snippet
+from sqlrules.rules.measures import with_measures
 from sqlrules.store.layout import BaseTables
 
 SQL = SqlFile("store/views")
@@ -18,7 +19,7 @@ def theme_items(tables: BaseTables) -> Query:
 
 
 def measures(tables: BaseTables) -> Query:
-    return SQL.query("measures", rules=tables.main, run=tables.run, same_segment=_same_segment(tables))
+    return with_measures(tables.main, tables.run, _same_segment(tables))
 
 
 def itemsets_of_rules(tables: BaseTables, itemsets: Table) -> Query:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import build
-from sqlrules.db.render import Query, Sql, Table, identifier, snippet
+from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.options import SourceOptions
 from sqlrules.sources.lines import Lines
+
+SQL = SqlFile("transactions/items")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,11 @@ class Catalogue:
     def is_item(self) -> Sql:
         """A condition on a line or an occurrence: it is of an item itself, not of an ancestor."""
         return snippet("NOT is_ancestor" if self.same_row_pairs else "true")
+
+    @property
+    def labels(self) -> Query:
+        """(segment, item, label), if the option was given."""
+        return SQL.query("labels", occurrences=self.occurrences, is_item=self.is_item)
 
 
 def catalogue_of(session: Session, lines: Lines, weight: Sql) -> Catalogue:

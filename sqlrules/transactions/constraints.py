@@ -1,13 +1,16 @@
 """Item constraints: the items that `antecedent`, `consequent`, `containing` and `exclude` name."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from sqlrules.db import types
-from sqlrules.db.render import Sql, SqlFile, Table, snippet, to_sql
-from sqlrules.db.session import Session
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet, to_sql
+from sqlrules.db.session import Scratch, Session
 from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import Options
+from sqlrules.sources.source import among
 from sqlrules.transactions.interface import Transactions
 
 SQL = SqlFile("transactions/items")
@@ -17,7 +20,7 @@ _OPTIONS = ("antecedent", "consequent", "containing", "exclude")
 
 @dataclass(frozen=True)
 class ItemConstraints:
-    tables: dict[str, Table] = field(default_factory=dict)  # for each option given, its items in the item's type
+    tables: dict[str, Scratch] = field(default_factory=dict)  # for each option given, its items in the item's type
 
     def lists(self, option: str, otherwise: bool = True) -> Sql:
         """A condition on `item`: whether the option lists it, or `otherwise` if the option was not given."""
@@ -36,30 +39,108 @@ class ItemConstraints:
         """Lists of which every result holds at least one item."""
         return tuple(table for option, table in self.tables.items() if option != "exclude")
 
+    def longest_consequent(self, options: Options) -> int | None:
+        return _tightest(
+            options.max_consequent, self._size("consequent"), options.max_length and options.max_length - 1
+        )
+
+    def longest_rule(self, options: Options) -> int | None:
+        """The most items in a rule that the lengths and item lists allow."""
+        left = _tightest(options.max_antecedent, self._size("antecedent"))
+        right = self.longest_consequent(options)
+        return _tightest(options.max_length, left and right and left + right)
+
+    def _size(self, option: str) -> int | None:
+        """At least the number of items listed. One entry may stand for many."""
+        return self.tables[option].rows if option in self.tables else None
+
 
 def read_constraints(session: Session, transactions: Transactions, options: Options) -> ItemConstraints:
-    statistics, catalogue = transactions.statistics, transactions.catalogue
-    kind = catalogue.item_type
-    caseless = options.ignore_case and kind.id == "varchar"
-    same = snippet("lower(known.item) = lower(named.item)" if caseless else "known.item = named.item")
-    tables: dict[str, Table] = {}
-    for option in _OPTIONS:
-        if texts := getattr(options, option):
-            listed = SQL.query(
-                "listed", named=types.read_as(texts, kind), item_counts=statistics.item_counts, same=same
-            )
-            tables[option] = session.table(listed.named(option))
-            _check_present(session, option, tables[option], statistics.item_counts)
-    return ItemConstraints(tables)
+    reader = _EntryReader(session, transactions, options)
+    return ItemConstraints({option: reader.items_of(option) for option in _OPTIONS if getattr(options, option)})
 
 
-def _check_present(session: Session, option: str, listed: Table, item_counts: Table) -> None:
-    absent = [typed for (typed,) in session.run(SQL.query("absent", listed=listed))]
-    if not absent:
-        return
-    first, *others = absent
-    also = f" Also not in the data: {listing(others)}." if others else ""
-    message = f"{option}: the item {first!r} is not in the data.{nearest_items(session, item_counts, first)}{also}"
-    if option != "exclude":  # what is not there is excluded already, so one list can serve many sources
-        raise SqlRulesError(message)
-    session.note(message)
+@dataclass(frozen=True)
+class _EntryReader:
+    """An entry of a list is an item's own value, or else a label, or else a whole column, as in `income=*`."""
+
+    session: Session
+    transactions: Transactions
+    options: Options
+
+    def items_of(self, option: str) -> Scratch:
+        """A table of (typed, item)."""
+        listed, absent = None, sorted(getattr(self.options, option))
+        for meaning in self._meanings():
+            listed = self.session.append(listed, meaning(absent).named(option))
+            found = {typed for (typed,) in self.session.run(SQL.query("entries_found", listed=listed))}
+            if not (absent := [entry for entry in absent if entry not in found]):
+                break
+        if absent:
+            self._report_absent(option, absent)
+        assert listed
+        return listed
+
+    def _meanings(self) -> Iterator[Callable[[list[str]], Query]]:
+        yield self._by_value
+        if self.options.labels:
+            yield self._by_label
+        if self.options.levels:
+            yield self._leaves
+        if self.options.levels or self.options.shape == "wide":
+            yield self._by_column
+
+    def _by_value(self, entries: list[str]) -> Query:
+        kind = self.transactions.catalogue.item_type
+        caseless = self.options.ignore_case and kind.id == "varchar"
+        same = snippet("lower(known.item) = lower(named.item)" if caseless else "known.item = named.item")
+        return SQL.query("listed", named=types.read_as(entries, kind), item_counts=self._item_counts, same=same)
+
+    def _by_label(self, entries: list[str]) -> Query:
+        same = (
+            "encode(lower(label)) = encode(lower(typed))"
+            if self.options.ignore_case
+            else "encode(label) = encode(typed)"
+        )
+        return SQL.query("listed_by_label", entries=_texts(entries), labels=self._labels, same=snippet(same))
+
+    def _leaves(self, entries: list[str]) -> Query:
+        catalogue = self.transactions.catalogue
+        of_item = [
+            each for each in _whole_columns(entries) if among([each.removesuffix("=*")], [catalogue.options.item])
+        ]
+        return SQL.query("listed_leaves", entries=_texts(of_item), occurrences=catalogue.occurrences)
+
+    def _by_column(self, entries: list[str]) -> Query:
+        return SQL.query("listed_by_column", entries=_texts(_whole_columns(entries)), item_counts=self._item_counts)
+
+    def _report_absent(self, option: str, absent: list[str]) -> None:
+        known: Relation = self._item_counts
+        if self.options.labels:
+            known = SQL.query("items_and_labels", item_counts=known, labels=self._labels)
+        first, *others = absent
+        also = f" Also not in the data: {listing(others)}." if others else ""
+        message = f"{option}: the item {first!r} is not in the data.{nearest_items(self.session, known, first)}{also}"
+        if option != "exclude":  # what is not there is excluded already, so one list can serve many sources
+            raise SqlRulesError(message)
+        self.session.note(message)
+
+    @property
+    def _item_counts(self) -> Table:
+        return self.transactions.statistics.item_counts
+
+    @cached_property
+    def _labels(self) -> Table:
+        return self.session.table(self.transactions.catalogue.labels)
+
+
+def _whole_columns(entries: list[str]) -> list[str]:
+    return [entry for entry in entries if entry.endswith("=*")]
+
+
+def _texts(entries: list[str]) -> Sql:
+    return snippet("CAST($entries AS VARCHAR[])", entries=build.array(entries))
+
+
+def _tightest(*limits: int | None) -> int | None:
+    return min(filter(None, limits), default=None)

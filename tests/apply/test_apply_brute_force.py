@@ -8,7 +8,6 @@ from hypothesis import given
 from strategies import random_sales, seeds
 
 from sqlrules.counting import matching
-from sqlrules.options import RANKINGS
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -47,7 +46,7 @@ class Case:
         self.rules = self.result.to_arrow().to_pylist()
         old = oracle.segments([row for row in self.rows if row["old"]], self.options)
         self.totals = {value: segment.total for value, segment in old.items()}
-        self.n, self.rank_by = rng.randint(1, 4), rng.choice(RANKINGS)
+        self.n, self.rank_by = rng.randint(1, 4), rng.choice(["lift", "confidence", "leverage", "support"])
 
     def baskets(self, by=None):
         return brute.baskets(self.rows, self.options, by)
