@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 import duckdb
 
 from sqlrules import checks
-from sqlrules.apply import evaluate, matches, recommend
+from sqlrules.apply import evaluate, matches, recommend, revenue
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.apply.delivery import Destination
 from sqlrules.db.job import run_job
@@ -149,6 +149,63 @@ class Result:
         """
         request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
         return self._apply(kinds.EVALUATION, evaluate.evaluate, request, to, progress)
+
+    def compare(
+        self,
+        a: str,
+        b: str,
+        source: object = None,
+        *,
+        by: str | None = None,
+        amount: str | None = None,
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """Which rules are stronger or weaker in `b` than in `a`, and do not merely sell more or less. Those come first.
+
+        `a` and `b` are SQL conditions on the source's rows, added to `where`. The rest is as for `evaluate`.
+        """
+        from sqlrules.apply.compare import compare  # NumPy is slow to import
+
+        work = partial(compare, a=checks.text("a", a), b=checks.text("b", b))
+        request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
+        return self._apply(kinds.COMPARISON, work, request, to, progress)
+
+    def shortlist(
+        self,
+        n: int = 5,
+        source: object = None,
+        *,
+        by: str | None = None,
+        amount: str | None = None,
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """Of rules with one consequent, up to `n` that together cover most of it. The rest is as for `evaluate`."""
+        from sqlrules.apply.shortlist import shortlist  # Numba is slow to load
+
+        request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
+        return self._apply(kinds.SHORTLIST, partial(shortlist, n=checks.whole("n", n)), request, to, progress)
+
+    def revenue(
+        self,
+        amount: str,
+        source: object = None,
+        *,
+        by: str | None = None,
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """The baskets, lines and amount that the rules touch, each line once. The arguments are those of `evaluate`."""
+        request = BasketRequest.of(source, options, by, checks.text("amount", amount))
+        to = Destination.of(self.database, into, max_results)
+        return self._apply(kinds.REVENUE, revenue.revenue, request, to, progress)
 
     def export(self, path: str | Path, part: str | None = None) -> Path:
         """Write one part as CSV, Parquet, JSON Lines or xlsx, by the path's extension."""

@@ -30,6 +30,7 @@ LEFT JOIN $segments AS known
 --   $key                   what two items must share to be the same
 --   $group_value, $amount  the line's, or NULL
 --   $is_ancestor, $customer  likewise
+--   $lineage               with levels, the line's item and its ancestors; or else the key
 SELECT
     segment_no,
     CASE WHEN segment_no = -1 THEN segment END AS unknown_segment,
@@ -39,6 +40,7 @@ SELECT
     weight,
     $amount AS amount,
     $is_ancestor AS is_ancestor,
+    $lineage AS lineage,
     $customer AS customer
 FROM $lines;
 
@@ -87,7 +89,7 @@ JOIN $groups AS known ON own.group_value IS NOT DISTINCT FROM known.group_value;
 -- name: lines_in_baskets
 --   $lines, $baskets  keyed_lines and numbered_baskets
 --   $same_group       whether the line is in the basket's group
-SELECT basket_no, line.segment_no, group_no, key, basket.weight, amount, is_ancestor, customer
+SELECT basket_no, line.segment_no, group_no, key, basket.weight, amount, is_ancestor, lineage, customer
 FROM $lines AS line
 JOIN $baskets AS basket ON line.basket = basket.basket AND line.segment_no = basket.segment_no AND $same_group;
 

@@ -14,6 +14,13 @@ SELECT
     $carried
 FROM (SELECT * FROM $source WHERE $where);
 
+-- name: in_subsets
+-- Each row once for each subset that it is in. Its group is that subset, together with any value of `by`.
+--   $rows  from `rows`, with a list of the subsets' names, in which NULL stands for one that the row is not in
+SELECT * EXCLUDE (subset) REPLACE ({'value': "by", 'subset': subset} AS "by")
+FROM (SELECT * EXCLUDE (subsets), unnest(subsets) AS subset FROM $rows)
+WHERE subset IS NOT NULL;
+
 -- name: lines
 -- A row without a basket key belongs to no basket.
 --   $rows  from `rows`
@@ -95,7 +102,8 @@ ANTI JOIN $baskets AS gone
 SELECT
     * EXCLUDE (item, $ancestors),
     unnest($nodes) COLLATE "binary" AS item,
-    unnest(range($depth + 1)) > 0 AS is_ancestor
+    unnest(range($depth + 1)) > 0 AS is_ancestor,
+    $nodes AS lineage
 FROM $lines;
 
 -- name: same_row_pairs

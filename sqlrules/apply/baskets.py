@@ -43,7 +43,9 @@ class BasketRequest:
         return inherited - taken_away | {name for name in ("by", "amount") if getattr(self, name)}
 
 
-def read_baskets(result: OpenResult, request: BasketRequest, with_customer: bool = False) -> Lines:
+def read_baskets(
+    result: OpenResult, request: BasketRequest, with_customer: bool = False, subsets: Mapping[str, str] = {}
+) -> Lines:
     """The lines, with the columns `by`, `amount` and `customer` where those were asked for."""
     stored = result.stored
     inherited = {
@@ -61,9 +63,8 @@ def read_baskets(result: OpenResult, request: BasketRequest, with_customer: bool
     check_given(source, SourceOptions.of(request.overrides))
     try:
         columns = {"customer": options.customer if with_customer else None}
-        return read_lines(
-            result.session, source, options, columns, expressions={"by": request.by, "amount": request.amount}
-        )
+        expressions = {"by": request.by, "amount": request.amount}
+        return read_lines(result.session, source, options, columns, expressions, subsets=subsets)
     except MissingColumn as error:
         if error.option not in _OPTIONS or not inherited.get(error.option):
             raise

@@ -19,9 +19,19 @@ SQL = SqlFile("apply/evaluate")
 
 
 def evaluate(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
-    lines = read_baskets(result, request, with_customer="customers" in result.own_columns)
+    lines = read_baskets_as_mined(result, request)
     numbered = number_rules(result, result.rules, lines)
     to.check_fits(numbered.rules.rows * numbered.baskets.groups.rows)
+    return recount_as_mined(result, lines, numbered)
+
+
+def read_baskets_as_mined(result: OpenResult, request: BasketRequest) -> Lines:
+    """With all that `recount_as_mined` needs."""
+    return read_baskets(result, request, with_customer="customers" in result.own_columns)
+
+
+def recount_as_mined(result: OpenResult, lines: Lines, numbered: NumberedRules) -> Query:
+    """With every column that the stored rules have."""
     return recount(result, lines, numbered, against_chance=bool({"p_value", "customers"} & set(result.own_columns)))
 
 

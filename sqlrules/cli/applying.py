@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 
 _SOURCE = "\n\nSOURCE is by default what was mined. Another one inherits the run's options, but not --where."
 
+_AMOUNT = "A line's value, such as 'quantity * price'"
+_by_option = click.option("--by", metavar="SQL", help="Count apart for each value of this, such as store.")
+_amount_option = click.option("--amount", metavar="SQL", help=f"{_AMOUNT}, to add revenue.")
+
 
 def _shared(command: Command) -> Command:
-    """The arguments of all three commands. Apply it right above the function."""
+    """The arguments of all these commands. Apply it right above the function."""
     decorators: list[Callable[[Command], Command]] = [
         click.argument("database"),
         click.argument("source", required=False),
@@ -80,11 +84,38 @@ def recommend(database: DatabaseArgument, cart: tuple[str, ...], **options: Any)
 
 
 @click.command(help="Recount the rules on any baskets." + _SOURCE)
-@click.option("--by", metavar="SQL", help="Count apart for each value of this, such as store.")
-@click.option("--amount", metavar="SQL", help="A line's value, such as 'quantity * price', to add revenue.")
+@_by_option
+@_amount_option
 @_shared
 def evaluate(database: DatabaseArgument, **options: Any) -> None:
     _run(lambda result, **arguments: result.evaluate(**arguments), database, **options)
+
+
+@click.command(help="Tell which rules are stronger or weaker in -b than in -a." + _SOURCE)
+@click.option("-a", "--a", required=True, metavar="SQL", help="A condition on the rows, such as the earlier period.")
+@click.option("-b", "--b", required=True, metavar="SQL", help="Another. Both are added to --where.")
+@_by_option
+@_amount_option
+@_shared
+def compare(database: DatabaseArgument, **options: Any) -> None:
+    _run(lambda result, **arguments: result.compare(**arguments), database, **options)
+
+
+@click.command(help="Pick the few rules that together cover most of their one consequent." + _SOURCE)
+@click.option("-n", "--n", type=int, metavar="N", help="Most rules, per segment. [default: 5]")
+@_by_option
+@_amount_option
+@_shared
+def shortlist(database: DatabaseArgument, **options: Any) -> None:
+    _run(lambda result, **arguments: result.shortlist(**arguments), database, **options)
+
+
+@click.command(help="Sum the lines that the rules touch, each line once." + _SOURCE)
+@click.option("--amount", required=True, metavar="SQL", help=f"{_AMOUNT}.")
+@_by_option
+@_shared
+def revenue(database: DatabaseArgument, **options: Any) -> None:
+    _run(lambda result, **arguments: result.revenue(**arguments), database, **options)
 
 
 @click.command(help="List each basket that holds a rule's antecedent." + _SOURCE)
@@ -93,4 +124,4 @@ def matches(database: DatabaseArgument, **options: Any) -> None:
     _run(lambda result, **arguments: result.matches(**arguments), database, **options)
 
 
-COMMANDS = (recommend, evaluate, matches)
+COMMANDS = (recommend, evaluate, compare, shortlist, revenue, matches)

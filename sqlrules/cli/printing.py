@@ -34,7 +34,8 @@ def print_json(database: Database, rows: "pa.Table", write: Callable[[bytes], No
     """As bytes, since JSON is UTF-8 whatever the encoding of standard output."""
 
     def job(session: Session) -> None:
-        answer = SQL.query("rule_id_as_text", rows=session.register("rows", rows))
+        table = session.register("rows", rows)
+        answer = SQL.query("rule_id_as_text", rows=table) if "rule_id" in rows.column_names else table
         with session.stream(SQL.query("json_lines", rows=answer), _BATCH_ROWS) as batches:
             for batch in batches:
                 session.check_cancelled()

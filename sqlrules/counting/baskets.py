@@ -33,7 +33,7 @@ class NumberedBaskets:
     groups: Scratch  # group_no, group_value: the values of the lines' column `by`, or one row without it
     baskets: Scratch  # basket_no (from 0), segment_no (-1 for an unknown segment), group_no, basket, weight
     lines: Scratch  # basket_no, id, amount: the lines of the wanted items, by basket, with repeats
-    all_lines: Query  # basket_no, segment_no, group_no, key, weight, amount, is_ancestor, customer: of any item
+    all_lines: Query  # basket_no, segment_no, group_no, key, weight, amount, is_ancestor, lineage, customer
     total: int  # N
     in_unknown_segments: int
     absent_items: int
@@ -42,13 +42,15 @@ class NumberedBaskets:
 def number_baskets(session: Session, lines: Lines, wanted: WantedItems) -> NumberedBaskets:
     session.report("Reading the baskets")
     grouped = "by" in lines.types
+    own_key = item_key(snippet("item"), lines.types["item"], wanted.item_type, lines)
     keyed = SQL.query(
         "keyed_lines",
         lines=in_segments(lines.table, lines, wanted),
-        key=item_key(snippet("item"), lines.types["item"], wanted.item_type, lines),
+        key=own_key,
         group_value=identifier("by") if grouped else None,
         amount=snippet("amount") if "amount" in lines.types else None,
         is_ancestor=snippet("is_ancestor") if lines.same_row_pairs else False,
+        lineage=snippet("lineage") if lines.same_row_pairs else own_key,
         customer=snippet("customer") if "customer" in lines.types else None,
     )
     key = item_key(snippet("item"), wanted.item_type, wanted.item_type, lines)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import build, types, user_sql
-from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier
+from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.options import SourceOptions
 from sqlrules.sources import hierarchy, shapes, weights
@@ -49,9 +49,13 @@ def read_lines(
     columns: Mapping[str, str | None] = {},
     expressions: Mapping[str, str | None] = {},
     also: Callable[[list[str]], list[str]] | None = None,
+    subsets: Mapping[str, str] = {},
 ) -> Lines:
-    """Read a source. `columns` and `expressions` map further options to what they name in it, to carry along."""
-    wanted = WantedColumns(options, columns, expressions, also)
+    """Read a source. `columns` and `expressions` map further options to what they name in it, to carry along.
+
+    `subsets` are named conditions, which may overlap. They become groups in the column `by`; other rows are left out.
+    """
+    wanted = WantedColumns(options, columns, {**expressions, **subsets}, also)
     shaped = shapes.read_shape(session, open_source(session, source, wanted), wanted)
     opened, options = shaped.source, shaped.options
     levels = {
@@ -71,6 +75,8 @@ def read_lines(
         },
         **ancestors,
     }
+    if subsets:
+        carried = {"by": snippet("false"), **carried, "subsets": _subsets_of_row(session, opened, subsets)}
     query = SQL.query(
         "rows",
         source=opened.table,
@@ -84,6 +90,7 @@ def read_lines(
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
     repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code))
     rows = session.view(query) if repeatable else session.table(query)
+    rows = session.view(SQL.query("in_subsets", rows=rows)) if subsets else rows
 
     lines = session.view(SQL.query("lines", rows=rows))
     if options.weight:
@@ -96,6 +103,13 @@ def read_lines(
     lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
     return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened)
+
+
+def _subsets_of_row(session: Session, source: Source, subsets: Mapping[str, str]) -> Sql:
+    return build.array(
+        snippet("CASE WHEN $met THEN $name END", met=shapes.condition(session, source, name, code), name=name)
+        for name, code in subsets.items()
+    )
 
 
 def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:

@@ -82,8 +82,12 @@ def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shape
 
 
 def where(session: Session, source: Source, options: SourceOptions) -> Sql | bool:
+    return condition(session, source, "where", options.where) if options.where else True
+
+
+def condition(session: Session, source: Source, option: str, code: str) -> Sql:
     with _with_doubts(source):
-        return user_sql.condition(session, "where", options.where, source.table) if options.where else True
+        return user_sql.condition(session, option, code, source.table)
 
 
 def numbered(rows: Relation) -> Query:

@@ -18,13 +18,19 @@ _EXPECTED_COUNT = Column("expected_count", "The count that chance would give, by
 _ADJUSTED_LIFT = Column("adjusted_lift", "count / expected_count; 1 means chance.")
 _P_VALUE = Column("p_value", "One-sided, of count against expected_count. Not adjusted for the search.")
 
-_RULE = (
-    _RULE_ID,
+_SIDES = (
     Column("antecedent", "The items on the left, ascending.", holds_users_values=True, labels="antecedent_labels"),
     Column("consequent", "The items on the right, ascending.", holds_users_values=True, labels="consequent_labels"),
-    _COUNT,
+)
+_SIDE_COUNTS = (
     Column("antecedent_count", "Baskets that hold the antecedent."),
     Column("consequent_count", "Baskets that hold the consequent."),
+)
+_RULE = (
+    _RULE_ID,
+    *_SIDES,
+    _COUNT,
+    *_SIDE_COUNTS,
     _SUPPORT,
     _CONFIDENCE,
     _LIFT,
@@ -225,26 +231,87 @@ def _amount(name: str, comment: str) -> Column:
     return Column(name, f"{comment} Rules share lines, so amounts do not add up across rules.", "amount")
 
 
+def _in_both_subsets(column: Column) -> list[Column]:
+    return [replace(column, name=f"{column.name}_{each}", comment=f"In {each}: {column.comment}") for each in "ab"]
+
+
+_GROUP_VALUE = Column("group_value", "The value of `by`. A basket is in each group that it has lines in.", "by", True)
+_AMOUNTS = (
+    _amount("antecedent_amount", "The antecedent's lines, in baskets that hold the whole rule."),
+    _amount("consequent_amount", "The consequent's lines, in baskets that hold the whole rule."),
+    _amount("antecedent_total", "The antecedent's lines, in baskets that hold the antecedent."),
+    _amount("consequent_total", "The consequent's lines, in baskets that hold the consequent."),
+    _amount(
+        "missed_amount",
+        "What the consequent would add if every basket with the antecedent alone bought it, at the mean spend of "
+        "those that did. No forecast.",
+    ),
+)
+
 EVALUATION = _answer(
     "evaluation",
     "Rules, recounted on some baskets. A measure is NULL where it is undefined.",
     [
-        Column("group_value", "The value of `by`. A basket is in each group that it has lines in.", "by", True),
+        _GROUP_VALUE,
         *_RULE,
         _BASKETS.meaning("N, the number of baskets that were counted for this row."),
         Column("mined_confidence", "The confidence when the rule was mined."),
         Column("mined_lift", "The lift when the rule was mined."),
-        _amount("antecedent_amount", "The antecedent's lines, in baskets that hold the whole rule."),
-        _amount("consequent_amount", "The consequent's lines, in baskets that hold the whole rule."),
-        _amount("antecedent_total", "The antecedent's lines, in baskets that hold the antecedent."),
-        _amount("consequent_total", "The consequent's lines, in baskets that hold the consequent."),
-        _amount(
-            "missed_amount",
-            "What the consequent would add if every basket with the antecedent alone bought it, at the mean spend of "
-            "those that did. No forecast.",
-        ),
+        *_AMOUNTS,
     ],
     ["group_value ASC", "mined_lift DESC", "count DESC", "rule_id ASC"],
+)
+
+COMPARISON = _answer(
+    "comparison",
+    "Rules in two subsets of the baskets, a and b, and whether their association has changed.",
+    [
+        _GROUP_VALUE,
+        _RULE_ID,
+        *_SIDES,
+        Column("change", "'stronger' in b or 'weaker', if q_value is at most 0.05; or else 'same'."),
+        Column("q_value", "Of a change by more than a fifth, adjusted over all rows (Benjamini and Hochberg)."),
+        *(
+            column
+            for measure in (
+                _COUNT,
+                *_SIDE_COUNTS,
+                _CONFIDENCE,
+                _ADJUSTED_LIFT.meaning("count / the count that chance would give there; 1 means chance."),
+                _amount("amount", "The rule's lines, in baskets that hold the whole rule."),
+            )
+            for column in _in_both_subsets(measure)
+        ),
+    ],
+    ["group_value ASC", "q_value ASC", "count_a DESC", "rule_id ASC"],
+)
+
+SHORTLIST = _answer(
+    "shortlist",
+    "The few rules that together cover most of their target, each picked for the baskets that it adds.",
+    [
+        _GROUP_VALUE,
+        Column("rank", "1 for the rule that was picked first."),
+        *_RULE,
+        Column("added", "Baskets with the target that hold this antecedent, and no earlier one."),
+        Column("covered", "The share of the target's baskets that hold this antecedent or an earlier one."),
+        Column("precision", "The share that has the target, of the baskets that hold any of those antecedents."),
+        *_AMOUNTS,
+    ],
+    ["group_value ASC", "rank ASC"],
+)
+
+REVENUE = _answer(
+    "revenue",
+    "What some rules touch, with each line counted once.",
+    [
+        _GROUP_VALUE,
+        _BASKETS.meaning("Baskets that hold the whole of at least one rule."),
+        Column("lines", "Their lines that are an item of a rule which they hold."),
+        Column("amount", "The sum of those lines."),
+        Column("total", "The sum of all lines, touched or not."),
+    ],
+    ["group_value ASC"],
 )
 
 MATCHES = _answer(
@@ -272,5 +339,6 @@ RECOMMENDATIONS = _answer(
     ["basket ASC", "rank ASC"],
 )
 
-KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, THEMES, SUBSTITUTES, EVALUATION, MATCHES, RECOMMENDATIONS)}
+_ANSWERS = (EVALUATION, COMPARISON, SHORTLIST, REVENUE, MATCHES, RECOMMENDATIONS)
+KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, THEMES, SUBSTITUTES, *_ANSWERS)}
 EXPORTED_PARTS = list(dict.fromkeys(part.name for kind in KINDS.values() for part in kind.parts if part.order))

@@ -1,0 +1,81 @@
+"""Greedy covering: a few itemsets that together are in most of the baskets that hold a target, and in few others."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlrules.compiled import Longs
+from sqlrules.counting.batch import Batch, IdLists
+from sqlrules.counting.by_group import count_by_group
+from sqlrules.counting.integer_baskets import Columns, IntegerBaskets, joined
+
+
+class Picks(NamedTuple):
+    """Candidates in the order of their picking, and the baskets that each adds: with the target, and without."""
+
+    candidates: Longs
+    right: Longs
+    wrong: Longs
+
+
+class Covering:
+    def __init__(self, baskets: IntegerBaskets, candidates: IdLists, targets: IdLists) -> None:
+        """A segment that has candidates has one target. Of equally good candidates, the earlier is picked."""
+        self._baskets, self._candidates, self._targets = baskets, candidates, targets
+        self._segments: Longs = baskets.segment_of[candidates.first_ids()]
+        self._at_first = self._count(candidates, within=None, outside=[])
+        self.target_counts: Longs = self._count(targets, within=None, outside=[])[1]
+
+    def pick(self, n: int, rewards: Longs, costs: Longs) -> Picks:
+        """Up to n for each segment, while one gains anything: its reward for each right basket, less its costs."""
+        wrong, right = self._at_first.copy()
+        picks: list[Columns] = []
+        earlier: list[IdLists] = []
+        for rank in range(1, n + 1):
+            self._baskets.session.report("Picking rules", (rank - 1) / n)
+            gains = rewards.astype(float) * right - costs.astype(float) * wrong
+            gaining = np.flatnonzero(gains > 0)
+            best_first = gaining[np.argsort(-gains[gaining], kind="stable")]
+            best = best_first[np.unique(self._segments[best_first], return_index=True)[1]]
+            picks.append((best, right[best], wrong[best]))
+            if rank == n or not len(best):
+                break
+            latest = self._candidates.take(best)
+            wrong, right = [wrong, right] - self._count(self._candidates, within=latest, outside=earlier)
+            earlier.append(latest)
+        return Picks(*joined(picks, 3))
+
+    def _count(self, itemsets: IdLists, within: IdLists | None, outside: list[IdLists]) -> Longs:
+        """Two rows: each itemset's baskets without the target, and with it."""
+        task = partial(_count_by_target, self._baskets.segment_of, self._targets, itemsets, within, outside)
+        owners, has_target, totals = self._baskets.sum(task, keys=2)
+        counts = np.zeros((2, len(itemsets.offsets) - 1), np.int64)
+        counts[has_target, owners] = totals
+        return counts
+
+
+def _count_by_target(
+    segment_of: Longs, targets: IdLists, itemsets: IdLists, within: IdLists | None, outside: list[IdLists], batch: Batch
+) -> Iterator[Columns]:
+    """Only in the baskets that hold an itemset of `within`, if it is given, and none of `outside`."""
+    if within is not None:
+        batch = _only(batch, _holds(batch, segment_of, within))
+    for each in outside:
+        batch = _only(batch, ~_holds(batch, segment_of, each))
+    return count_by_group(batch, _holds(batch, segment_of, targets).astype(np.int64), itemsets)
+
+
+def _holds(batch: Batch, segment_of: Longs, itemsets: IdLists) -> NDArray[np.bool_]:
+    """Whether each basket holds the itemset of its own segment. No segment has two."""
+    is_member, lengths = np.zeros(len(segment_of), bool), np.full(segment_of.max() + 1, -1)
+    is_member[itemsets.ids], lengths[segment_of[itemsets.first_ids()]] = True, itemsets.lengths()
+    members = np.add.reduceat(is_member[batch.baskets.ids], batch.baskets.offsets[:-1], dtype=int)
+    holds: NDArray[np.bool_] = members == lengths[segment_of[batch.baskets.first_ids()]]
+    return holds
+
+
+def _only(batch: Batch, is_kept: NDArray[np.bool_]) -> Batch:
+    return Batch(batch.baskets.take(np.flatnonzero(is_kept)), batch.weights[is_kept], batch.buyers[is_kept])
