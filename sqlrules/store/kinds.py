@@ -311,7 +311,7 @@ REVENUE = _answer(
         Column("amount", "The sum of those lines."),
         Column("total", "The sum of all lines, touched or not."),
     ],
-    ["group_value ASC"],
+    ["group_value ASC", "amount DESC"],
 )
 
 MATCHES = _answer(

@@ -1,4 +1,4 @@
-"""sqlrules recommend, evaluate and matches."""
+"""The commands that apply rules to baskets."""
 
 import json
 
@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from helpers import mine, objects
 
+import sqlrules
 from sqlrules.cli import main, printing
 
 
@@ -67,3 +68,20 @@ def test_refusals(run, arguments, status):
     outcome = run(*arguments)
     assert (outcome.exit_code, outcome.stdout) == (status, "")
     assert "Error: " in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["compare", "-a", "basket < 2", "-b", "basket >= 2"], {"count_a": 2, "count_b": 1, "change": "same"}),
+        (["shortlist", "-n", "1"], {"rank": 1, "added": 3, "precision": 0.75}),
+        (["revenue", "--amount", "2"], {"baskets": 3, "lines": 6, "amount": 12, "total": 16}),
+    ],
+)
+def test_answers_are_printed_or_stored(run, path, arguments, expected):
+    arguments = [*arguments, "--filter", "consequent = ['b']"]
+    assert expected.items() <= json.loads(run(*arguments, "--json").stdout).items()
+    assert run(*arguments, "--into", "answer").exit_code == 0
+    stored = sqlrules.load(path, "answer")
+    assert expected.items() <= stored.to_arrow().to_pylist()[0].items()
+    assert all(column in str(stored) for column in expected)
