@@ -40,10 +40,15 @@ FROM $thresholds AS threshold;
 
 -- name: run
 -- How the result was made: a row for each segment. Publishing adds the times.
---   $segments, $skipped, $item_counts
+--   $segments, $skipped, $item_counts, $sizes
 --   $source, $files, $options
 WITH seen AS (
     SELECT segment, list(item ORDER BY count DESC, item ASC) AS catalogue FROM $item_counts GROUP BY segment
+),
+histograms AS (
+    SELECT segment, list({'lines': lines, 'baskets': CAST(weight AS BIGINT)} ORDER BY lines ASC) AS basket_sizes
+    FROM $sizes
+    GROUP BY segment
 )
 SELECT
     own.*,
@@ -51,8 +56,10 @@ SELECT
     CAST($options AS JSON) AS options,
     coalesce(skipped.rows, 0) AS skipped_rows,
     CAST($files AS VARCHAR[]) AS source_files,
-    catalogue
+    catalogue,
+    basket_sizes
 FROM $segments AS own
 LEFT JOIN $skipped AS skipped ON skipped.segment IS NOT DISTINCT FROM own.segment
 LEFT JOIN seen ON seen.segment IS NOT DISTINCT FROM own.segment
+LEFT JOIN histograms ON histograms.segment IS NOT DISTINCT FROM own.segment
 ORDER BY segment_no ASC;

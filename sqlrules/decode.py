@@ -61,6 +61,7 @@ def describe_source(
         segments=segments,
         skipped=statistics.skipped,
         item_counts=statistics.item_counts,
+        sizes=statistics.segment_sizes,
         source=catalogue.description,
         files=build.array(catalogue.files),
         options=replace(options, **as_read).to_json(),

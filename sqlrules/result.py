@@ -68,14 +68,14 @@ class Result:
         return self._use(lambda result: result.count())
 
     def filter(self, condition: str) -> Self:
-        """The same result, narrowed by a SQL condition on its measures, such as `"lift > 3"`."""
+        """The same result, narrowed by a SQL condition on its measures or labels, such as `"lift > 3"`."""
         narrowed = replace(self, _filters=(*self._filters, checks.text("filter", condition)))
         narrowed._use(lambda _: None)  # a mistake in the condition shows now, where it was made
         return narrowed
 
     def to_arrow(self, part: str | None = None) -> "pa.Table":
         """One part, best first: "rules", "itemsets", "items" or "measures". By default, what was mined."""
-        return self._use(lambda result: result.session.arrow(result.sorted_part(part)))
+        return self._use(lambda result: result.session.arrow(result.labelled_part(part)))
 
     def to_pandas(self, part: str | None = None) -> "pd.DataFrame":
         """As `to_arrow`, with Python lists for the sides."""
@@ -240,10 +240,10 @@ class Result:
         return self._use(lambda result: write_report(result, path, request, checks.flag("verbatim", verbatim)))
 
     def summary(self, n: int = SHOWN) -> str:
-        """The counts, and the best `n` rules by lift, one per itemset."""
+        """The counts, and the best `n` rows. No two rules among them share an item."""
         summary = self._summarize(checks.whole("n", n))
         body = [f"\n{summary.caption}:", summary.grid.to_text()] if summary.grid.rows else []
-        return "\n".join([cell_text(summary.headline), *body])
+        return "\n".join([*map(cell_text, summary.heading), *body])
 
     def __str__(self) -> str:
         return "\n".join([self.summary(), *(f"Note: {note}" for note in self.notes)])
@@ -256,7 +256,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         summary = self._summarize(SHOWN)
-        lines = [summary.headline, *(f"Note: {note}" for note in self.notes)]
+        lines = [*summary.heading, *(f"Note: {note}" for note in self.notes)]
         table = f"<p><b>{summary.caption}</b></p>{summary.grid.to_html()}" if summary.grid.rows else ""
         return "".join(f"<p>{html.escape(line)}</p>" for line in lines) + table
 
@@ -264,7 +264,7 @@ class Result:
         return self._use(lambda result: summarize(result, shown))
 
     def _arrow_for_frame(self, part: str | None) -> "pa.Table":
-        return self._use(lambda result: frames.arrow_for_frame(result.session, result.sorted_part(part)))
+        return self._use(lambda result: frames.arrow_for_frame(result.session, result.labelled_part(part)))
 
     def _apply(
         self,
@@ -276,10 +276,12 @@ class Result:
     ) -> "pa.Table | None":
         layout = kind.layout(request.given(self._stored.given))
 
+        def answer(session: Session) -> Query:
+            result = OpenResult(session, self._stored, self._filters)
+            return result.labelled(work(result, request, to), kind.main.item_columns)
+
         def job(session: Session) -> "pa.Table | None":
-            return to.deliver(
-                session, layout, lambda: work(OpenResult(session, self._stored, self._filters), request, to)
-            )
+            return to.deliver(session, layout, partial(answer, session))
 
         return run_job(self.database, "write" if to.into else "read", job, progress)
 

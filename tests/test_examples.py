@@ -26,7 +26,7 @@ def sales(path):
 def shop(tmp_path_factory):
     path = tmp_path_factory.mktemp("examples") / "shop.duckdb"
     assert run("make_shop.py", path).returncode == 0
-    assert "Best by lift" in run("mine_shop.py", path).stdout
+    assert "Clearest first" in run("mine_shop.py", path).stdout
     return path
 
 

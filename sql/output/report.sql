@@ -1,4 +1,4 @@
--- What the report shows. Rules come from `own_rows` in summary.py, and so always have a `segment`.
+-- What the report shows. Rules come from `own_rows` in excerpt.py, and so always have a `segment`.
 
 -- name: best_by_measure
 -- The best rules by one measure.

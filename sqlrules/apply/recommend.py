@@ -16,7 +16,7 @@ from sqlrules.db.render import Query, Relation, Sql, SqlFile, snippet
 from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import OFFER_RANKINGS
-from sqlrules.store import macro
+from sqlrules.store import kinds, macro
 from sqlrules.store.stored import OpenResult
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def for_cart(result: OpenResult, cart: Sequence[tuple[str, ...]], options: Offer
         items = SQL.query("with_ancestors", cart=items, levels=levels, item=_comparable_item(result))
     is_wanted = snippet("rank <= $n", n=options.n)
     query = macro.recommendation(rules, SQL.expression("cart_list", cart=items), is_wanted, options.rank_by)
-    offers = result.session.arrow(query)
+    offers = result.session.arrow(result.labelled(query, kinds.RECOMMENDATIONS.main.item_columns))
     _explain_cart(result, cart, typed, offers.num_rows)
     return offers
 

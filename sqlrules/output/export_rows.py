@@ -11,7 +11,6 @@ from duckdb.sqltypes import DuckDBPyType
 from sqlrules.db import build, types
 from sqlrules.db.render import Query, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
-from sqlrules.output.labels import labelled
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("output/export")
@@ -89,7 +88,7 @@ class ExportRows:
 
     @cached_property
     def _query(self) -> Query:
-        return labelled(self._result, self._result.sorted_part(self.part), self.part)
+        return self._result.labelled_part(self.part)
 
     def _fits_a_number(self, column: ExportColumn) -> bool:
         if column.kind.id not in types.INTEGERS:

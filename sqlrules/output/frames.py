@@ -10,6 +10,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Query, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
+from sqlrules.store import kinds
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("output/export")
@@ -52,6 +53,10 @@ def to_pandas(
 def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
     """The frame of `association_rules`, or for itemsets that of `fpgrowth`. Segments add a first column."""
     pandas = require("pandas", "to_mlxtend", "pandas")
+    if not result.stored.kind.holds_rules and result.stored.kind is not kinds.ITEMSETS:
+        raise SqlRulesError(
+            f"mlxtend has frames of rules and itemsets, not of {result.stored.kind.name}. Use to_pandas."
+        )
     if result.item_type.id in ("struct", "map", *types.LISTS):
         raise SqlRulesError(f"mlxtend's frozensets cannot hold items of type {result.item_type}. Use to_pandas.")
     if result.stored.kind.holds_rules:

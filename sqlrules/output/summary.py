@@ -1,57 +1,55 @@
 """What `print(result)` and a notebook show: the counts, and the excerpt that the result's kind describes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
+from statistics import median
 
 from sqlrules.db import build, types
-from sqlrules.db.render import Query, SqlFile, identifier, snippet
-from sqlrules.db.session import Row
+from sqlrules.db.render import SqlFile, snippet
 from sqlrules.errors import counted
 from sqlrules.grid import Grid, preview
-from sqlrules.output.labels import item_lists
+from sqlrules.output.chance_lift import chance_lift
+from sqlrules.output.excerpt import ShownRow, shown_rows
+from sqlrules.store.labels import item_lists
+from sqlrules.store.layout import Excerpt
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("output/summary")
 
 SHOWN = 10
 
-_SMALL_SEGMENT = 100  # baskets
+_MISLEADING_LIFT = 1.2
+_LIST_WIDTH = 70  # characters
 
 
 @dataclass(frozen=True)
 class Summary:
-    headline: str
+    heading: list[str]
     caption: str
     grid: Grid
 
 
 def summarize(result: OpenResult, shown: int = SHOWN) -> Summary:
-    headline, excerpt = _headline(result), result.stored.kind.excerpt
-    if excerpt is None:
-        return Summary(headline, "The first rows", preview(result.session, result.sorted_part(None), shown))
-    caption = excerpt.caption
-    if excerpt.one_per_itemset:
-        rows = _one_per_itemset(result, excerpt.columns, shown)
-        caption += ", from the largest segments in turn" if result.stored.segmented else ""
-    else:
-        rows = _cells(result, _best(result, own_rows(result), shown), excerpt.columns)
-    return Summary(headline, caption, _grid(result, excerpt.columns, rows))
-
-
-def own_rows(result: OpenResult) -> Query:
-    """The main table without the columns that its user added, and with a `segment` in any case."""
-    names = [name for name in result.session.columns(result.main) if name in result.own_columns and name != "segment"]
-    return build.select("own_rows", result.main, [build.aliased(result.segment, "segment"), *map(identifier, names)])
+    heading, kind = [_headline(result)], result.stored.kind
+    if kind.excerpt is None:
+        return Summary(heading, "The first rows", preview(result.session, result.sorted_part(None), shown))
+    rows, caption, rank_by = shown_rows(result, shown), kind.excerpt.caption, result.stored.run.options["rank_by"]
+    if kind.holds_rules:
+        caption = f"{f'Best by {rank_by}' if rank_by else caption}, each about other items"
+        heading += _warning_on_lift(result, rows[:SHOWN])
+    if result.stored.segmented:
+        caption += ", from the largest segments in turn"
+    columns = [name for name in ("segment", *kind.excerpt.columns) if name in result.own_columns]
+    if rank_by and rank_by not in columns:
+        columns.append(rank_by)
+    return Summary(heading, caption, _grid(result, kind.excerpt, columns, rows))
 
 
 def items_covered(result: OpenResult) -> int:
-    lists = list(item_lists(result, result.main, result.item_columns()).values())
+    lists = list(item_lists(result.session, result.main, result.item_columns()).values())
     item = types.exact(snippet("item"), result.item_type)
     return int(result.session.value(SQL.query("items_covered", rows=result.main, item_lists=lists, exact_item=item)))
-
-
-def segments_with_rules(result: OpenResult) -> Query:
-    return SQL.query("segments_with_rules", run=result.run, rules=result.main, segment=result.segment)
 
 
 def _headline(result: OpenResult) -> str:
@@ -70,53 +68,48 @@ def _headline(result: OpenResult) -> str:
     return f"{stored.name}: {', '.join(facts)} ({engine}{run.seconds:.2f} s)"
 
 
-def _best(result: OpenResult, rows: Query, most: int) -> Query:
-    return SQL.query("best_rows", rows=rows, best_first=result.best_first, most=most)
-
-
-def _one_per_itemset(result: OpenResult, columns: Sequence[str], shown: int) -> list[Row]:
-    """Look among the best few thousand first, which is far cheaper than grouping all rules by itemset."""
-    among = 200 * shown
-    while True:
-        rows = _cells(result, _best_among(result, among, shown), columns)
-        if len(rows) == shown or among >= (result.stored.run.rules or 0):
-            return rows
-        among *= 30
-
-
-def _best_among(result: OpenResult, among: int, shown: int) -> Query:
-    rules, order = own_rows(result), result.best_first
-    if not result.stored.segmented:
-        candidates = _best(result, rules, among).named("candidates")
-        return _best(result, SQL.query("one_per_itemset", rules=candidates, best_first=order), shown)
-    segments = segments_with_rules(result)
-    candidates = SQL.query(
-        "best_of_segments", rules=rules, segments=segments, shown=shown, most=among, best_first=order
+def _warning_on_lift(result: OpenResult, rules: list[ShownRow]) -> Iterator[str]:
+    """What lift chance gives two items that are as common as the sides of a typical one of these rules."""
+    options = result.stored.run.options
+    if not rules or options["shape"] == "wide" or "basket_sizes" not in result.stored.columns["run"]:
+        return
+    segments = build.array({rule["segment"] for rule in rules})
+    query = SQL.query("basket_sizes", run=result.run, segment=result.segment, segments=segments)
+    lines_per_item = 1 + len(options["levels"])
+    sizes = {
+        segment: {size["lines"] / lines_per_item: size["baskets"] for size in histogram or ()}
+        for segment, histogram in result.session.run(query)
+    }
+    lift = median(
+        chance_lift(sizes[rule["segment"]], rule["antecedent_count"], rule["consequent_count"]) for rule in rules
     )
-    distinct = SQL.query("one_per_itemset", rules=candidates, best_first=order)
-    return SQL.query("segments_in_turn", rules=distinct, small=_SMALL_SEGMENT, best_first=order, most=shown)
+    if lift >= _MISLEADING_LIFT:
+        remedy = "adjusted_lift" if "adjusted_lift" in result.own_columns else "rank_by='adjusted_lift'"
+        yield f"Basket sizes vary, so chance alone gives a lift of about {lift:.1f}; {remedy} allows for that."
 
 
-def _cells(result: OpenResult, rows: Query, columns: Sequence[str]) -> list[Row]:
-    """Each row's segment as text, and then some of its columns, with items as lists of text."""
-    lists = item_lists(result, result.main, result.item_columns())
-    cells = [
-        snippet("CAST($items AS VARCHAR[])", items=lists[name]) if name in lists else identifier(name)
-        for name in columns
-    ]
-    return result.session.run(build.select("cells", rows, [snippet("CAST(segment AS VARCHAR)"), *cells]))
-
-
-def _grid(result: OpenResult, header: Sequence[str], rows: list[Row]) -> Grid:
-    """Rows that begin with their segment and hold lists of items, with those items by their labels."""
-    labels: dict[tuple[str | None, str], str] = {}
+def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[ShownRow]) -> Grid:
+    """With items by their labels."""
+    item_columns, labels = result.item_columns(), {}
     if result.labels:
-        shown = {item for row in rows for cell in row if isinstance(cell, list) for item in cell}
-        query = SQL.query("labels_of_some", labels=result.labels, segment=result.segment, items=build.array(shown))
+        shown = build.array({item for row in rows for name in item_columns for item in row[name]})
+        query = SQL.query("labels_of_some", labels=result.labels, segment=result.segment, items=shown)
         labels = {(segment, item): label for segment, item, label in result.session.run(query)}
 
-    def side(segment: str | None, items: list[str]) -> list[str]:
-        return [labels.get((segment, item), item) for item in items]
+    def cell(row: ShownRow, column: str) -> object:
+        if column not in item_columns:
+            return row[column]
+        names = [labels.get((row["segment"], item), item) for item in row[column]]
+        return _abridged(names) if column == excerpt.abridged else names
 
-    named = [[side(row[0], cell) if isinstance(cell, list) else cell for cell in row] for row in rows]
-    return Grid(["segment", *header], named) if result.stored.segmented else Grid(header, [row[1:] for row in named])
+    return Grid(columns, [[cell(row, column) for column in columns] for row in rows])
+
+
+def _abridged(names: list[str]) -> str:
+    """As many as fit, and at least two.
+
+    >>> _abridged(["a" * 9, "b", "c" * 70, "d"])
+    'aaaaaaaaa, b and 2 more'
+    """
+    fitting = max(2, sum(width <= _LIST_WIDTH for width in accumulate(len(name) + len(", ") for name in names)))
+    return ", ".join(names[:fitting]) + (f" and {len(names) - fitting:,} more" if len(names) > fitting else "")

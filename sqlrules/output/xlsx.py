@@ -17,7 +17,7 @@ MOST_ROWS = 1_048_575  # below the header
 MOST_CHARACTERS = 32_767
 
 _BATCH_ROWS = 2_000
-_NUMBER_FORMATS = {"support": "0.00##%", "confidence": "0.0%", "lift": "0.00"}
+_NUMBER_FORMATS = {"support": "0.00##%", "confidence": "0.0%", "lift": "0.00", "adjusted_lift": "0.00"}
 _OTHER_FORMATS = "Export to .csv or .parquet"
 
 
@@ -65,7 +65,7 @@ def _cells_that_fit(rows: ExportRows) -> Query:
 def _start_sheet(book: Any, rows: ExportRows) -> Any:
     sheet = book.add_worksheet(rows.part)
     for place, column in enumerate(rows.columns):
-        width = 40 if column.is_list or column.name == "label" else 22 if column.name == "rule_id" else 18
+        width = 40 if column.is_list or column.name.endswith("label") else 22 if column.name == "rule_id" else 18
         sheet.set_column(place, place, width, book.add_format({"num_format": _number_format(column)}))
     bold = book.add_format({"bold": True, "bottom": 1})
     sheet.write_row(0, 0, [column.name for column in rows.columns], bold)

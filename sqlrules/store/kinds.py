@@ -78,6 +78,7 @@ RUN = Part(
         Column("seconds", "How long the run took."),
         Column("source_files", "The files that the source reads, which no export may replace."),
         Column("catalogue", "Every item of the source, those with the most lines first."),
+        Column("basket_sizes", "How many baskets have each number of lines. Repeated lines and ancestors count."),
     ],
 )
 _LABELS = Part(
@@ -150,9 +151,8 @@ RULES = Kind(
     filtered_on="measures",
     holds_rules=True,
     excerpt=Excerpt(
-        "Best by lift, one per itemset",
-        ["antecedent", "consequent", "count", "support", "confidence", "lift"],
-        one_per_itemset=True,
+        "Clearest first",
+        ["antecedent", "consequent", "count", "support", "confidence", "lift", "adjusted_lift", "customers"],
     ),
 )
 
@@ -191,7 +191,7 @@ THEMES = Kind(
             view=views.theme_items,
         ),
     ],
-    excerpt=Excerpt("Strongest first", ["theme", "items", "baskets", "adjusted_lift"]),
+    excerpt=Excerpt("Strongest first", ["theme", "items", "baskets", "adjusted_lift", "amount"], abridged="items"),
 )
 
 SUBSTITUTES = Kind(

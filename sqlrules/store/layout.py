@@ -1,6 +1,6 @@
 """How a kind of result is described: its tables and views, and their columns. `kinds` has the descriptions."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,7 +15,7 @@ class Column:
     comment: str
     needs: str | None = None  # the option without which it is left out
     holds_users_values: bool = False  # of any type, such as items, and not counts or measures
-    labels: str | None = None  # of a column of items: the column that an export adds for their labels
+    labels: str | None = None  # of a column of items: the column that frames, answers and exports add for their labels
 
     def meaning(self, comment: str) -> Self:
         return replace(self, comment=comment)
@@ -43,14 +43,19 @@ class Part:
     view: Callable[[BaseTables], Query] | None = None
     narrow: Callable[[BaseTables, Table], Query] | None = None  # a table's rows that belong to a filtered main table
 
+    @property
+    def item_columns(self) -> dict[str, str]:
+        """Its columns of items, each with the name of the column for their labels."""
+        return {column.name: column.labels for column in self.columns if column.labels}
+
 
 @dataclass(frozen=True)
 class Excerpt:
     """What `print` shows of a main table's best rows."""
 
     caption: str
-    columns: Sequence[str]
-    one_per_itemset: bool = False  # of rules; their segments then take turns
+    columns: Sequence[str]  # as far as the result has them
+    abridged: str | None = None  # a column whose long lists are cut short
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +78,15 @@ class Kind:
     def layout(self, given: Collection[str]) -> "Layout":
         """The parts and columns that a result has if the options `given` are set."""
         wanted = {None, *given}
-        return Layout(
-            self,
-            [
-                replace(part, columns=[column for column in part.columns if column.needs in wanted])
-                for part in self.parts
-                if part.needs in wanted
-            ],
-        )
+
+        def columns(part: Part) -> Iterator[Column]:
+            for column in part.columns:
+                if column.needs in wanted:
+                    yield column
+                    if column.labels and "labels" in given and not self.is_mined:  # an answer has no table of labels
+                        yield Column(column.labels, f"`{column.name}`, by label.", holds_users_values=True)
+
+        return Layout(self, [replace(part, columns=list(columns(part))) for part in self.parts if part.needs in wanted])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Reading a stored result back."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cached_property
@@ -16,6 +16,7 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import Options
 from sqlrules.store import kinds
+from sqlrules.store.labels import Labels
 from sqlrules.store.layout import BaseTables, Kind, Part
 from sqlrules.store.places import Inventory, Place, check_format
 
@@ -60,9 +61,10 @@ class Stored:
 
     @property
     def given(self) -> set[str]:
-        """The options to which the main table owes columns, and so does an answer that is derived from it."""
+        """The options to which an answer that is derived from this result owes columns."""
         main = self.kind.main
-        return {column.needs for column in main.columns if column.needs and column.name in self.columns[main.name]}
+        needs = {column.needs for column in main.columns if column.needs and column.name in self.columns[main.name]}
+        return needs | ({"labels"} & self.columns.keys())
 
     def table(self, part: str) -> Table | None:
         suffixes = [each.suffix for each in self.kind.parts if each.name == part and part in self.columns]
@@ -171,7 +173,17 @@ class OpenResult:
 
     def item_columns(self, name: str | None = None) -> dict[str, str]:
         """A part's columns of items, each with the name of the column for their labels."""
-        return {column.name: column.labels for column in self._described(name).columns if column.labels}
+        return self._described(name).item_columns
+
+    def labelled(self, rows: Query, item_columns: Mapping[str, str]) -> Query:
+        """Some rows with labels beside their items, if the result has any."""
+        if self.labels is None:
+            return rows
+        return Labels(self.session, self.labels, self.segment, self.item_type).beside(rows, item_columns)
+
+    def labelled_part(self, name: str | None) -> Query:
+        """A part as frames and exports have it."""
+        return self.labelled(self.sorted_part(name), self.item_columns(name))
 
     def computed_columns(self, name: str) -> list[str]:
         """A part's counts and measures. Any other column holds the user's values, also one that they added."""
@@ -210,9 +222,14 @@ class OpenResult:
         return BaseTables(main, self.run, self.segment_type if self.stored.segmented else None)
 
     def _filtered(self, main: Table) -> Table:
-        """A view, so that no step of a later statement can take the place of a table that a condition names."""
+        """No query, lest a step of a later statement take the place of a table that a condition names."""
         session, seen = self.session, main
         if (name := self.stored.kind.filtered_on) and (view := self._described(name).view):
             seen = session.view(view(self._base_tables(main)))
+        # Labels are slow to join, so that is done only for a condition that may name them, and only once.
+        needs_labels = self.labels is not None and any("label" in code.lower() for code in self.filters)
+        if needs_labels:
+            seen = session.view(self.labelled(build.select("unlabelled", seen), self.item_columns()))
         conditions = build.all_of(user_sql.condition(session, "filter", code, seen) for code in self.filters)
-        return session.view(build.select("filtered", seen, map(identifier, session.columns(main)), conditions))
+        filtered = build.select("filtered", seen, map(identifier, session.columns(main)), conditions)
+        return session.table(filtered) if needs_labels else session.view(filtered)

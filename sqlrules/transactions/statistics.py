@@ -25,7 +25,8 @@ class Statistics:
     segmented: bool
     segments: Scratch  # segment_no, segment, baskets
     item_counts: Scratch  # segment, item, count
-    sizes: list[SizeCount]  # longest first
+    segment_sizes: Table  # segment, lines, baskets, weight
+    sizes: list[SizeCount]  # the same over all segments, longest first
     skipped: Query  # segment, rows: the rows without a basket key
 
     @property
@@ -46,7 +47,7 @@ def summarise(session: Session, sizes: Table, item_counts: Scratch, skipped: Que
     """`sizes` is of (segment, lines, baskets, weight)."""
     segments = session.table(SQL.query("segments", sizes=sizes))
     histogram = [SizeCount(*row) for row in session.run(SQL.query("size_histogram", sizes=sizes))]
-    statistics = Statistics(segmented, segments, item_counts, histogram, skipped)
+    statistics = Statistics(segmented, segments, item_counts, sizes, histogram, skipped)
     weights.check_total(statistics.baskets)
     return statistics
 

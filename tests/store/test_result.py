@@ -8,11 +8,11 @@ import sqlrules
 from sqlrules import SqlRulesError
 
 
-def test_the_summary_has_the_counts_and_one_rule_per_itemset(con):
+def test_the_summary_has_the_counts_and_each_item_once(con):
     headline, _, _, header, *rows = str(mine(con, "abc×2, de×3, f")).splitlines()
     assert headline.startswith("rules: 14 rules, 10 itemsets, 5 items covered, 6 baskets (apriori, ")
     assert header.split() == ["antecedent", "consequent", "count", "support", "confidence", "lift"]
-    assert [row.split()[-1] for row in rows] == ["3.00"] * 4 + ["2.00"]
+    assert [row.split()[-1] for row in rows] == ["3.00", "2.00"]
 
 
 def test_users_text_stays_text_on_screen(con):

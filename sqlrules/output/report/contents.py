@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 from sqlrules.db import build, types
 from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
-from sqlrules.output.labels import labelled
+from sqlrules.output.excerpt import own_rows, segments_with_rules
 from sqlrules.output.report import provenance
-from sqlrules.output.summary import items_covered, own_rows, segments_with_rules
+from sqlrules.output.summary import items_covered
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("output/report")
@@ -62,7 +62,7 @@ def _best(result: OpenResult) -> Table:
 
 
 def _rules(result: OpenResult, shown: Table) -> list[dict[str, Any]]:
-    rules = labelled(result, build.select("shown", shown))
+    rules = result.labelled(build.select("shown", shown), result.item_columns())
     sides = [
         build.aliased(types.members_as_text(identifier(name), kind), name)
         for name, kind in result.session.columns(rules).items()
