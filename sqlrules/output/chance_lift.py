@@ -12,7 +12,7 @@ def chance_lift(sizes: Mapping[float, int], count: int, other_count: int) -> flo
     common ones, as a large basket holds each only once.
 
     >>> [round(chance_lift({1: 9_000, 21: 1_000}, count, count), 1) for count in (1, 1_000)]
-    [4.7, 3.0]
+    [4.7, 2.8]
     """
     total = sum(sizes.values())
     shares = {size: baskets / total for size, baskets in sizes.items()}

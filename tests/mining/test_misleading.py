@@ -26,7 +26,7 @@ def test_advice_on_segments_names_the_count_that_it_needs(con):
 
 def test_print_leads_with_the_large_segments(con):
     tiny = lines(["xy", "xy", *"zzzzzzzz"], land="Malta")
-    store_rows(con, tiny + lines(["ab", "cd"] * 90, land="France") + lines(["ab", "fg", "hi"] * 40, land=None))
+    store_rows(con, tiny + lines(["ab", "cd"] * 90, land="France") + lines(["fg", "hi", "e"] * 40, land=None))
     result = mine(con, segment="land")
     assert re.findall("France|NULL|Malta", result.summary()) == ["France", "NULL", "France", "NULL", "Malta"]
     assert "Malta" in result.filter("lift > 4").summary(1)

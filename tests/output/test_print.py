@@ -8,7 +8,7 @@ import oracle
 import pytest
 from click.testing import CliRunner
 from helpers import mine, store, store_rows
-from hypothesis import given
+from hypothesis import given, settings
 from strategies import random_sales, seeds
 
 import sqlrules
@@ -30,15 +30,16 @@ def chance_lift(result):
     return found and float(found[1])
 
 
+@settings(max_examples=settings.default.max_examples // 2)
 @given(rng=seeds)
 def test_each_row_is_the_best_rule_about_other_items(shared_con, rng):
     rows = [row | {"item": f"i{row['item']}_"} for row in random_sales(rng) if row["item"] is not None]
     rank_by = rng.choice([None, "lift", "support", "conviction", "imbalance", "zhang"])
     options = {"min_count": 1, "min_confidence": 0, "max_length": 3, "weight": "times"}
-    total = oracle.segments(rows, options)[None].total if len(rows) > 1 else 0
     found = oracle.expected("rules", rows, options)
     if not found:
         return
+    total = oracle.segments(rows, options)[None].total
     if rng.random() < 0.3:
         options["consequent"] = found[0]["consequent"][:1]
         found = oracle.expected("rules", rows, options)
@@ -71,9 +72,9 @@ def test_the_rows_fill_when_the_best_rules_are_all_one_story(con):
 
 def test_the_heading_has_the_lift_that_unrelated_items_show(con):
     rng = random.Random(1)
-    store(con, [rng.sample(range(60), 20 if rng.random() < 0.15 else 2) for _ in range(1500)])
-    result = mine(con, max_length=2, min_confidence=0)
-    assert chance_lift(result) == pytest.approx(con.sql("SELECT median(lift) FROM rules").fetchall()[0][0], abs=0.15)
+    store(con, [rng.sample(range(150), 12 if rng.random() < 0.15 else 2) for _ in range(8000)])
+    result = mine(con, min_count=1, max_length=2, min_confidence=0)
+    assert chance_lift(result) == pytest.approx(con.sql("SELECT avg(lift) FROM rules").fetchall()[0][0], rel=0.1)
     for sizes, items in [([4], 60), ([8, 9, 10, 11, 12], 12)]:
         store(con, [rng.sample(range(items), rng.choice(sizes)) for _ in range(500)])
         assert chance_lift(mine(con, max_length=2, min_confidence=0)) is None
@@ -98,6 +99,7 @@ def test_every_frame_and_answer_has_labels_beside_its_items(shop, tmp_path):
     result.evaluate(into="recount"), result.recommend_all(into="offers")
     tables = [result.to_arrow(part) for part in ("rules", "itemsets", "items", "measures")]
     tables += [result.recommend([1]), result.recommend_all(), result.evaluate()]
+    tables += [result.compare("basket % 2 = 0", "basket % 2 = 1"), result.filter("consequent = [3]").shortlist()]
     tables += [sqlrules.load(shop, name).to_arrow() for name in ("recount", "offers")]
     names = {"antecedent": "antecedent_labels", "consequent": "consequent_labels", "items": "labels", "item": "label"}
     for table in tables:

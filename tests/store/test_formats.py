@@ -24,6 +24,7 @@ def format_1(con):
 def test_format_1_serves_every_method(format_1, tmp_path):
     result = sqlrules.load(format_1)
     assert (len(result), result.baskets, len(result.filter("confidence = 1"))) == (2, 4, 1)
+    assert "Clearest first" in str(result)  # its rank_by, "lift", was not given
     assert "Jam" in str(result) and "Jam" in result._repr_html_()
     assert [len(result.to_arrow(part)) for part in ("rules", "itemsets", "items", "measures")] == [2, 4, 4, 2]
     assert len(result.to_pandas()) == len(result.to_polars()) == len(result.to_mlxtend()) == 2
@@ -38,7 +39,7 @@ def test_format_1_serves_every_method(format_1, tmp_path):
 
 
 def test_todays_run_replaces_format_1_with_the_same_rules(format_1):
-    stored = sqlrules.load(format_1).to_arrow("measures")
+    stored = sqlrules.load(format_1).to_arrow("measures").drop_columns(["antecedent_labels", "consequent_labels"])
     assert mine(format_1, min_count=1).to_arrow("measures") == stored
 
 
