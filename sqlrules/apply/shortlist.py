@@ -22,7 +22,7 @@ from sqlrules.store.stored import OpenResult
 SQL = SqlFile("apply/shortlist")
 
 # A target is rare if rules that are mostly right cover less of it than this.
-_LEAST_COVERED = 0.1
+_LEAST_COVERED = 0.25
 
 
 def shortlist(result: OpenResult, request: BasketRequest, to: Destination, n: int) -> Query:
