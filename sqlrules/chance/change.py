@@ -3,6 +3,8 @@
 A rule's table has four cells: the baskets with both sides, with either alone, and with neither. Each cell has a lift,
 observed / expected. When a side gains or loses baskets at random, some of these lifts move, but at least one stays as
 it was. So an association has changed only if all four have moved its way: an intersection-union test.
+
+"At random" may mean in proportion to the baskets' sizes, or evenly. So that must hold against the plain baseline too.
 """
 
 import math
@@ -23,6 +25,9 @@ class RuleCounts(NamedTuple):
     consequent_count: Floats
     baskets: Floats
     expected_count: Floats
+
+    def with_plain_baseline(self) -> "RuleCounts":
+        return self._replace(expected_count=self.antecedent_count * self.consequent_count / np.maximum(self.baskets, 1))
 
 
 class _Cell(NamedTuple):
@@ -54,7 +59,10 @@ class _Cell(NamedTuple):
 
 def p_of_change(a: RuleCounts, b: RuleCounts) -> Floats:
     """Two-sided. It is 1 where a side is in no basket, or in all."""
-    z = np.maximum(_z_of_stronger(a, b), _z_of_stronger(b, a))
+    plain_a, plain_b = a.with_plain_baseline(), b.with_plain_baseline()
+    stronger = np.minimum(_z_of_stronger(a, b), _z_of_stronger(plain_a, plain_b))
+    weaker = np.minimum(_z_of_stronger(b, a), _z_of_stronger(plain_b, plain_a))
+    z = np.maximum(stronger, weaker)
     p_values = np.ones(len(z))
     p_values[z > 0] = [math.erfc(each / math.sqrt(2)) for each in z[z > 0].tolist()]
     return p_values

@@ -117,6 +117,15 @@ def test_p_values_are_not_too_small(in_a, in_b, cells):
     assert all((p <= level).mean() <= level for level in (0.05, 0.001))
 
 
+def test_new_sales_in_small_baskets_are_no_change():
+    """A consequent triples, evenly over baskets of all sizes. The size baseline expects it in the large ones."""
+    a, b = (
+        RuleCounts(*np.array([counts], float).T)
+        for counts in ((301, 782, 1062, 10400, 185), (381, 783, 3090, 10300, 401))
+    )
+    assert p_of_change(a, b) > 0.05
+
+
 def test_levels_and_the_cap_on_size_are_as_for_evaluate(con):
     rng = np.random.default_rng(4)
     lines = zip(rng.integers(60, size=300).tolist(), rng.integers(8, size=300).tolist(), strict=True)
