@@ -27,7 +27,8 @@ def test_the_limit_is_exact(con, engine, miner, size):
 
 @pytest.mark.parametrize("miner", [mine_itemsets, mine])
 @given(rng=seeds)
-def test_each_piece_of_advice_fits(shared_con, engine, miner, rng):
+def test_each_piece_of_advice_fits(shared_con, miner, rng):
+    engine = rng.choice(["apriori", "fpgrowth"])
     store_rows(shared_con, random_sales(rng))
     options = {"min_count": 1, "engine": engine, **rng.choice([{}, {"segment": "store"}, {"weight": "times"}])}
     if (size := len(miner(shared_con, **options))) < 2:
@@ -60,13 +61,19 @@ def test_a_target_narrows_the_search(con, engine):
     assert len(mine(con, consequent=[100], engine=engine)) == 1
 
 
-def test_one_giant_basket_is_refused_at_once_or_counted_cheaply(con, engine):
+def test_one_giant_basket_is_refused_at_once_or_counted_cheaply(con, engine, caplog):
     store(con, [range(16_000)] + [[item, item + 1] for item in range(0, 16_000, 2)])
-    with pytest.raises(TooManyResults):
+    with pytest.raises(TooManyResults), caplog.at_level("DEBUG", "sqlrules"):
         mine_itemsets(con, min_count=1, engine=engine)
+    assert "Level 2" not in caplog.text
     result = mine_itemsets(con, min_count=2, engine=engine)
     assert len(result) == 24_000
     assert "giant" in result.notes[0]
+
+
+def test_a_long_basket_is_refused_only_if_its_subsets_do_not_fit(con):
+    store(con, [range(1000), [0, 1]])
+    assert len(mine_itemsets(con, min_count=1, max_length=1, max_results=1000, engine="apriori")) == 1000
 
 
 def test_a_short_antecedent_narrows_the_making_of_rules(con, caplog):

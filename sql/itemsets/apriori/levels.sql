@@ -3,6 +3,16 @@
 -- are a prefix class, and each two of a class, a and b, join to a candidate of the next level: a plus b's last item.
 -- sparse.sql and dense.sql are two ways to join, prune and count. Until `itemsets`, a count is a sum of search weights.
 
+-- name: longest_frequent_basket
+-- Of the baskets whose own weight reaches min_count, the longest: its number of items, and one of them.
+--   $baskets, $items
+SELECT len(ranks) AS length, item.rank
+FROM $baskets
+JOIN $items AS item ON item.rank = ranks[1]
+WHERE weight >= item.min_weight
+ORDER BY length DESC, item.rank ASC
+LIMIT 1;
+
 -- name: level_1
 -- The frequent items, now counted once per basket. Every level has these columns.
 --   $baskets  ranks, weight
