@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-slow lint benchmark
 
 demo: .venv/core
 	$(BIN)/python examples/make_shop.py shop.duckdb
 	$(BIN)/sqlrules mine shop.duckdb sales --basket order_id --item product
 
 test: .venv/test .venv/duckdb1
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
+
+test-slow: .venv/test .venv/spark .venv/dbt
+	$(BIN)/pytest -n auto --dist loadgroup -m slow
 
 lint: .venv/test .venv/lint .venv/spark
 	$(BIN)/ruff check .

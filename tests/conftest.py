@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=10, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=1000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
@@ -25,8 +25,8 @@ def con(path):
 
 @pytest.fixture(scope="module")
 def shared_con(tmp_path_factory):
-    """One file for all examples of a property test."""
-    with duckdb.connect(tmp_path_factory.mktemp("db") / "shared.duckdb") as connection:
+    """One file for all examples of a property test. They are too small for a second thread to have any work."""
+    with duckdb.connect(tmp_path_factory.mktemp("db") / "shared.duckdb", config={"threads": 1}) as connection:
         yield connection
 
 

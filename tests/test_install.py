@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 PROGRAM = """
 import sqlrules
@@ -14,6 +16,7 @@ found = [len(sqlrules.mine(":memory:", source, basket="basket", item="item", eng
 print(sqlrules.__file__, *found)"""
 
 
+@pytest.mark.slow
 def test_a_wheel_mines_on_both_engines_with_no_place_for_numbas_cache(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-compile"]
     subprocess.run([*pip, "--no-index", "--target", tmp_path, ROOT], check=True, capture_output=True)

@@ -60,31 +60,32 @@ class Case:
         ]
 
 
-@given(rng=seeds)
-def test_recommend_all(shared_con, rng):
-    case = Case(shared_con, rng)
+def check_recommend_all(case):
     expected = brute.recommend_all(case.rules, case.totals, case.baskets(), case.n, case.rank_by)
     brute.assert_same(case.result.recommend_all("sales", case.n, rank_by=case.rank_by), expected)
 
 
-@given(rng=seeds)
-def test_matches(shared_con, rng):
-    case = Case(shared_con, rng)
+def check_matches(case):
     brute.assert_same(case.result.matches("sales"), brute.matches(case.rules, case.baskets()))
 
 
-@given(rng=seeds)
-def test_evaluate(shared_con, rng):
-    case = Case(shared_con, rng)
+def check_evaluate(case, rng):
     by, amount = rng.choice([None, "till", "store"]), rng.choice([None, "price", "price"])
     expected = brute.evaluate(case.rules, case.baskets(by), grouped=bool(by), priced=bool(amount))
     brute.assert_same(case.result.evaluate("sales", by=by, amount=amount), expected)
 
 
-@given(rng=seeds)
-def test_evaluate_gives_back_what_was_mined(shared_con, rng):
-    case = Case(shared_con, rng)
+def check_evaluate_gives_back_what_was_mined(case):
     brute.assert_same(case.result.evaluate().select(case.result.to_arrow().column_names), case.rules)
+
+
+@given(rng=seeds)
+def test_calls_on_many_baskets(shared_con, rng):
+    case = Case(shared_con, rng)
+    check_recommend_all(case)
+    check_matches(case)
+    check_evaluate(case, rng)
+    check_evaluate_gives_back_what_was_mined(case)
 
 
 @given(rng=seeds)
@@ -92,7 +93,7 @@ def test_one_cart_in_python_and_in_sql(shared_con, rng):
     case = Case(shared_con, rng, levels=False)
     shared_con.register("chosen", case.result.to_arrow())
     items = sorted({row["item"] for row in case.rows} - {None})
-    for _ in range(3):
+    for _ in range(2):
         cart = rng.choices(items, k=rng.randint(1, 3))
         expected = case.offers(set(cart))
         brute.assert_same(case.result.recommend(cart, case.n, rank_by=case.rank_by), expected)

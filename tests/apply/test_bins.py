@@ -1,9 +1,10 @@
 """Rules from wide records: stored bins cut new records as they cut the mined ones."""
 
+import random
+
 import apply_oracle as brute
+import pytest
 from helpers import store, store_rows
-from hypothesis import given, settings
-from strategies import seeds
 
 import sqlrules
 
@@ -12,9 +13,9 @@ def random_people(rng, ages):
     return [{"id": key, "age": rng.choice(ages), "pet": rng.choice(["cat", "dog"])} for key in range(20)]
 
 
-@settings(max_examples=10)
-@given(rng=seeds)
-def test_new_records_fall_into_the_mined_bins(shared_con, rng):
+@pytest.mark.parametrize("cut", [2, 3, [18, 65]], ids=str)
+def test_new_records_fall_into_the_mined_bins(shared_con, cut):
+    rng = random.Random(str(cut))
     ages = rng.sample(range(90), 6)
     old = random_people(rng, ages)
     # The new records are all among the younger, so bins made anew would have other edges.
@@ -22,8 +23,7 @@ def test_new_records_fall_into_the_mined_bins(shared_con, rng):
     new = random_people(rng, young)
     store_rows(shared_con, old, "old")
     store_rows(shared_con, new, "new")
-    bins = {"age": rng.choice([2, 3, [18, 65]])}
-    options = {"shape": "wide", "basket": "id", "bins": bins, "min_count": 1, "min_confidence": 0}
+    options = {"shape": "wide", "basket": "id", "bins": {"age": cut}, "min_count": 1, "min_confidence": 0}
     result = sqlrules.mine(shared_con, "old", **options)
     rules = result.to_arrow().to_pylist()
     brute.assert_same(result.evaluate().select(result.to_arrow().column_names), rules)

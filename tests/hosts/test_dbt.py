@@ -27,6 +27,7 @@ for orders in (2, 3, 4):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not DBT_PYTHON.exists(), reason="dbt is not installed")
 def test_the_manuals_models_run_again_and_again(tmp_path):
     page = (ROOT / "docs" / "notebooks-and-dbt.md").read_text(encoding="utf-8")

@@ -72,6 +72,7 @@ def test_a_thread_may_outlive_the_main_one(tmp_path):
     assert printed(LATE_THREAD, tmp_path) == ["2", "2", "2", "2", "1", "1", "2", "1"]
 
 
+@pytest.mark.slow
 def test_damaged_cache_files_are_compiled_again_and_replaced(tmp_path):
     from sqlrules.itemsets.fpgrowth import mining, tree
 

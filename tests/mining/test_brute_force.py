@@ -1,5 +1,6 @@
 """Every way of counting equals brute force, down to counts and rule ids."""
 
+import random
 import re
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from sqlrules.rules import generate, select
 from sqlrules.transactions import local, search_weights
 
 NEVER = 1e9
+SEEDS_FOR_EVERY_PATH = (85, 1)
 
 
 class Method(NamedTuple):
@@ -25,12 +27,12 @@ class Method(NamedTuple):
 
     engine: str
     patches: list
-    signs: list  # patterns that the trace of a test's examples must each match, to prove that the paths ran
+    signs: list  # patterns that the trace of the plain runs must each match, to prove that the paths ran
     never: str | None = None
 
 
 METHODS = {
-    "auto": Method("auto", [], ["Engine: apriori"]),
+    "auto": Method("auto", [], ["Engine: (apriori|fpgrowth), as "]),
     "sparse": Method("apriori", [(costs, "sparse_level", lambda *_: -1)], ["_pruned_members"], never="_item_bitmaps"),
     "giants": Method(
         "apriori",
@@ -94,13 +96,12 @@ def trace(monkeypatch):
 
 
 @pytest.fixture(params=METHODS)
-def engine(request, monkeypatch, trace):
+def method(request, monkeypatch, trace):
     method = METHODS[request.param]
     monkeypatch.setattr(search_weights, "_COMMON_SHARE", 0.5 if request.param == "auto" else 99)
     for patch in method.patches:
         monkeypatch.setattr(*patch)
-    yield method.engine
-    assert [sign for sign in method.signs if not ran(sign, trace)] == []
+    yield method
     assert not (method.never and ran(method.never, trace))
 
 
@@ -119,27 +120,21 @@ def assert_same(result, part, expected):
     assert figures[0] == pytest.approx(figures[1], rel=1e-10)
 
 
-@given(rng=seeds)
-def test_plain_runs(shared_con, engine, rng):
-    rows, options = random_sales(rng), random_thresholds(rng) | {"min_confidence": rng.choice([0, 0.5, 0.75, 1])}
-    store_rows(shared_con, rows)
-    result = mine(shared_con, engine=engine, **options)
-    assert_same(result, "itemsets", oracle.expected("itemsets", rows, options))
-    assert_same(result, "rules", oracle.expected("rules", rows, options))
+def test_plain_runs_take_the_methods_paths(shared_con, method, trace):
+    for rng in map(random.Random, SEEDS_FOR_EVERY_PATH):
+        rows, options = random_sales(rng), random_thresholds(rng) | {"min_confidence": rng.choice([0, 0.5, 0.75, 1])}
+        store_rows(shared_con, rows)
+        result = mine(shared_con, engine=method.engine, **options)
+        assert_same(result, "itemsets", oracle.expected("itemsets", rows, options))
+        assert_same(result, "rules", oracle.expected("rules", rows, options))
+    assert [sign for sign in method.signs if not ran(sign, trace)] == []
 
 
+@pytest.mark.parametrize(("kind", "miner"), [("rules", mine), ("itemsets", mine_itemsets)])
 @given(rng=seeds)
-def test_rules_with_any_options(shared_con, engine, rng):
+def test_any_options(shared_con, method, kind, miner, rng):
+    rng = random.Random(f"{rng.random()} {method.signs}")  # so that each method meets other examples
     rows = random_sales(rng, most_items=6)
-    options = random_options(rng, "rules", rows)
+    options = random_options(rng, kind, rows)
     store_rows(shared_con, rows)
-    assert_same(mine(shared_con, engine=engine, **options), "rules", oracle.expected("rules", rows, options))
-
-
-@given(rng=seeds)
-def test_itemsets_with_any_options(shared_con, engine, rng):
-    rows = random_sales(rng, most_items=6)
-    options = random_options(rng, "itemsets", rows)
-    store_rows(shared_con, rows)
-    result = mine_itemsets(shared_con, engine=engine, **options)
-    assert_same(result, "itemsets", oracle.expected("itemsets", rows, options))
+    assert_same(miner(shared_con, engine=method.engine, **options), kind, oracle.expected(kind, rows, options))

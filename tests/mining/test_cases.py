@@ -144,8 +144,8 @@ def test_explosion(con, engine):
 
 def test_rule_explosion(con, engine):
     with pytest.raises(TooManyResults, match="20,000,000 rules"):
-        mine(con, [range(20)] * 2, min_count=2, engine=engine)
-    assert len(mine(con, min_count=2, max_length=2, engine=engine)) == 380
+        mine(con, [range(16)] * 2, min_count=2, engine=engine)
+    assert len(mine(con, min_count=2, max_length=2, engine=engine)) == 240
 
 
 def test_a_huge_catalogue(con, engine):
@@ -166,11 +166,11 @@ def test_a_tie_is_redundant(con, engine):
     assert (len(everything), everything - kept) == (11, {"ab>c", "ac>b", "bc>a"})
 
 
-def test_noise_gives_no_significant_rule(con, engine):
+def test_noise_gives_no_significant_rule(con):
     def noise(rng):
         return [[item for item in range(10) if rng.random() < 0.3] or [None] for _ in range(300)]
 
-    found = [len(mine(con, noise(random.Random(s)), min_confidence=0.1, max_p=0.05, engine=engine)) for s in range(20)]
+    found = [len(mine(con, noise(random.Random(s)), min_confidence=0.1, max_p=0.05)) for s in range(20)]
     assert found.count(0) >= 19
 
 

@@ -159,7 +159,7 @@ def test_many_batches_keep_their_order(con, tmp_path):
         ("UUID", ["00000000-0000-0000-0000-000000000001", "00000000-0000-0000-0000-000000000002"]),
     ],
 )
-def test_items_and_segments_of_any_type_lose_nothing(con, exported, kind, values):
+def test_items_and_segments_of_any_type_lose_nothing(con, tmp_path, kind, values):
     con.execute(
         f"CREATE TABLE sales AS SELECT 1 AS basket, unnest(?)::{kind} AS item, ?::{kind} AS store", [values, values[0]]
     )
@@ -168,10 +168,11 @@ def test_items_and_segments_of_any_type_lose_nothing(con, exported, kind, values
     def texts(found):
         return {str(int(each) if isinstance(each, float) else each) for each in found}
 
-    assert texts(item for row in exported(result) for item in row["antecedent"]) == set(values)
-    rows = exported(result, "items")
-    assert texts(row["item"] for row in rows) == set(values)
-    assert texts(row["segment"] for row in rows) == {values[0]}
+    for extension, read in READERS.items():
+        rules, items = (read(result.export(tmp_path / f"{part}.{extension}", part)) for part in ("rules", "items"))
+        assert texts(item for row in rules for item in row["antecedent"]) == set(values), extension
+        assert texts(row["item"] for row in items) == set(values), extension
+        assert texts(row["segment"] for row in items) == {values[0]}, extension
 
 
 def test_json_has_numbers_only_where_a_double_holds_them(con, tmp_path):

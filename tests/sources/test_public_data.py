@@ -50,6 +50,7 @@ def test_titanic(data):
     assert len(rule_counts(data / "titanic.parquet", shape="wide", min_support=0.005, min_confidence=0.8)) == 80
 
 
+@pytest.mark.slow
 def test_online_retail_as_people_save_it(data, tmp_path):
     options = {"basket": "InvoiceNo", "item": "StockCode", "where": "Quantity > 0", "min_support": 0.01}
     expected = rule_counts(data / "online_retail.parquet", **options)

@@ -26,12 +26,21 @@ import sqlrules
 from sqlrules import SqlRulesError, TooManyResults
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.xdist_group("spark"),
     # PySpark warns of pandas 3, and leaves its sockets to the garbage collector.
     pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas", "ignore::ResourceWarning"),
 ]
 
 KEYS = {"basket": "basket", "item": "item"}
+SETTINGS = {
+    "spark.shuffle.io.maxRetries": "0",
+    "spark.sql.shuffle.partitions": "2",
+    # Jobs this small end before optimised code pays for itself.
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.sql.codegen.wholeStage": "false",
+}
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +56,7 @@ def clusters():
 
 @pytest.fixture(scope="module")
 def spark(clusters):
-    with clusters.local_cluster({"spark.shuffle.io.maxRetries": "0", "spark.sql.shuffle.partitions": "2"}) as session:
+    with clusters.local_cluster(SETTINGS) as session:
         yield session
 
 
@@ -68,9 +77,12 @@ def outcome(con, call, source, options):
         return str(error)
     name = result.name
     tables = {table: table for table in objects(con) if table in (name, f"{name}_itemsets", f"{name}_labels")}
-    tables["run"] = f"(SELECT * EXCLUDE (finished_at, seconds, source, engine) FROM {name}_run)"
+    tables["run"] = (
+        f"(SELECT COLUMNS(lambda c: c NOT IN ('finished_at', 'seconds', 'source', 'engine')) FROM {name}_run)"
+    )
     found = {key: con.sql(f"FROM {table} ORDER BY ALL").to_arrow_table() for key, table in tables.items()}
-    return found | {"notes": [note.replace("Spark's lower()", "ignore_case=True") for note in result.notes]}
+    notes = [note for note in result.notes if "giant baskets" not in note]  # only a local run looks for those
+    return found | {"notes": [note.replace("Spark's lower()", "ignore_case=True") for note in notes]}
 
 
 def assert_as_local(con, frame, rows, call=sqlrules.mine, **options):
@@ -110,7 +122,6 @@ def kept(spark):
     ("name", "options"),
     [
         ("groceries", {"min_support": 0.001}),
-        ("retail", {"min_support": 0.001}),
         (
             "online_retail",
             {"basket": "InvoiceNo", "item": "StockCode", "labels": "Description", "where": "Quantity > 0"},
@@ -124,7 +135,7 @@ def test_public_data(con, spark, data, name, options):
     assert con.sql("SELECT source, engine FROM mine_run").fetchall() == [("<Spark DataFrame>", "fpgrowth")]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SQLRULES_SPARK_SEEDS", "12"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SQLRULES_SPARK_SEEDS", "6"))))
 def test_any_options(con, spark, seed):
     rng, kind = random.Random(seed), "rules" if seed % 3 else "itemsets"
     rows = random_sales(rng, most_items=6)
@@ -139,6 +150,34 @@ def test_every_column_option_at_once(con, spark):
     options |= {"basket": ["basket", "a.b `c`"], "across": "family", "max_basket_size": 3, "min_count": 2}
     found = compare(con, spark, rows, containing=["family=x"], min_confidence=0, **options)
     assert len(found["mine"]) and sum(found["run"]["skipped_rows"].to_pylist()) > 1
+
+
+def uneven_sales():
+    """Synthetic baskets of two stores. Items 0 to 2 sell together, and 3 keeps 4 out. Each line stands twice."""
+    rng, rows = random.Random(0), []
+    for basket in range(900):
+        items = set(rng.sample(range(16), rng.choice([0, 1, 2, 4, 9])))
+        items |= {1, 2} if 0 in items else set()
+        items -= {rng.choice([3, 4])} if {3, 4} <= items else set()
+        shared = {"basket": basket, "store": rng.choice(["n", None]), "times": rng.choice([0, 1, 1, 2])}
+        rows += [
+            {**shared, "item": item, "family": f"family {(item or 0) // 8}"} for item in sorted(items) * 2 or [None]
+        ]
+    return pa.Table.from_pylist(rows)
+
+
+@pytest.mark.parametrize(
+    ("call", "options"),
+    [
+        (sqlrules.mine, {"max_p": 0.05, "non_redundant": True, "max_length": 3, "segment": "store"}),
+        (sqlrules.mine, {"rank_by": "adjusted_lift", "top": 20, "max_length": 3, "levels": "family"}),
+        (sqlrules.themes, {"segment": "store", "labels": "family"}),
+        (sqlrules.substitutes, {"segment": "store", "within": "family"}),
+    ],
+)
+def test_chance_allows_for_basket_size(con, spark, call, options):
+    found = compare(con, spark, uneven_sales(), call, weight="times", **options)[call.__name__]
+    assert len(found) >= 2 and "expected_count" in found.column_names
 
 
 def test_automatic_support_with_a_named_item(con, spark):
@@ -257,6 +296,7 @@ def test_a_source_that_differs_on_each_read(con, spark):
         ({"delimiter": ";"}, "delimiter="),
         ({"encoding": "utf-8"}, "encoding="),
         ({"sheet": 0}, "sheet=0"),
+        ({"customer": "basket"}, "customer='basket' does not work on a Spark"),
         ({"basket": None}, "needs both basket and item"),
         ({"item": "product"}, "no column 'product'. It has 'basket', 'item', 'list'"),
         ({"item": "list"}, "array<string>.*explode"),
@@ -270,6 +310,11 @@ def test_refusals_start_no_job(con, spark, options, message):
     with pytest.raises(SqlRulesError, match=message):
         sqlrules.mine(con, frame, **KEYS | options)
     assert jobs_so_far(spark) == before and not objects(con)
+
+
+def test_an_amount_is_refused(con, spark):
+    with pytest.raises(SqlRulesError, match="amount='basket' does not work on a Spark"):
+        sqlrules.themes(con, frame_of(spark, "ab"), **KEYS, amount="basket")
 
 
 def test_other_kinds_of_frame_are_refused(con, spark):

@@ -92,8 +92,9 @@ def test_measures_follow_their_definitions(shared_con, rng):
     rows = random_sales(rng, most_items=4)
     store_rows(shared_con, rows)
     mine(shared_con, min_count=1, min_confidence=0, segment="store")
+    segments = oracle.segments(rows, {"segment": "store"})
     for rule in shared_con.sql("FROM rules_measures").to_arrow_table().to_pylist():
-        total = oracle.segments(rows, {"segment": "store"})[rule["segment"]].total
+        total = segments[rule["segment"]].total
         both, left, right = (Fraction(rule[name], total) for name in ("count", "antecedent_count", "consequent_count"))
         confidence, leverage, spread = both / left, both - left * right, left * right * (1 - left) * (1 - right)
         assert {name: rule[name] for name in MEASURES} == pytest.approx(

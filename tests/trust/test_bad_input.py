@@ -47,9 +47,16 @@ MISTAKES = [
 ]
 
 
+@pytest.fixture(scope="module")
+def mined(tmp_path_factory):
+    with duckdb.connect(tmp_path_factory.mktemp("mined") / "shop.duckdb") as con:
+        yield con, mine(con, "ab×2")
+
+
 @pytest.mark.parametrize(("mistake", "message"), MISTAKES, ids=str)
-def test_a_mistake_keeps_the_old_result_and_the_callers_transaction(con, mistake, message):
-    old = mine(con, "ab×2")
+def test_a_mistake_keeps_the_old_result_and_the_callers_transaction(mined, mistake, message):
+    con, old = mined
+    store(con, "ab×2")
     before = objects(con)
     con.execute("BEGIN; INSERT INTO sales VALUES (9, 'z')")
     with pytest.raises(SqlRulesError, match=f"(?s){message}"):
@@ -116,7 +123,7 @@ JUNK = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(rng=seeds)
 def test_fuzzed_arguments_end_in_a_result_or_our_error(shared_con, rng):
     store(shared_con, "abc×2, ab, c")

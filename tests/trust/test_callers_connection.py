@@ -25,7 +25,6 @@ SETTINGS = [
     "ieee_floating_point_ops = false",
     "arrow_large_buffer_size = true",
     "search_path = 'elsewhere,main'",
-    "threads = 1",
 ]
 
 
@@ -33,8 +32,7 @@ def everything(result):
     return [result.to_arrow(part).to_pylist() for part in ("measures", "itemsets", "items")], result.notes
 
 
-@pytest.mark.parametrize("setting", SETTINGS)
-def test_settings_change_no_answer_and_are_kept(con, engine, setting):
+def test_settings_change_no_answer_and_are_kept(con, engine):
     rng = random.Random(5)
     choices = {
         "basket": "xXyYzZ",
@@ -46,10 +44,12 @@ def test_settings_change_no_answer_and_are_kept(con, engine, setting):
     store_rows(con, [{name: rng.choice(values) for name, values in choices.items()} for _ in range(45)])
     expected = [everything(mine(con, min_count=1, engine=engine, **options)) for options in OPTIONS]
     assert all(parts[0] for parts, _ in expected)
-    con.execute(f"CREATE SCHEMA elsewhere; SET {setting}")
-    before = con.sql("SELECT name, value FROM duckdb_settings() ORDER BY ALL").fetchall()
-    assert [everything(mine(con, min_count=1, engine=engine, **options)) for options in OPTIONS] == expected
-    assert con.sql("SELECT name, value FROM duckdb_settings() ORDER BY ALL").fetchall() == before
+    con.execute("CREATE SCHEMA elsewhere")
+    for added in (SETTINGS, ["threads = 1"]):  # one thread would hide a reliance on the order of rows
+        con.execute("; ".join(f"SET {setting}" for setting in added))
+        before = con.sql("SELECT name, value FROM duckdb_settings() ORDER BY ALL").fetchall()
+        assert [everything(mine(con, min_count=1, engine=engine, **options)) for options in OPTIONS] == expected
+        assert con.sql("SELECT name, value FROM duckdb_settings() ORDER BY ALL").fetchall() == before
 
 
 def test_a_columns_collation_merges_nothing(con, engine):
@@ -96,7 +96,7 @@ NAMES = ["a b", "a.b", 'say "hi"', "it's", "select", "😀", "x; DROP TABLE sale
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_names_stay_text(con, engine, name):
+def test_names_stay_text(con, name):
     def quoted(text):
         return '"' + text.replace('"', '""') + '"'
 
@@ -107,10 +107,10 @@ def test_names_stay_text(con, engine, name):
         f"INSERT INTO {table} VALUES (?, ?, 'w')", [(basket, item) for basket in (1, 2) for item in (name, "z")]
     )
     into = quoted(name + " rules")
-    sqlrules.mine(con, table, basket=name + "!", item=name, labels=name, consequent=name, into=into, engine=engine)
+    sqlrules.mine(con, table, basket=name + "!", item=name, labels=name, consequent=name, into=into, engine="apriori")
     assert sqlrules.load(con, into).to_arrow()["consequent"].to_pylist() == [[name]]
     con.execute(f"CREATE TABLE main.{quoted(name)} AS FROM {table}")
-    assert len(sqlrules.mine(con, name, basket=name + "!", item=name)) == 2
+    assert len(sqlrules.mine(con, name, basket=name + "!", item=name, engine="fpgrowth")) == 2
 
 
 TYPES = {
@@ -129,11 +129,11 @@ TYPES = {
 
 
 @pytest.mark.parametrize(("kind", "values"), TYPES.items())
-def test_every_ordinary_type_works_as_item_basket_and_segment(con, engine, kind, values):
+def test_every_ordinary_type_works_as_item_basket_and_segment(con, kind, values):
     con.execute(f"CREATE TABLE sales (basket {kind}, item {kind}, part {kind})")
     con.executemany("INSERT INTO sales VALUES (?, ?, ?)", [(b, i, values[0]) for b in values for i in values[::-1]])
-    assert len(mine(con, engine=engine)) == 2
-    result = mine(con, segment="part", consequent=[values[1]], engine=engine)
+    assert len(mine(con, engine="fpgrowth")) == 2  # without segments, a basket's key may reach the engine as it is
+    result = mine(con, segment="part", consequent=[values[1]], engine="apriori")
     stored = "VARCHAR" if "ENUM" in kind else kind
     found = con.sql("SELECT segment, items, typeof(items) FROM rules_itemsets WHERE size = 2").fetchall()
     assert found == [(values[0], values, f"{stored}[]")]

@@ -51,6 +51,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_kill_at_50_random_moments(path, engine):
     with duckdb.connect(path) as con:
         con.execute(f"CREATE TABLE sales AS {SALES.format(300, 12, 7)}")
@@ -70,6 +71,7 @@ def test_kill_at_50_random_moments(path, engine):
     assert first != second
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_transaction", [False, True])
 def test_ctrl_c_before_any_statement(con, engine, monkeypatch, in_transaction):
     mine(con, "ab×2")
