@@ -20,6 +20,8 @@ print(result.engine, sorted({{"numba", "numpy", "pandas", "pyarrow", "pyspark", 
 
 
 def test_a_heavy_job_falls_back_and_says_why(con, caplog):
+    import sqlrules.itemsets.fpgrowth.engine  # noqa: F401  (so that the choice does not depend on earlier tests)
+
     con.execute(f"CREATE TABLE sales AS {DENSE}")
     with caplog.at_level(logging.INFO, logger="sqlrules"):
         assert mine(con, min_support=0.1).engine == "fpgrowth"
