@@ -1,5 +1,18 @@
 -- What a user has attached to a result's tables and views.
 
+-- name: may_have_attachments
+-- A glance that spares most runs the next statement, which takes four times as long to plan.
+--   $names  the names of the result's objects
+SELECT count(*) > 0 FROM (
+    SELECT 1 FROM duckdb_constraints() WHERE constraint_type <> 'CHECK' AND table_name IN ($names)
+    UNION ALL
+    SELECT 1 FROM duckdb_indexes() WHERE table_name IN ($names)
+    UNION ALL
+    SELECT 1 FROM duckdb_triggers()
+    UNION ALL
+    SELECT 1 FROM duckdb_dependencies() WHERE deptype = 'n'
+);
+
 -- name: attachments
 -- Each as (the result's object, what is attached, its name, its definition, its columns). Obstacles come first.
 --   $catalog, $schema  where the result stands

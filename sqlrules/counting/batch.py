@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from sqlrules.compiled import Ints, Longs, kernel
 from sqlrules.db.arrow import to_numpy
@@ -66,6 +67,13 @@ class Batch(NamedTuple):
         _drop_repeats(offsets, grouped, np.full(ids.max(initial=0) + 1, -1, np.int32))
         filled = np.diff(offsets) > 0
         return cls(IdLists(np.append(0, offsets[1:][filled]), grouped[: offsets[-1]]), weights[filled], buyers[filled])
+
+    def without(self, is_left_out: NDArray[np.bool_]) -> "Batch":
+        """Less some items, by id."""
+        is_kept = ~is_left_out[self.baskets.ids]
+        lengths = np.add.reduceat(is_kept, self.baskets.offsets[:-1], dtype=np.int64)
+        rest = IdLists(offsets_of(lengths[lengths > 0]), self.baskets.ids[is_kept])
+        return Batch(rest, self.weights[lengths > 0], self.buyers[lengths > 0])
 
     def tid_lists(self, items: int, order: Longs | None = None) -> IdLists:
         """For each id below `items`, the baskets that hold it, in an order of the baskets. These lists may be empty."""

@@ -97,6 +97,21 @@ class LocalBaskets(IntegerBaskets):
         return interruptibly(self.session, partial(_to_batch, lines))
 
 
+class RemainingBaskets(IntegerBaskets):
+    """Other baskets, less some items."""
+
+    def __init__(self, whole: IntegerBaskets, left_out: NDArray[Any]) -> None:
+        super().__init__(whole.session, whole.items)
+        self._whole, self._is_left_out = whole, np.isin(np.arange(len(self.segment_of)), left_out)
+
+    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+        return self._whole.sum(partial(_on_remainder, task, self._is_left_out), keys, least)
+
+
+def _on_remainder(task: Task, is_left_out: NDArray[np.bool_], batch: Batch) -> Iterable[Columns]:
+    return task(batch.without(is_left_out))
+
+
 def joined(parts: Iterable[Columns], width: int) -> Columns:
     columns = zip([np.empty(0, np.int32)] * width, *parts, strict=True)
     return tuple(map(np.concatenate, columns))

@@ -48,8 +48,8 @@ class PairGraph:
         self._is_used = np.zeros(len(item_counts), bool)
         self._theme_of = np.full(len(item_counts), -1)
 
-    def best_themes(self, places: Longs, n: int) -> list[Theme]:
-        """Among the pairs at some places, which are those of one segment."""
+    def grow_themes(self, places: Longs, n: int) -> list[Theme]:
+        """Enough to choose `n` from, the strongest first. `places` are those of one segment's pairs."""
         themes: list[Theme] = []
         for seed in self._seeds(places):
             members = self._grow(seed)
@@ -60,7 +60,7 @@ class PairGraph:
                 themes.append(self._described(members, links, phi))
             if len(themes) == max(_LEAST_GROWN, 2 * n):
                 break
-        return sorted(themes, key=lambda theme: -theme.evidence)[:n]
+        return sorted(themes, key=lambda theme: -theme.evidence)
 
     def _seeds(self, places: Longs) -> Iterator[int]:
         items, others = self._pairs.items, self._pairs.others

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sqlrules.chance import significance
 from sqlrules.chance.baseline import Baseline
 from sqlrules.compiled import Floats, Ints, Longs
+from sqlrules.counting.integer_baskets import RemainingBaskets
 from sqlrules.db.arrow import from_numpy, to_numpy
 from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import Session
@@ -43,13 +44,14 @@ class PairTests:
         self.items = all_items(session, transactions)
         self.baskets = transactions.integer_baskets(self.items)
         self._baseline = Baseline(self.baskets, even_for_one_size=baseline == "size")
-        self._is_plain = baseline == "plain" or (baseline is None and options.shape == "wide")
+        is_plain = baseline == "plain" or (baseline is None and options.shape == "wide")
         self._max_p = DEFAULT_MAX_P if options.max_p is None else options.max_p
         totals = session.arrow(SQL.query("segment_baskets", segments=transactions.statistics.segments)).column(0)
         # By id:
         self.item_counts = self._baseline.item_counts.astype(float)
         self.segment_of = self.baskets.segment_of
         self.segment_baskets: Longs = to_numpy(totals)[self.segment_of]
+        self.size_counts = self._baseline.counts_size(self.segment_of, self.segment_baskets) & (not is_plain)
 
     def commonest_first(self, least: int) -> Longs:
         """The ids of the items that reach a count, segment by segment."""
@@ -57,11 +59,13 @@ class PairTests:
         return ids[np.lexsort((-self.item_counts[ids], self.segment_of[ids]))]
 
     def expected(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
-        by_size = self._baseline.counts_size(self.segment_of, self.segment_baskets) & (not self._is_plain)
-        if by_size[1:].all():
+        if self.size_counts[1:].all():
             return self._baseline.of_pairs(items, others)
         plain = self.item_counts[items] * self.item_counts[others] / self.segment_baskets[items]
-        return np.where(by_size[items], self._baseline.of_pairs(items, others), plain)
+        return np.where(self.size_counts[items], self._baseline.of_pairs(items, others), plain)
+
+    def baseline_without(self, ids: Longs) -> Baseline:
+        return Baseline(RemainingBaskets(self.baskets, ids), even_for_one_size=True)
 
     def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
         """Which pairs pass `max_p`, given how many pairs were tested in each segment."""

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlrules.chance.significance import log_p_of_more
-from sqlrules.compiled import Longs
+from sqlrules.compiled import Floats, Longs
 from sqlrules.counting.batch import Batch, IdLists
 from sqlrules.counting.integer_baskets import Columns
 from sqlrules.counting.pairs import count_pairs
@@ -17,6 +17,7 @@ from sqlrules.db.arrow import from_numpy
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Session
 from sqlrules.findings.clusters import PairGraph, Theme
+from sqlrules.findings.confirmation import confirmed_themes
 from sqlrules.findings.pairs import ComparedPairs, PairTests
 from sqlrules.options import DEFAULT_THEMES, Options
 from sqlrules.transactions.interface import Transactions
@@ -29,22 +30,19 @@ _FEW_BUYERS = 9
 
 def find_themes(session: Session, transactions: Transactions, options: Options) -> Query:
     tests = PairTests(session, transactions, options, options.baseline)
-    pairs = _significant_pairs(tests, allow_for_habits=options.customer is not None)
+    pairs, tested = _significant_pairs(tests, allow_for_habits=options.customer is not None)
     session.report("Growing themes")
-    graph, segments = PairGraph(pairs, tests.item_counts, tests.segment_baskets), tests.segment_of[pairs.items]
-    by_segment = np.argsort(segments, kind="stable")
-    themes = [
-        theme
-        for places in session.until_cancelled(np.split(by_segment, np.flatnonzero(np.diff(segments[by_segment])) + 1))
-        for theme in graph.best_themes(places, options.n or DEFAULT_THEMES)
-    ]
+    graph, n = PairGraph(pairs, tests.item_counts, tests.segment_baskets), options.n or DEFAULT_THEMES
+    grown = [graph.grow_themes(places, n) for places in session.until_cancelled(_by_segment(tests, pairs))]
+    themes = confirmed_themes(tests, pairs, tested, grown, n)
     if not themes:
         buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
         session.note(f"No theme was found: no items are bought together clearly more often than chance{buyers}.")
     return _as_query(transactions, tests, pairs, themes, options)
 
 
-def _significant_pairs(tests: PairTests, allow_for_habits: bool) -> ComparedPairs:
+def _significant_pairs(tests: PairTests, allow_for_habits: bool) -> tuple[ComparedPairs, Floats]:
+    """With the number of pairs tested in each segment."""
     tests.session.report("Counting pairs")
     ids = tests.commonest_first(_LEAST_COUNT)
     items, others, counts = count_pairs(tests.baskets, ids, _LEAST_COUNT)
@@ -53,10 +51,17 @@ def _significant_pairs(tests: PairTests, allow_for_habits: bool) -> ComparedPair
     tested = in_segment * (in_segment - 1) / 2
     pairs = pairs.where(pairs.counts > pairs.expected)
     pairs = pairs.where(tests.more_than_chance(pairs, tested))
-    if not allow_for_habits:
-        return pairs
-    capped = count_without_habits(tests.baskets, IdLists.of_columns(pairs.items, pairs.others), _FEW_BUYERS)
-    return pairs.where(tests.more_than_chance(replace(pairs, counts=capped.astype(float)), tested))
+    if allow_for_habits:
+        capped = count_without_habits(tests.baskets, IdLists.of_columns(pairs.items, pairs.others), _FEW_BUYERS)
+        pairs = pairs.where(tests.more_than_chance(replace(pairs, counts=capped.astype(float)), tested))
+    return pairs, tested
+
+
+def _by_segment(tests: PairTests, pairs: ComparedPairs) -> list[Longs]:
+    """The places of each segment's pairs."""
+    segments = tests.segment_of[pairs.items]
+    order = np.argsort(segments, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(segments[order])) + 1)
 
 
 def _as_query(

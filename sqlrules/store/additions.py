@@ -32,6 +32,8 @@ def _restore_attachments(
     session: Session, catalog: Catalog, place: Place, earlier: Mapping[str, OwnObject], layout: Layout
 ) -> Iterator[Sql]:
     by_name = {own.entry.table.name: own for own in earlier.values()}
+    if not session.value(SQL.query("may_have_attachments", names=list(by_name))):
+        return
     query = SQL.query("attachments", catalog=place.schema[0], schema=place.schema[1], names=list(by_name))
     for table, what, name, definition, key in session.run(query):
         own = by_name[table]

@@ -1,0 +1,50 @@
+"""Dropping the themes that stronger ones explain.
+
+A set of twelve makes its baskets large. Chance then expects much else in those, and too little in all others, so that
+unrelated items seem to go together. A weak theme must therefore also hold in what the stronger ones leave.
+"""
+
+import numpy as np
+
+from sqlrules.compiled import Floats
+from sqlrules.findings.clusters import Theme
+from sqlrules.findings.pairs import ComparedPairs, PairTests
+
+_LIFT_BEYOND_DOUBT = 5
+# Themes with this share of the strongest one's evidence are accepted with it, which keeps the rounds few.
+_AS_STRONG = 0.5
+
+
+def confirmed_themes(
+    tests: PairTests, pairs: ComparedPairs, tested: Floats, by_segment: list[list[Theme]], n: int
+) -> list[Theme]:
+    """The first `n` that hold in each segment. Each segment's themes come strongest first."""
+    is_doubtful = tests.size_counts[pairs.items] & (pairs.counts < _LIFT_BEYOND_DOUBT * pairs.expected)
+    accepted: list[list[Theme]] = [[] for _ in by_segment]
+    waiting = [list(themes) for themes in by_segment]
+    while True:
+        for done, rest in zip(accepted, waiting, strict=True):
+            least = rest[0].evidence * _AS_STRONG if rest else 0
+            while rest and (rest[0].evidence >= least or not is_doubtful[rest[0].first_pair]):
+                done.append(rest.pop(0))
+            if len(done) >= n:
+                rest.clear()
+        doubtful = [theme for rest in waiting for theme in rest if is_doubtful[theme.first_pair]]
+        if not doubtful:
+            return [theme for done in accepted for theme in done[:n]]
+        explained = _explained(tests, pairs, tested, doubtful, [theme for done in accepted for theme in done])
+        waiting = [[theme for theme in rest if theme.first_pair not in explained] for rest in waiting]
+
+
+def _explained(
+    tests: PairTests, pairs: ComparedPairs, tested: Floats, doubtful: list[Theme], stronger: list[Theme]
+) -> set[int]:
+    """The first pairs of those themes that are no surprise once the stronger ones' items are gone."""
+    places = np.array([theme.first_pair for theme in doubtful])
+    rest = tests.baseline_without(np.concatenate([theme.members for theme in stronger]))
+    firsts = pairs.where(places)
+    again = ComparedPairs(firsts.items, firsts.others, firsts.counts, rest.of_pairs(firsts.items, firsts.others))
+    # A theme that is most of what is left has nothing to be compared with.
+    lines_left = np.bincount(tests.segment_of, rest.item_counts)[tests.segment_of[firsts.items]]
+    can_tell = 2 * np.array([rest.item_counts[theme.members].sum() for theme in doubtful]) < lines_left
+    return set(places[can_tell & ~tests.more_than_chance(again, tested)].tolist())
