@@ -106,7 +106,7 @@ class Baseline:
         return Profiles(starts, stops, classes.astype(np.int64, copy=False), counts.astype(float))
 
     def _expect(self, sides: Sides, firsts: Longs, seconds: Longs) -> Floats:
-        order, expected = np.argsort(firsts, kind="stable"), np.empty(len(firsts))
+        order, expected = IdLists.of_places(firsts, len(sides.segments)).ids, np.empty(len(firsts))
         beside, seen_at = Beside(*np.zeros((4, len(self._class_keys)))), np.full(len(sides.segments), -1)
         work = partial(model.expect, self._classes, sides, firsts[order], seconds[order], beside, seen_at, expected)
         interruptibly(self._baskets.session, work)
@@ -129,8 +129,8 @@ def _class_keys(segments: Longs, sizes: Longs) -> Longs:
 
 
 def _count_items(batch: Batch) -> Iterator[Columns]:
-    counts = np.bincount(batch.baskets.ids, np.repeat(batch.weights.astype(float), batch.baskets.lengths()))
-    yield np.flatnonzero(counts), counts[counts > 0].astype(np.int64)
+    counts = batch.item_counts()
+    yield np.flatnonzero(counts), counts[counts > 0]
 
 
 def _count_sizes(measure: "partial[tuple[Longs, Longs]]", batch: Batch) -> Iterator[Columns]:

@@ -11,6 +11,7 @@ import numpy as np
 from sqlrules.chance.fisher import Floats, log_tail
 
 _LARGEST_POPULATION = 1e15
+_TINY = 1e-100
 
 
 def population(left: Floats, right: Floats, expected: Floats) -> Floats:
@@ -19,18 +20,28 @@ def population(left: Floats, right: Floats, expected: Floats) -> Floats:
     return np.maximum(np.floor(exact * (1 + 1e-12)), np.maximum(left, right))
 
 
+def deviance(count: Floats, expected: Floats) -> Floats:
+    """The evidence against an expected count. A high count's p-value is below exp(-deviance), by Chernoff's bound."""
+    return count * np.log(np.maximum(count, _TINY) / np.maximum(expected, _TINY)) - (count - expected)
+
+
 def log_p_of_more(
     both: Floats, left: Floats, right: Floats, total: Floats, check: Callable[[], None], log_level: float | Floats = 0
 ) -> Floats:
     """ln P(at least `both`). It is left at 0 where it is surely above a level, which spares most of the work."""
-    excess = both * total - left * right
-    spread = left * right * (total - left) * (total - right) / total
-    # No table's p-value is below exp(-chi squared) by more than this margin.
-    least_chi_squared = -0.8 * np.asarray(log_level) - 2
-    could_pass = (least_chi_squared < 0) | ((excess > 0) & (excess * excess >= least_chi_squared * spread))
+    could_pass = _least_log_p(both, left, right, total) <= log_level
     logs = np.zeros(len(both))
     logs[could_pass] = log_tail(both[could_pass], left[could_pass], right[could_pass], total[could_pass], check)
     return logs
+
+
+def _least_log_p(both: Floats, left: Floats, right: Floats, total: Floats) -> Floats:
+    """A bound on the tail's first term, from Stirling's formula. Chi squared bounds the other three cells' deviance."""
+    expected = left * right / np.maximum(total, 1)
+    others = (left - expected, right - expected, total - left - right + expected)
+    chi_squared = (both - expected) ** 2 * sum(1 / np.maximum(cell, 1e-9) for cell in others)
+    first_term = -deviance(both, expected) - chi_squared - np.log(2 * np.pi * (both + 1)) / 2 - 1
+    return np.where(both > expected, first_term, -1.0)
 
 
 def log_p_of_fewer(

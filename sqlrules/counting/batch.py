@@ -29,6 +29,16 @@ class IdLists(NamedTuple):
         """Lists of one length, such as pairs."""
         return cls(np.arange(len(columns[0]) + 1) * len(columns), np.column_stack(columns).ravel().astype(np.int32))
 
+    @classmethod
+    def of_places(cls, keys: Ints | Longs, size: int) -> Self:
+        """For each key below `size`, the places where it stands. These lists may be empty."""
+        offsets, places = offsets_of(counts_of(keys, size)), np.empty(len(keys), np.int32)
+        _group_lines(keys.astype(np.int32), np.arange(len(keys), dtype=np.int32), offsets[:-1].copy(), places)
+        return cls(offsets, places)
+
+    def at(self, place: int) -> Ints:
+        return self.ids[self.offsets[place] : self.offsets[place + 1]]
+
     def lengths(self) -> Longs:
         return np.diff(self.offsets)
 
@@ -43,6 +53,12 @@ class IdLists(NamedTuple):
 
     def followed_by(self, other: "IdLists") -> "IdLists":
         return IdLists(np.append(self.offsets, other.offsets[1:] + self.offsets[-1]), np.append(self.ids, other.ids))
+
+    def transposed(self, order: Longs, offsets: Longs) -> "IdLists":
+        """For each id, the lists of `order` that hold it, in that order. Its place may have room to spare."""
+        holders = np.empty(offsets[-1], np.int32)
+        _transpose(self, order, offsets[:-1].copy(), holders)
+        return IdLists(offsets, holders)
 
     def distinct(self) -> tuple["IdLists", Longs]:
         """Each set of ids once, and the place of each list among those. Sets are told apart by a 64-bit hash."""
@@ -62,7 +78,7 @@ class Batch(NamedTuple):
     @classmethod
     def of_lines(cls, places: Ints, ids: Ints, weights: Longs, buyers: Longs) -> Self:
         """Line i is the item `ids[i]` in the basket `places[i]`, which indexes `weights` and `buyers`."""
-        offsets, grouped = offsets_of(np.bincount(places, minlength=len(weights))), np.empty(len(ids), np.int32)
+        offsets, grouped = offsets_of(counts_of(places, len(weights))), np.empty(len(ids), np.int32)
         _group_lines(places, ids, offsets[:-1].copy(), grouped)
         _drop_repeats(offsets, grouped, np.full(ids.max(initial=0) + 1, -1, np.int32))
         filled = np.diff(offsets) > 0
@@ -77,14 +93,38 @@ class Batch(NamedTuple):
 
     def tid_lists(self, items: int, order: Longs | None = None) -> IdLists:
         """For each id below `items`, the baskets that hold it, in an order of the baskets. These lists may be empty."""
-        offsets = offsets_of(np.bincount(self.baskets.ids, minlength=items))
-        tids = np.empty(offsets[-1], np.int32)
-        _transpose(self.baskets, np.arange(len(self.weights)) if order is None else order, offsets[:-1].copy(), tids)
-        return IdLists(offsets, tids)
+        offsets = offsets_of(counts_of(self.baskets.ids, items))
+        return self.baskets.transposed(np.arange(len(self.weights)) if order is None else order, offsets)
+
+    def item_counts(self) -> Longs:
+        """By id, as far as the highest."""
+        counts = np.zeros(self.baskets.ids.max(initial=0) + 1, np.int64)
+        _add_weights(self.baskets, self.weights, counts)
+        return counts
 
 
 def offsets_of(lengths: Longs) -> Longs:
     return np.append(0, np.cumsum(lengths, dtype=np.int64))
+
+
+def counts_of(keys: Ints | Longs, size: int) -> Longs:
+    """As np.bincount, which would first copy the keys to twice their width."""
+    counts = np.zeros(size, np.int64)
+    _tally(keys.astype(np.int32, copy=False), counts)
+    return counts
+
+
+@kernel
+def _tally(keys: Ints, counts: Longs) -> None:
+    for key in keys:
+        counts[key] += 1
+
+
+@kernel
+def _add_weights(baskets: IdLists, weights: Longs, counts: Longs) -> None:
+    for basket in range(len(weights)):
+        for line in range(baskets.offsets[basket], baskets.offsets[basket + 1]):
+            counts[baskets.ids[line]] += weights[basket]
 
 
 @kernel

@@ -28,6 +28,8 @@ _BYTES_PER_LINE = 40
 
 
 class IntegerBaskets(ABC):
+    threads = 1  # that one task may use
+
     def __init__(self, session: Session, items: Table) -> None:
         self.session = session
         self.items = items  # id (from 1), segment_no, is_ancestor: every item of every segment
@@ -53,6 +55,7 @@ class LocalBaskets(IntegerBaskets):
     ) -> None:
         """`lines` are (basket, id, weight, customer), with an integer for each basket."""
         super().__init__(session, items)
+        self.threads = session.resources.threads
         self._lines, self._weighted, self._has_buyers = lines, weighted, buyers
         if buyers:
             self._lines = SQL.query("with_buyers", lines=lines, buyers=session.table(SQL.query("buyers", lines=lines)))

@@ -1,11 +1,14 @@
 """Work on other threads. Python's own pool takes none once the main thread has ended, though the program goes on."""
 
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Part = TypeVar("Part")
 
 
 def in_background(work: Callable[[], T], future: Future[T] | None = None) -> Future[T]:
@@ -39,3 +42,13 @@ class Pool(Executor):
 
     def __exit__(self, *_: object) -> None:
         wait(self._running)
+
+
+def in_parallel(work: Callable[[Part], T], parts: Iterable[Part], threads: int) -> Iterator[T]:
+    """The outcome of each part, in order. No further part is begun once the caller stops listening."""
+    begun: deque[Future[T]] = deque()
+    for part in parts:
+        begun.append(in_background(partial(work, part)))
+        if len(begun) == threads:
+            yield begun.popleft().result()
+    yield from (future.result() for future in begun)

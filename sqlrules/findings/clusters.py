@@ -6,11 +6,14 @@ well enough. Then the best pair of unused items is the next seed.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sqlrules.compiled import Floats, Longs
-from sqlrules.counting.batch import offsets_of
+from sqlrules.chance.significance import deviance
+from sqlrules.compiled import Floats, Ints, Longs
+from sqlrules.counting.batch import IdLists
 from sqlrules.findings.pairs import ComparedPairs
 
 # An item joins if its mean phi with the members is this share of the seed's own...
@@ -21,6 +24,7 @@ _JOINS_IF_AT_HOME, _AT_HOME = 0.15, 0.6
 _RETELLS = 0.3
 _MEMBERS_THAT_RANK = 6  # more would put a sprawling theme above a sharp one
 _LEAST_GROWN = 100
+_SEEDS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -31,30 +35,33 @@ class Theme:
 
 
 class PairGraph:
-    """Items, linked where their pair is significant."""
+    """Items, linked where their pair is significant. A seed is a sure link, and each member has one to another."""
 
-    def __init__(self, pairs: ComparedPairs, item_counts: Floats, baskets: Longs) -> None:
-        excess, variances = pairs.counts - pairs.expected, item_counts * (1 - item_counts / np.maximum(1, baskets))
+    def __init__(self, pairs: ComparedPairs, is_sure: NDArray[np.bool_], item_counts: Floats, baskets: Longs) -> None:
+        spreads = np.sqrt(item_counts * (1 - item_counts / np.maximum(1, baskets)))
+        phi = (pairs.counts - pairs.expected) / np.maximum(spreads[pairs.items] * spreads[pairs.others], 1)
         self._pairs = pairs
-        self._phi = excess / np.sqrt(np.maximum(variances[pairs.items] * variances[pairs.others], 1))
-        self._deviance = pairs.counts * np.log(pairs.counts / np.maximum(pairs.expected, 1e-9)) - excess
-        # Each link in both directions, by item and then by neighbour.
-        items, neighbours = np.append(pairs.items, pairs.others), np.append(pairs.others, pairs.items)
-        order = np.argsort(items.astype(np.int64) << 32 | neighbours)
-        self._offsets = offsets_of(np.bincount(items, minlength=len(item_counts)))
-        self._neighbours, self._links = neighbours[order], order % max(1, len(pairs.items))
+        # By link. The last place is that of "no link", -1.
+        self._phi, self._is_sure = np.append(phi, 0), np.append(is_sure, False)
+        self._deviance = np.append(deviance(pairs.counts, pairs.expected), 0)
+        # By item:
+        self._as_item = IdLists.of_places(pairs.items, len(item_counts))
+        self._as_other = IdLists.of_places(pairs.others, len(item_counts))
         self._best_phi = np.zeros(len(item_counts))
-        np.maximum.at(self._best_phi, items, np.tile(self._phi, 2))
+        np.maximum.at(self._best_phi, pairs.items, phi)
+        np.maximum.at(self._best_phi, pairs.others, phi)
         self._is_used = np.zeros(len(item_counts), bool)
         self._theme_of = np.full(len(item_counts), -1)
+        self._link_to = np.full(len(item_counts), -1)
+        self._neighbours = lru_cache(maxsize=256)(self._find_neighbours)
 
     def grow_themes(self, places: Longs, n: int) -> list[Theme]:
-        """Enough to choose `n` from, the strongest first. `places` are those of one segment's pairs."""
+        """Enough to choose `n` from, the strongest first. `places` are those of one segment's sure links."""
         themes: list[Theme] = []
         for seed in self._seeds(places):
             members = self._grow(seed)
             links = np.array([self._links_to(member, members) for member in members])
-            phi = np.where(links >= 0, self._phi[links], 0)
+            phi = self._phi[links]
             if self._closeness_to_earlier(members, themes) < _RETELLS * phi.sum() / (len(members) - 1) / len(members):
                 self._theme_of[members] = len(themes)
                 themes.append(self._described(members, links, phi))
@@ -63,46 +70,60 @@ class PairGraph:
         return sorted(themes, key=lambda theme: -theme.evidence)
 
     def _seeds(self, places: Longs) -> Iterator[int]:
-        items, others = self._pairs.items, self._pairs.others
-        for place in places[np.lexsort((others[places], items[places], -self._deviance[places]))].tolist():
-            if not (self._is_used[items[place]] or self._is_used[others[place]]):
-                yield place
+        """The links of two unused items, the most evidence first. Few are needed, so few are sorted at a time."""
+        items, others, is_used = self._pairs.items, self._pairs.others, self._is_used
+        while len(places):
+            evidence, weaker = self._deviance[places], max(0, len(places) - _SEEDS_AT_ONCE)
+            is_next = evidence >= np.partition(evidence, weaker)[weaker]
+            best, places = places[is_next], places[~is_next]
+            for place in best[np.lexsort((others[best], items[best], -evidence[is_next]))].tolist():
+                if not (is_used[items[place]] or is_used[others[place]]):
+                    yield place
+            places = places[~(is_used[items[places]] | is_used[others[places]])]
 
     def _grow(self, seed: int) -> Longs:
         joining = [self._pairs.items[seed], self._pairs.others[seed]]
-        candidates = np.union1d(*(self._neighbours[self._span(item)] for item in joining))
+        neighbours, links = map(np.concatenate, zip(*map(self._neighbours, joining), strict=True))
+        near = neighbours[self._phi[links] >= _JOINS_IF_AT_HOME * self._phi[seed]]
+        candidates = np.array(sorted(set(near.tolist())), np.int64)
         members: list[int] = []
-        summed_phi, linked = np.zeros((2, len(candidates)))
+        summed_phi, linked, surely_linked = np.zeros((3, len(candidates)))
         while joining:
             members.append(item := joining.pop())
             self._is_used[item] = True
             links = self._links_to(item, candidates)
-            summed_phi, linked = summed_phi + np.where(links >= 0, self._phi[links], 0), linked + (links >= 0)
+            summed_phi += self._phi[links]
+            linked += links >= 0
+            surely_linked += self._is_sure[links]
             pull = summed_phi / len(members)
             least = np.where(pull >= _AT_HOME * self._best_phi[candidates], _JOINS_IF_AT_HOME, _JOINS) * self._phi[seed]
-            may_join = ~self._is_used[candidates] & (2 * linked > len(members)) & (pull >= least)
+            may_join = ~self._is_used[candidates] & (2 * linked > len(members)) & (surely_linked > 0) & (pull >= least)
             if not joining and may_join.any():
                 joining.append(candidates[np.argmax(pull * may_join)])
         return np.sort(members)
 
     def _closeness_to_earlier(self, members: Longs, earlier: list[Theme]) -> float:
         """The highest mean phi between some items and those of one earlier theme."""
-        spans = np.concatenate([np.arange(span.start, span.stop) for span in map(self._span, members)])
-        sums = np.bincount(self._theme_of[self._neighbours[spans]] + 1, self._phi[self._links[spans]], len(earlier) + 1)
+        neighbours, links = map(np.concatenate, zip(*map(self._neighbours, members), strict=True))
+        sums = np.bincount(self._theme_of[neighbours] + 1, self._phi[links], len(earlier) + 1)
         return float(np.max(sums[1:] / [len(theme.members) for theme in earlier], initial=0) / len(members))
 
     def _described(self, members: Longs, links: Longs, phi: Floats) -> Theme:
         first, *others = np.argsort(-phi.sum(axis=1), kind="stable")
-        second = next(other for other in others if links[first, other] >= 0)
+        second = next(other for other in others if self._is_sure[links[first, other]])
         order = [first, second, *(other for other in others if other != second)]
-        strongest = np.where(links >= 0, self._deviance[links], 0).max(axis=1)
+        strongest = self._deviance[links].max(axis=1)
         return Theme(members[order], links[first, second], np.sort(strongest)[-_MEMBERS_THAT_RANK:].sum())
+
+    def _find_neighbours(self, item: int) -> tuple[Ints, Ints]:
+        """The items that are linked with one, and those links."""
+        as_item, as_other = self._as_item.at(item), self._as_other.at(item)
+        return np.append(self._pairs.others[as_item], self._pairs.items[as_other]), np.append(as_item, as_other)
 
     def _links_to(self, item: int, others: Longs) -> Longs:
         """The place of an item's pair with each of some others, or -1."""
-        neighbours, links = self._neighbours[self._span(item)], self._links[self._span(item)]
-        places = np.searchsorted(neighbours[:-1], others)
-        return np.where(neighbours[places] == others, links[places], -1)
-
-    def _span(self, item: int) -> slice:
-        return slice(self._offsets[item], self._offsets[item + 1])
+        neighbours, links = self._neighbours(item)
+        self._link_to[neighbours] = links
+        found = self._link_to[others]
+        self._link_to[neighbours] = -1
+        return found

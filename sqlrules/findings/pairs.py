@@ -32,6 +32,10 @@ class ComparedPairs:
     counts: Floats
     expected: Floats
 
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
     def where(self, chosen: NDArray[Any]) -> Self:
         return replace(self, **{name: values[chosen] for name, values in vars(self).items()})
 
@@ -69,10 +73,16 @@ class PairTests:
 
     def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
         """Which pairs pass `max_p`, given how many pairs were tested in each segment."""
-        return self._passes(significance.log_p_of_more, replace(pairs, expected=pairs.expected * _MARGIN), tests)
+        pairs, levels = replace(pairs, expected=pairs.expected * _MARGIN), self._log_levels(pairs, tests)
+        is_more = pairs.counts > pairs.expected
+        passes = is_more & (significance.deviance(pairs.counts, pairs.expected) >= -levels)
+        open_ = np.flatnonzero(is_more & ~passes)
+        passes[open_] = self._log_p(significance.log_p_of_more, pairs.where(open_), levels[open_]) <= levels[open_]
+        return passes
 
     def less_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
-        return self._passes(significance.log_p_of_fewer, replace(pairs, expected=pairs.expected / _MARGIN), tests)
+        pairs, levels = replace(pairs, expected=pairs.expected / _MARGIN), self._log_levels(pairs, tests)
+        return (pairs.counts < pairs.expected) & (self._log_p(significance.log_p_of_fewer, pairs, levels) <= levels)
 
     def register(self, pairs: ComparedPairs, log_p: Callable[..., Floats], **further: NDArray[Any]) -> Table:
         """A table of (id, other_id, count, item_count, other_count, expected_count, p_value), and further columns."""
@@ -88,11 +98,10 @@ class PairTests:
         }
         return self.session.register("pairs", pa.table({name: from_numpy(each) for name, each in columns.items()}))
 
-    def _passes(self, log_p: Callable[..., Floats], pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
+    def _log_levels(self, pairs: ComparedPairs, tests: Floats) -> Floats:
         with np.errstate(divide="ignore"):  # max_p may be 0
-            levels = np.log(self._max_p / np.maximum(1, tests))[self.segment_of[pairs.items]]
-        passes: NDArray[np.bool_] = self._log_p(log_p, pairs, levels) <= levels
-        return passes
+            levels: Floats = np.log(self._max_p / np.maximum(1, tests))[self.segment_of[pairs.items]]
+        return levels
 
     def _log_p(self, log_p: Callable[..., Floats], pairs: ComparedPairs, levels: Floats | float) -> Floats:
         left, right = self.item_counts[pairs.items], self.item_counts[pairs.others]

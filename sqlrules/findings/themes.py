@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from sqlrules.chance.significance import log_p_of_more
 from sqlrules.compiled import Floats, Longs
@@ -16,6 +17,7 @@ from sqlrules.counting.totals import count_without_habits
 from sqlrules.db.arrow import from_numpy
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Session
+from sqlrules.db.threads import in_parallel
 from sqlrules.findings.clusters import PairGraph, Theme
 from sqlrules.findings.confirmation import confirmed_themes
 from sqlrules.findings.pairs import ComparedPairs, PairTests
@@ -26,42 +28,53 @@ SQL = SqlFile("findings/pairs")
 
 _LEAST_COUNT = 3
 _FEW_BUYERS = 9
+_PAIRS_AT_ONCE = 1 << 17
 
 
 def find_themes(session: Session, transactions: Transactions, options: Options) -> Query:
     tests = PairTests(session, transactions, options, options.baseline)
-    pairs, tested = _significant_pairs(tests, allow_for_habits=options.customer is not None)
+    ids = tests.commonest_first(_LEAST_COUNT)
+    # The search that `max_p` allows for: a theme may begin with any pair, but then has only each item to try.
+    all_items = np.bincount(tests.segment_of[ids]).astype(float)
+    all_pairs = all_items * (all_items - 1) / 2
+    pairs, is_sure = _linked_pairs(tests, ids, all_items, all_pairs, allow_for_habits=options.customer is not None)
+
     session.report("Growing themes")
-    graph, n = PairGraph(pairs, tests.item_counts, tests.segment_baskets), options.n or DEFAULT_THEMES
-    grown = [graph.grow_themes(places, n) for places in session.until_cancelled(_by_segment(tests, pairs))]
-    themes = confirmed_themes(tests, pairs, tested, grown, n)
+    graph, n = PairGraph(pairs, is_sure, tests.item_counts, tests.segment_baskets), options.n or DEFAULT_THEMES
+    seeds = np.flatnonzero(is_sure)
+    by_segment = IdLists.of_places(tests.segment_of[pairs.items[seeds]], len(all_items))
+    grown = [
+        graph.grow_themes(seeds[places], n)
+        for places in session.until_cancelled(np.split(by_segment.ids, by_segment.offsets[1:-1]))
+    ]
+    themes = confirmed_themes(tests, pairs, all_pairs, grown, n)
     if not themes:
         buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
         session.note(f"No theme was found: no items are bought together clearly more often than chance{buyers}.")
     return _as_query(transactions, tests, pairs, themes, options)
 
 
-def _significant_pairs(tests: PairTests, allow_for_habits: bool) -> tuple[ComparedPairs, Floats]:
-    """With the number of pairs tested in each segment."""
-    tests.session.report("Counting pairs")
-    ids = tests.commonest_first(_LEAST_COUNT)
-    items, others, counts = count_pairs(tests.baskets, ids, _LEAST_COUNT)
-    pairs = ComparedPairs(items, others, counts.astype(float), tests.expected(items, others))
-    in_segment = np.bincount(tests.segment_of[ids]).astype(float)
-    tested = in_segment * (in_segment - 1) / 2
-    pairs = pairs.where(pairs.counts > pairs.expected)
-    pairs = pairs.where(tests.more_than_chance(pairs, tested))
-    if allow_for_habits:
-        capped = count_without_habits(tests.baskets, IdLists.of_columns(pairs.items, pairs.others), _FEW_BUYERS)
-        pairs = pairs.where(tests.more_than_chance(replace(pairs, counts=capped.astype(float)), tested))
-    return pairs, tested
+def _linked_pairs(
+    tests: PairTests, ids: Longs, all_items: Floats, all_pairs: Floats, allow_for_habits: bool
+) -> tuple[ComparedPairs, NDArray[np.bool_]]:
+    """The pairs that are significant among one item's, and which of them are so among all pairs."""
+    session = tests.session
+    session.report("Counting pairs")
+    counted = count_pairs(tests.baskets, ids, _LEAST_COUNT)
 
+    def linked(first: int) -> ComparedPairs:
+        items, others, counts = (column[first : first + _PAIRS_AT_ONCE] for column in counted)
+        pairs = ComparedPairs(items, others, counts.astype(float), tests.expected(items, others))
+        return pairs.where(tests.more_than_chance(pairs, all_items))
 
-def _by_segment(tests: PairTests, pairs: ComparedPairs) -> list[Longs]:
-    """The places of each segment's pairs."""
-    segments = tests.segment_of[pairs.items]
-    order = np.argsort(segments, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(segments[order])) + 1)
+    firsts = range(0, len(counted.items) + 1, _PAIRS_AT_ONCE)
+    pairs = ComparedPairs.joined(list(session.until_cancelled(in_parallel(linked, firsts, session.resources.threads))))
+    if not allow_for_habits:
+        return pairs, tests.more_than_chance(pairs, all_pairs)
+    capped = count_without_habits(tests.baskets, IdLists.of_columns(pairs.items, pairs.others), _FEW_BUYERS)
+    widely_bought = replace(pairs, counts=capped.astype(float))
+    is_linked = tests.more_than_chance(widely_bought, all_items)
+    return pairs.where(is_linked), tests.more_than_chance(widely_bought.where(is_linked), all_pairs)
 
 
 def _as_query(
