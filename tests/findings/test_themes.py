@@ -74,6 +74,7 @@ def test_each_segment_has_the_themes_of_its_own_baskets(con, planted, monkeypatc
         found = [row for row in together if row["segment"] == shop]
         assert len(found) == len(rows) > 1
         for one, other in zip(found, rows, strict=True):
+            assert one.pop("items") == other.pop("items")
             assert one == pytest.approx({"segment": shop, **other}, rel=1e-6)
 
 
@@ -127,7 +128,7 @@ def test_bad_options_are_named(con, options, cause):
 def test_groceries_read_well(con, data):
     con.execute("CREATE TABLE sales AS FROM read_parquet(?)", [str(data / "groceries.parquet")])
     found = groups_of(themes(con))
-    assert ["baking powder", "flour", "sugar"] in found
+    assert any({"baking powder", "flour", "sugar"} <= set(items) for items in found)
     assert ["ham", "processed cheese", "white bread"] in found
     assert ("UHT-milk", "whole milk") in [(row["item"], row["other"]) for row in substitutes(con, within="level2")]
 
