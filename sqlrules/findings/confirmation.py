@@ -41,10 +41,6 @@ def _explained(
 ) -> set[int]:
     """The first pairs of those themes that are no surprise once the stronger ones' items are gone."""
     places = np.array([theme.first_pair for theme in doubtful])
-    rest = tests.baseline_without(np.concatenate([theme.members for theme in stronger]))
-    firsts = pairs.where(places)
-    again = ComparedPairs(firsts.items, firsts.others, firsts.counts, rest.of_pairs(firsts.items, firsts.others))
-    # A theme that is most of what is left has nothing to be compared with.
-    lines_left = np.bincount(tests.segment_of, rest.item_counts)[tests.segment_of[firsts.items]]
-    can_tell = 2 * np.array([rest.item_counts[theme.members].sum() for theme in doubtful]) < lines_left
+    lines = np.array([tests.item_counts[theme.members].sum() for theme in doubtful])
+    again, can_tell = tests.without(np.concatenate([theme.members for theme in stronger]), pairs.where(places), lines)
     return set(places[can_tell & ~tests.more_than_chance(again, tested)].tolist())

@@ -68,8 +68,15 @@ class PairTests:
         plain = self.item_counts[items] * self.item_counts[others] / self.segment_baskets[items]
         return np.where(self.size_counts[items], self._baseline.of_pairs(items, others), plain)
 
-    def baseline_without(self, ids: Longs) -> Baseline:
-        return Baseline(RemainingBaskets(self.baskets, ids), even_for_one_size=True)
+    def without(self, ids: Longs, pairs: ComparedPairs, lines: Floats) -> tuple[ComparedPairs, NDArray[np.bool_]]:
+        """Pairs against what is left of the baskets without some other items, and for which of them that tells.
+
+        `lines` are those of the finding that each pair stands for. If it is most of what is left, nothing tells.
+        """
+        rest = Baseline(RemainingBaskets(self.baskets, ids), even_for_one_size=True)
+        lines_left = np.bincount(self.segment_of, rest.item_counts)[self.segment_of[pairs.items]]
+        can_tell = self.size_counts[pairs.items] & (2 * lines < lines_left)
+        return replace(pairs, expected=rest.of_pairs(pairs.items, pairs.others)), can_tell
 
     def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
         """Which pairs pass `max_p`, given how many pairs were tested in each segment."""

@@ -3,13 +3,14 @@
 import numpy as np
 
 from sqlrules.chance.significance import log_p_of_fewer
-from sqlrules.compiled import Longs
+from sqlrules.compiled import Floats, Longs
 from sqlrules.counting.batch import IdLists, offsets_of
 from sqlrules.counting.totals import count_itemsets
 from sqlrules.db.arrow import to_numpy
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Session
 from sqlrules.findings.pairs import ComparedPairs, PairTests
+from sqlrules.findings.themes import best_themes
 from sqlrules.options import Options
 from sqlrules.rules.filters import item_values
 from sqlrules.transactions.interface import Transactions
@@ -18,6 +19,7 @@ SQL = SqlFile("findings/pairs")
 
 # Below this, even a pair that never occurs is no surprise. Leaving such pairs untested spares the others' level.
 _LEAST_EXPECTED = 4
+_MOST_THEMES = 50
 
 
 def find_substitutes(session: Session, transactions: Transactions, options: Options) -> Query:
@@ -32,13 +34,26 @@ def find_substitutes(session: Session, transactions: Transactions, options: Opti
     items, others = _candidates(tests, ids, group_numbers)
     counts = count_itemsets(tests.baskets, IdLists.of_columns(items, others))
     pairs = ComparedPairs(items, others, counts.astype(float), tests.expected(items, others))
-    pairs = pairs.where(tests.less_than_chance(pairs, np.bincount(tests.segment_of[items]).astype(float)))
+    tested = np.bincount(tests.segment_of[items]).astype(float)
+    pairs = pairs.where(tests.less_than_chance(pairs, tested))
+    if len(pairs.items):
+        pairs = _not_due_to_themes(tests, pairs, tested)
     if not len(pairs.items):
         session.note(
             f"No substitutes were found. {len(items):,} pairs with one value of {options.within!r} were common enough "
             "to tell, and none is bought together clearly less often than chance."
         )
     return SQL.query("substitutes", pairs=tests.register(pairs, log_p_of_fewer), groups=groups)
+
+
+def _not_due_to_themes(tests: PairTests, pairs: ComparedPairs, tested: Floats) -> ComparedPairs:
+    """In baskets that a theme has made large, chance expects staples that nobody meant to buy, and misses them."""
+    _, themes = best_themes(tests, _MOST_THEMES, allow_for_habits=False)
+    if not themes:
+        return pairs
+    left_out = np.setdiff1d(np.concatenate([theme.members for theme in themes]), [pairs.items, pairs.others])
+    again, can_tell = tests.without(left_out, pairs, tests.item_counts[pairs.items] + tests.item_counts[pairs.others])
+    return pairs.where(~can_tell | tests.less_than_chance(again, tested))
 
 
 def _candidates(tests: PairTests, ids: Longs, groups: Longs) -> tuple[Longs, Longs]:

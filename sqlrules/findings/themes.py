@@ -33,25 +33,30 @@ _PAIRS_AT_ONCE = 1 << 17
 
 def find_themes(session: Session, transactions: Transactions, options: Options) -> Query:
     tests = PairTests(session, transactions, options, options.baseline)
-    ids = tests.commonest_first(_LEAST_COUNT)
+    pairs, themes = best_themes(tests, options.n or DEFAULT_THEMES, allow_for_habits=options.customer is not None)
+    if not themes:
+        buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
+        session.note(f"No theme was found: no items are bought together clearly more often than chance{buyers}.")
+    return _as_query(transactions, tests, pairs, themes, options)
+
+
+def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[ComparedPairs, list[Theme]]:
+    """Up to `n` of each segment, and the pairs that they were grown from."""
+    session, ids = tests.session, tests.commonest_first(_LEAST_COUNT)
     # The search that `max_p` allows for: a theme may begin with any pair, but then has only each item to try.
     all_items = np.bincount(tests.segment_of[ids]).astype(float)
     all_pairs = all_items * (all_items - 1) / 2
-    pairs, is_sure = _linked_pairs(tests, ids, all_items, all_pairs, allow_for_habits=options.customer is not None)
+    pairs, is_sure = _linked_pairs(tests, ids, all_items, all_pairs, allow_for_habits)
 
     session.report("Growing themes")
-    graph, n = PairGraph(pairs, is_sure, tests.item_counts, tests.segment_baskets), options.n or DEFAULT_THEMES
+    graph = PairGraph(pairs, is_sure, tests.item_counts, tests.segment_baskets)
     seeds = np.flatnonzero(is_sure)
     by_segment = IdLists.of_places(tests.segment_of[pairs.items[seeds]], len(all_items))
     grown = [
         graph.grow_themes(seeds[places], n)
         for places in session.until_cancelled(np.split(by_segment.ids, by_segment.offsets[1:-1]))
     ]
-    themes = confirmed_themes(tests, pairs, all_pairs, grown, n)
-    if not themes:
-        buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
-        session.note(f"No theme was found: no items are bought together clearly more often than chance{buyers}.")
-    return _as_query(transactions, tests, pairs, themes, options)
+    return pairs, confirmed_themes(tests, pairs, all_pairs, grown, n)
 
 
 def _linked_pairs(

@@ -74,8 +74,8 @@ def test_each_segment_has_the_themes_of_its_own_baskets(con, planted, monkeypatc
         found = [row for row in together if row["segment"] == shop]
         assert len(found) == len(rows) > 1
         for one, other in zip(found, rows, strict=True):
-            assert one.pop("items") == other.pop("items")
-            assert one == pytest.approx({"segment": shop, **other}, rel=1e-6)
+            assert (one.pop("segment"), one.pop("items")) == (shop, other.pop("items"))
+            assert one == pytest.approx(other, rel=1e-6)
 
 
 def test_a_few_buyers_habit_makes_no_theme(con, planted):
@@ -86,14 +86,16 @@ def test_a_few_buyers_habit_makes_no_theme(con, planted):
     assert groups_of(themes(con, customer="buyer")) == sorted(map(sorted, GROUPS))
 
 
-def test_substitutes_that_never_meet_are_found(con):
-    rng, baskets = random.Random(0), uneven_baskets(2)
+def test_substitutes_that_never_meet_are_found_and_no_others(con):
+    rng, baskets = random.Random(0), uneven_baskets(2, baskets=8000, items=40)
     for basket in baskets:
         for pair in (["cola", "pepper cola"], ["rye", "soap"]):
             if rng.random() < len(basket) / 30:
                 basket.add(rng.choice(pair))
+    plant_group(baskets, GROUPS[-1], 0.3, seed=0)
     store(con, baskets)
-    con.execute("CREATE OR REPLACE TABLE sales AS SELECT *, if(item = 'soap', 'home', 'food') AS kind FROM sales")
+    kind = "if(item = 'soap' OR item LIKE 'd %', item, 'food')"
+    con.execute(f"CREATE OR REPLACE TABLE sales AS SELECT *, {kind} AS kind FROM sales")
     (row,) = substitutes(con)
     counts = [sum(item in basket for basket in baskets) for item in ("cola", "pepper cola")]
     assert list(row.values())[:6] == ["cola", "pepper cola", "food", 0, *counts]
@@ -130,7 +132,7 @@ def test_groceries_read_well(con, data):
     found = groups_of(themes(con))
     assert any({"baking powder", "flour", "sugar"} <= set(items) for items in found)
     assert ["ham", "processed cheese", "white bread"] in found
-    assert ("UHT-milk", "whole milk") in [(row["item"], row["other"]) for row in substitutes(con, within="level2")]
+    assert ("UHT-milk", "whole milk") in [(row["item"], row["other"]) for row in substitutes(con, within="level1")]
 
 
 def test_the_command(con, path):
