@@ -32,8 +32,8 @@ def sell(con, orders):
 def test_revenue_counts_each_line_once(con, ignore_case, lines):
     sell(con, [(1, BEFORE, products) for products in ["ab", "abA", "AB", "a", *"z" * 20]])
     result = sqlrules.mine(con, "sales", **KEYS, ignore_case=ignore_case)
-    exec(printed("python", "strong_matches"), {"result": result})
-    assert con.execute(printed("sql", "strong_matches")).fetchall() == [(lines, 10 * lines)]
+    exec(printed("python", "touched"), names := {"result": result})
+    assert names["touched"].select(["lines", "amount"]).to_pylist() == [{"lines": lines, "amount": 10 * lines}]
 
 
 def test_one_basket_does_not_make_a_rule_fade_most(con):
