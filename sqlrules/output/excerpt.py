@@ -49,12 +49,13 @@ def shown_rows(result: OpenResult, most: int) -> list[ShownRow]:
 
 
 class _DifferentRules:
-    """Gives no rule that shares an item with an earlier one, unless that is the consequent of every rule."""
+    """Gives no rule that shares an item with an earlier one, but for one that the user asked every rule to hold."""
 
     def __init__(self, result: OpenResult) -> None:
         self._result, self._told = result, set[str]()
         sole = result.session.run(SQL.query("sole_consequent", rules=result.main))
-        self._may_repeat = set(sole[0][0] if sole else ())
+        lists = [result.stored.run.options[name] or () for name in ("antecedent", "containing")]
+        self._may_repeat = {*(sole[0][0] if sole else ()), *(items[0] for items in lists if len(items) == 1)}
         self._rules: Relation = own_rows(result)
         if rank_by := result.stored.run.options["rank_by"]:
             first = measures.best_first(rank_by)

@@ -71,7 +71,7 @@ def test_each_segment_has_the_themes_of_its_own_baskets(con, planted, monkeypatc
     monkeypatch.setattr(integer_baskets, "_BYTES_PER_LINE", 10**5)
     together = themes(con, weight="times", segment="shop")
     for shop, rows in alone.items():
-        found = [row for row in together if row["segment"] == shop]
+        found = [dict(row) for row in together if row["segment"] == shop]
         assert len(found) == len(rows) > 1
         for one, other in zip(found, rows, strict=True):
             assert (one.pop("segment"), one.pop("items")) == (shop, other.pop("items"))

@@ -70,6 +70,12 @@ def test_the_rows_fill_when_the_best_rules_are_all_one_story(con):
     assert "Best by confidence" in str(result)
 
 
+@pytest.mark.parametrize("option", ["antecedent", "containing"])
+def test_an_item_that_was_asked_for_may_repeat(con, option):
+    printed = str(mine(con, "ab×5, ac×5, ad×5, e×9", min_confidence=0.3, **{option: "a"}))
+    assert len(printed.split("lift\n")[-1].splitlines()) == 3
+
+
 def test_the_heading_has_the_lift_that_unrelated_items_show(con):
     rng = random.Random(1)
     store(con, [rng.sample(range(150), 12 if rng.random() < 0.15 else 2) for _ in range(8000)])
