@@ -11,7 +11,7 @@ from sqlglot import exp
 
 import sqlrules
 from sqlrules.db import build
-from sqlrules.db.render import Query, SqlFile, identifier, snippet, text
+from sqlrules.db.render import Query, SqlFile, identifier, placeholders, snippet, text
 
 ROOT = Path(__file__).parent.parent
 FILES = [path.relative_to(ROOT / "sql").with_suffix("").as_posix() for path in sorted((ROOT / "sql").rglob("*.sql"))]
@@ -29,7 +29,7 @@ def test_every_block_is_used_and_states_its_inputs(path):
     for name, block in file.blocks.items():
         assert f'"{name.removeprefix("count_")}"' in CODE or f'"{name}"' in CODE, name
         stated = set(re.findall(r"\$(\w+)", block.inputs))
-        assert stated == set(block.template.get_identifiers()), name
+        assert stated == set(placeholders(block.template)), name
 
 
 def test_steps_form_one_flat_chain_and_users_text_is_not_indented(con):

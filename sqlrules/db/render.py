@@ -59,7 +59,7 @@ class Table:
 
     @cached_property
     def quoted(self) -> str:
-        return generate(exp.table_(self.name, self.schema, self.catalog, quoted=True))
+        return ".".join(map(_quoted_name, (self.catalog, self.schema, self.name)))
 
 
 Relation: TypeAlias = Table | Query
@@ -70,7 +70,7 @@ Value: TypeAlias = Sql | Relation | DuckDBPyType | str | int | float | Sequence[
 class Block:
     comment: str
     inputs: str  # the lines that say what each placeholder is
-    template: Template
+    template: str
 
 
 class SqlFile:
@@ -99,18 +99,17 @@ class SqlFile:
         found = {}
         for name, header, code in _BLOCK.findall(self.path.read_text(encoding="utf-8")):
             comment, indent, inputs = header.partition("--   $")
-            found[name] = Block(comment, indent + inputs, Template(code))
+            found[name] = Block(comment, indent + inputs, code)
         return found
 
 
 def snippet(template: str, /, **values: Value) -> Sql:
     """SQL that is too short to deserve a block, such as `len($ids)`."""
-    return _fill(Template(template), values)
+    return _fill(template, values)
 
 
-@lru_cache(maxsize=1024)
 def identifier(name: str) -> Sql:
-    return verbatim(generate(exp.to_identifier(name, quoted=True)))
+    return verbatim(_quoted_name(name))
 
 
 def verbatim(code: str) -> Sql:
@@ -163,10 +162,15 @@ def to_sql(value: Value) -> Sql:
         case float():
             return Sql(f"'{float(value)!r}'::DOUBLE")  # a bare 0.07 would be a DECIMAL
         case str():
-            pieces = [generate(exp.Literal.string(piece)) for piece in value.split("\0")]
+            pieces = [_quoted_text(piece) for piece in value.split("\0")]
             return verbatim(pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})")
         case _:
             return _join(", ", value)
+
+
+@lru_cache(maxsize=1024)
+def placeholders(template: str) -> tuple[str, ...]:
+    return tuple(Template(template).get_identifiers())
 
 
 def steps_of(parts: Iterable[Sql]) -> tuple[str, ...]:
@@ -179,12 +183,22 @@ def _join(separator: str, values: Iterable[Value]) -> Sql:
     return Sql(separator.join(part.code for part in parts), steps_of(parts))
 
 
-def _fill(template: Template, values: Mapping[str, Value]) -> Sql:
-    used = {name: to_sql(values[name]) for name in template.get_identifiers()}
+@lru_cache(maxsize=1024)
+def _quoted_name(name: str) -> str:
+    return generate(exp.to_identifier(name, quoted=True))
+
+
+@lru_cache(maxsize=256)  # every run writes the same comments
+def _quoted_text(value: str) -> str:
+    return generate(exp.Literal.string(value))
+
+
+def _fill(template: str, values: Mapping[str, Value]) -> Sql:
+    used = {name: to_sql(values[name]) for name in placeholders(template)}
     codes = {name: part.code for name, part in used.items()}
     lines = [
         _indented(Template(line).substitute(codes), margin=line.removesuffix(line.lstrip())) if "$" in line else line
-        for line in template.template.split("\n")
+        for line in template.split("\n")
     ]
     return Sql("\n".join(lines), steps_of(used.values()))
 

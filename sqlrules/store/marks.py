@@ -6,7 +6,7 @@ EXPORT DATABASE. A copy has no mark, and a renamed object has the wrong one, so 
 
 import json
 import re
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 
 from sqlrules.db.catalog import Entry, fold
 from sqlrules.db.render import Sql, snippet
@@ -30,7 +30,7 @@ class Mark:
     @property
     def condition(self) -> Sql:
         """Always true."""
-        described = json.dumps(asdict(self)).replace("'", r"\u0027")
+        described = json.dumps(vars(self)).replace("'", r"\u0027")
         return snippet("$mark IS NOT NULL", mark=f"sqlrules {described}")
 
 

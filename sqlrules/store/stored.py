@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -101,7 +101,7 @@ def _read_run(session: Session, name: str, table: Table) -> Run | None:
     stored_format = session.value(SQL.query("format", run=table))
     check_format(name, stored_format)
     for finished_at, source, files, written, *rest in session.run(SQL.query("run", run=table)):
-        options = asdict(Options()) | json.loads(written)
+        options = vars(Options()) | json.loads(written)
         if stored_format == 1 and options["rank_by"] == "lift":  # it wrote that whether given or not
             options["rank_by"] = None
         return Run(finished_at, source, files, options, *rest)
