@@ -43,7 +43,12 @@ FROM $thresholds AS threshold;
 --   $segments, $skipped, $item_counts, $sizes
 --   $source, $files, $options
 WITH seen AS (
-    SELECT segment, list(item ORDER BY count DESC, item ASC) AS catalogue FROM $item_counts GROUP BY segment
+    SELECT
+        segment,
+        list(item ORDER BY count DESC, item ASC) AS catalogue,
+        list_reverse_sort(list(CAST(count AS BIGINT))) AS catalogue_lines
+    FROM $item_counts
+    GROUP BY segment
 ),
 histograms AS (
     SELECT segment, list({'lines': lines, 'baskets': CAST(weight AS BIGINT)} ORDER BY lines ASC) AS basket_sizes
@@ -57,6 +62,7 @@ SELECT
     coalesce(skipped.rows, 0) AS skipped_rows,
     CAST($files AS VARCHAR[]) AS source_files,
     catalogue,
+    catalogue_lines,
     basket_sizes
 FROM $segments AS own
 LEFT JOIN $skipped AS skipped ON skipped.segment IS NOT DISTINCT FROM own.segment

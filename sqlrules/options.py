@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from sqlrules import checks
 from sqlrules.errors import SqlRulesError
+from sqlrules.measures import MEASURES
 
 Support = float | Literal["auto"]
 
@@ -17,11 +18,7 @@ DEFAULT_THEMES = 20
 MAX_RESULTS = 20_000_000
 PARTS = ("rules", "itemsets", "items", "measures", "themes", "substitutes")
 OFFER_RANKINGS = ("lift", "confidence", "leverage", "support", "adjusted_lift")
-RANKINGS = (
-    *OFFER_RANKINGS,
-    *("p_value", "customers", "conviction", "certainty", "added_value", "jaccard", "cosine", "kulczynski"),
-    *("imbalance", "zhang", "odds_ratio", "phi", "chi_squared"),
-)
+RANKINGS = ("lift", "confidence", "support", "adjusted_lift", "p_value", "customers", *MEASURES)
 
 
 def _option(check: checks.Check, help: str, default: Any = None) -> Any:

@@ -7,7 +7,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("version", "errors", "checks", "options", "progress", "db", "grid", "compiled", "sources", "counting"),
+    *(
+        "version",
+        "errors",
+        "checks",
+        "measures",
+        "options",
+        "progress",
+        "db",
+        "grid",
+        "compiled",
+        "sources",
+        "counting",
+    ),
     *("transactions", "chance", "itemsets", "spark", "rules", "findings", "advice", "store"),
     *("decode", "pipeline", "apply", "output", "result", "calls"),
     *("api", "cli", "__init__", "__main__"),

@@ -4,6 +4,11 @@
 --   $segments
 SELECT baskets FROM $segments ORDER BY segment_no ASC;
 
+-- name: usable_items
+--   $items        all items
+--   $is_excluded  a condition on `item`
+SELECT id FROM $items WHERE NOT $is_excluded ORDER BY id ASC;
+
 -- name: members
 -- The items of each theme. Themes are numbered through all segments, and a lower `place` is more central.
 --   $members  theme_no, place, id
@@ -49,11 +54,15 @@ LEFT JOIN $amounts USING (theme_no)
 ORDER BY theme_no ASC;
 
 -- name: grouped_items
--- Each item with each of its values of `within`, which are numbered through all segments.
---   $values  segment, item, value
---   $items   all items
+-- Each item with its usual values of `within`, which are numbered through all segments. A few miscoded lines make none.
+--   $values       segment, item, value, lines
+--   $items        all items
+--   $is_excluded  a condition on `item`
+WITH usual_values AS (
+    SELECT * FROM $values WHERE NOT $is_excluded QUALIFY 2 * lines >= max(lines) OVER (PARTITION BY segment, item)
+)
 SELECT id, item.segment, item.item, value, dense_rank() OVER (ORDER BY segment_no ASC, value ASC) AS group_no
-FROM $values AS valued
+FROM usual_values AS valued
 JOIN $items AS item ON item.item = valued.item AND item.segment IS NOT DISTINCT FROM valued.segment;
 
 -- name: group_members

@@ -22,6 +22,20 @@ SELECT CAST($segment AS VARCHAR), basket_sizes
 FROM $run
 WHERE $segment IS NULL OR list_contains(CAST($segments AS VARCHAR[]), CAST($segment AS VARCHAR));
 
+-- name: baskets_per_line
+-- For a typical frequent item. It is below 1 where an item stands on several lines of a basket.
+--   $run, $itemsets  the result's tables
+--   $segment         a row's segment
+WITH items AS (
+    SELECT $segment AS segment, unnest(catalogue) AS item, unnest(catalogue_lines) AS lines FROM $run
+),
+frequent AS (
+    SELECT $segment AS segment, items[1] AS item, count FROM $itemsets WHERE size = 1
+)
+SELECT coalesce(median(count::DOUBLE / lines::DOUBLE), 0)
+FROM frequent
+JOIN items ON items.item = frequent.item AND items.segment IS NOT DISTINCT FROM frequent.segment;
+
 -- name: first_rows
 -- The first rows of an answer, which has no counts to sum up.
 --   $rows, $cells, $shown  rows in order, what to show of each, and how many

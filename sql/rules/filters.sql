@@ -18,9 +18,10 @@ LEFT JOIN (SELECT id, list(value_no) AS value_nos FROM numbered_values GROUP BY 
 --   $occurrences  the catalogue's
 --   $values       the column, unnested if it is a list
 --   $value        `value`, compared by its bytes
-SELECT DISTINCT segment, item, $value AS value
-FROM (SELECT segment, item, $values AS value FROM $occurrences)
-WHERE value IS NOT NULL;
+SELECT segment, item, $value AS value, sum(weight) AS lines
+FROM (SELECT segment, item, $values AS value, weight FROM $occurrences)
+WHERE value IS NOT NULL
+GROUP BY ALL;
 
 -- name: shares_no_value
 --   $across_values

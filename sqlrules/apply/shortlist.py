@@ -46,7 +46,8 @@ def _check_one_target(result: OpenResult) -> None:
             listed = text(to_sql(items))
             raise SqlRulesError(
                 f"shortlist needs rules about one target, but these have {distinct:,} different consequents. "
-                f'Mine with one, as in consequent={items[0]!r}, or narrow them: filter("consequent = [{listed}]").'
+                f"Mine with one, as in consequent={items[0]!r}, or narrow them with --filter or "
+                f'filter("consequent = [{listed}]").'
             )
 
 

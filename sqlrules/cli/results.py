@@ -27,7 +27,7 @@ def list_results(database: DatabaseArgument) -> None:
 
     with database.open("read") as connection:
         found = calls.mined_results(connection)
-    header = ["name", "rules", "itemsets", "baskets", "engine", "finished (UTC)", "source"]
+    header = ["name", "rules", "itemsets", "baskets", "engine", "finished (UTC)", "kind", "source"]
     rows = [
         (
             each.name,
@@ -36,6 +36,7 @@ def list_results(database: DatabaseArgument) -> None:
             each.run.baskets,
             each.run.engine,
             f"{each.run.finished_at:%Y-%m-%d %H:%M}",
+            each.kind.name,
             each.run.source,
         )
         for each in found

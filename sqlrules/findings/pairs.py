@@ -16,6 +16,7 @@ from sqlrules.db.arrow import from_numpy, to_numpy
 from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import Session
 from sqlrules.options import DEFAULT_MAX_P, Options
+from sqlrules.transactions.constraints import read_constraints
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import all_items
 
@@ -46,6 +47,7 @@ class PairTests:
     def __init__(self, session: Session, transactions: Transactions, options: Options, baseline: str | None) -> None:
         self.session = session
         self.items = all_items(session, transactions)
+        self.is_excluded = read_constraints(session, transactions, options).lists("exclude", otherwise=False)
         self.baskets = transactions.integer_baskets(self.items)
         self._baseline = Baseline(self.baskets, even_for_one_size=baseline == "size")
         is_plain = baseline == "plain" or (baseline is None and options.shape == "wide")
@@ -58,15 +60,16 @@ class PairTests:
         self.size_counts = self._baseline.counts_size(self.segment_of, self.segment_baskets) & (not is_plain)
 
     def commonest_first(self, least: int) -> Longs:
-        """The ids of the items that reach a count, segment by segment."""
-        ids = np.flatnonzero(self.item_counts >= least)
+        """The ids of the items that reach a count and are not excluded, segment by segment."""
+        usable = self.session.arrow(SQL.query("usable_items", items=self.items, is_excluded=self.is_excluded))
+        ids = to_numpy(usable.column(0)).astype(np.int64)
+        ids = ids[self.item_counts[ids] >= least]
         return ids[np.lexsort((-self.item_counts[ids], self.segment_of[ids]))]
 
     def expected(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
         if self.size_counts[1:].all():
             return self._baseline.of_pairs(items, others)
-        plain = self.item_counts[items] * self.item_counts[others] / self.segment_baskets[items]
-        return np.where(self.size_counts[items], self._baseline.of_pairs(items, others), plain)
+        return np.where(self.size_counts[items], self._baseline.of_pairs(items, others), self._plain(items, others))
 
     def without(self, ids: Longs, pairs: ComparedPairs, lines: Floats) -> tuple[ComparedPairs, NDArray[np.bool_]]:
         """Pairs against what is left of the baskets without some other items, and for which of them that tells.
@@ -79,8 +82,13 @@ class PairTests:
         return replace(pairs, expected=rest.of_pairs(pairs.items, pairs.others)), can_tell
 
     def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
-        """Which pairs pass `max_p`, given how many pairs were tested in each segment."""
-        pairs, levels = replace(pairs, expected=pairs.expected * _MARGIN), self._log_levels(pairs, tests)
+        """Which pairs pass `max_p`, given how many pairs were tested in each segment.
+
+        They must beat the plain baseline too. A bag is added to a basket and crowds nothing out, which the one by
+        size takes for a liking for everything.
+        """
+        expected = np.maximum(pairs.expected, self._plain(pairs.items, pairs.others))
+        pairs, levels = replace(pairs, expected=expected * _MARGIN), self._log_levels(pairs, tests)
         is_more = pairs.counts > pairs.expected
         passes = is_more & (significance.deviance(pairs.counts, pairs.expected) >= -levels)
         open_ = np.flatnonzero(is_more & ~passes)
@@ -104,6 +112,10 @@ class PairTests:
             **further,
         }
         return self.session.register("pairs", pa.table({name: from_numpy(each) for name, each in columns.items()}))
+
+    def _plain(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
+        expected: Floats = self.item_counts[items] * self.item_counts[others] / self.segment_baskets[items]
+        return expected
 
     def _log_levels(self, pairs: ComparedPairs, tests: Floats) -> Floats:
         with np.errstate(divide="ignore"):  # max_p may be 0

@@ -54,7 +54,7 @@ class _DifferentRules:
     def __init__(self, result: OpenResult) -> None:
         self._result, self._told = result, set[str]()
         sole = result.session.run(SQL.query("sole_consequent", rules=result.main))
-        lists = [result.stored.run.options[name] or () for name in ("antecedent", "containing")]
+        lists = [list(result.stored.run.options[name]) for name in ("antecedent", "containing")]
         self._may_repeat = {*(sole[0][0] if sole else ()), *(items[0] for items in lists if len(items) == 1)}
         self._rules: Relation = own_rows(result)
         if rank_by := result.stored.run.options["rank_by"]:

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, SqlFile, snippet
+from sqlrules.measures import MAY_BE_INFINITE
 from sqlrules.output.destination import FilePath, checked_path, replacing
 from sqlrules.output.export_rows import ExportColumn, ExportRows
 from sqlrules.output.xlsx import write_xlsx
@@ -13,7 +14,6 @@ from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("output/export")
 
-_UNBOUNDED = ("conviction", "odds_ratio")
 # Parquet has no type that holds every value of these.
 _NOT_IN_PARQUET = types.NOT_IN_ARROW | {"interval"}
 
@@ -62,7 +62,7 @@ def _write_parquet(rows: ExportRows, file: BinaryIO) -> None:
 
 def _write_json_lines(rows: ExportRows, file: BinaryIO) -> None:
     def cell(column: ExportColumn) -> Sql:
-        if column.name in _UNBOUNDED:  # JSON has no such number
+        if column.name in MAY_BE_INFINITE:  # JSON has no such number
             return snippet("if(isinf($value), to_json('Infinity'), to_json($value))", value=column.value)
         return rows.portable(column)
 

@@ -19,6 +19,7 @@ SQL = SqlFile("output/summary")
 
 SHOWN = 10
 
+_FEW_REPEATS = 0.9  # baskets per line
 _MISLEADING_LIFT = 1.2
 _LIST_WIDTH = 70  # characters
 
@@ -83,9 +84,17 @@ def _warning_on_lift(result: OpenResult, rules: list[ShownRow]) -> Iterator[str]
     lift = median(
         chance_lift(sizes[rule["segment"]], rule["antecedent_count"], rule["consequent_count"]) for rule in rules
     )
-    if lift >= _MISLEADING_LIFT:
+    if lift >= _MISLEADING_LIFT and _lines_tell_sizes(result):
         remedy = "adjusted_lift" if "adjusted_lift" in result.own_columns else "rank_by='adjusted_lift'"
         yield f"Basket sizes vary, so chance alone gives a lift of about {lift:.1f}; {remedy} allows for that."
+
+
+def _lines_tell_sizes(result: OpenResult) -> bool:
+    """They do not where a till writes a line for each unit."""
+    query = SQL.query(
+        "baskets_per_line", run=result.run, itemsets=result.stored.table("itemsets"), segment=result.segment
+    )
+    return bool(result.session.value(query) >= _FEW_REPEATS)
 
 
 def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[ShownRow]) -> Grid:

@@ -11,7 +11,7 @@ SQL = SqlFile("rules/filters")
 
 
 def item_values(catalogue: Catalogue, option: str) -> Query:
-    """(segment, item, value) for the column that an option names."""
+    """(segment, item, value, lines) for the column that an option names."""
     kind, column = catalogue.types[option], identifier(option)
     values = snippet("unnest($list)", list=column) if kind.id in types.LISTS else column
     value = types.exact(snippet("value"), types.member(kind))

@@ -1,10 +1,9 @@
-"""The measures that follow from a rule's counts, and which way each one ranks."""
+"""Working out the measures of rules, and ranking by one."""
 
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier, snippet
+from sqlrules.measures import LOWER_IS_BETTER
 
 SQL = SqlFile("rules/measures")
-
-_LOWER_IS_BETTER = ("imbalance", "p_value")
 
 
 def with_measures(rules: Relation | Sql, segments: Relation | Sql, same_segment: Sql | bool) -> Query:
@@ -14,5 +13,5 @@ def with_measures(rules: Relation | Sql, segments: Relation | Sql, same_segment:
 
 def best_first(measure: str) -> Sql:
     """A sort key. A rule for which the measure is undefined comes last."""
-    direction = snippet("ASC" if measure in _LOWER_IS_BETTER else "DESC")
+    direction = snippet("ASC" if measure in LOWER_IS_BETTER else "DESC")
     return snippet("$measure $direction NULLS LAST", measure=identifier(measure), direction=direction)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sqlrules.measures import MEASURES
 from sqlrules.store import views
 from sqlrules.store.layout import Column, Excerpt, Kind, Part
 
@@ -39,20 +40,7 @@ _RULE = (
     replace(_P_VALUE, needs="p_value"),
     Column("customers", "The distinct buyers among the baskets that hold all the items.", "customer"),
 )
-_MEASURES = (
-    Column("leverage", "support - the support expected under independence"),
-    Column("conviction", "(1 - the consequent's support) / (1 - confidence)"),
-    Column("certainty", "added_value / (1 - the consequent's support)"),
-    Column("added_value", "confidence - the consequent's support"),
-    Column("jaccard", "count / baskets that hold either side"),
-    Column("cosine", "count / sqrt(antecedent_count * consequent_count)"),
-    Column("kulczynski", "The mean of the confidences in both directions."),
-    Column("imbalance", "|antecedent_count - consequent_count| / baskets that hold either side"),
-    Column("zhang", "Zhang's measure, from -1 (the sides exclude each other) to 1."),
-    Column("odds_ratio", "The odds of the consequent with the antecedent / its odds without."),
-    Column("phi", "The correlation of the two sides."),
-    Column("chi_squared", "baskets * phi^2"),
-)
+_MEASURES = [Column(name, comment) for name, comment in MEASURES.items()]
 _BEST_FIRST = ("lift DESC", "count DESC", "rule_id ASC")
 _OF_A_SEARCH = (
     Column("min_count", "The least count that was frequent."),
@@ -78,6 +66,7 @@ RUN = Part(
         Column("seconds", "How long the run took."),
         Column("source_files", "The files that the source reads, which no export may replace."),
         Column("catalogue", "Every item of the source, those with the most lines first."),
+        Column("catalogue_lines", "The number of lines of each item in catalogue."),
         Column("basket_sizes", "How many baskets have each number of lines. Repeated lines and ancestors count."),
     ],
 )

@@ -57,6 +57,17 @@ def test_sets_that_swell_their_baskets_make_no_theme_of_the_rest(con):
     assert groups_of(themes(con)) == sets
 
 
+def test_a_bag_goes_with_nothing(con):
+    rng = random.Random(0)
+    store(con, [rng.sample(range(20), rng.choice([1, 1, 1, 2])) + [-1] * rng.randint(0, 1) for _ in range(8000)])
+    assert themes(con) == []
+
+
+def test_excluded_items_are_in_no_theme(con):
+    store(con, "abc×60, defgh×40, ij×30")
+    assert groups_of(themes(con, exclude=["a", "i"])) == [list("bc"), list("defgh")]
+
+
 def test_a_shop_of_nothing_but_themes(con):
     store(con, "abc×60, defgh×40, ij×30")
     assert groups_of(themes(con)) == [list("abc"), list("defgh"), list("ij")]
@@ -96,6 +107,8 @@ def test_substitutes_that_never_meet_are_found_and_no_others(con):
     store(con, baskets)
     kind = "if(item = 'soap' OR item LIKE 'd %', item, 'food')"
     con.execute(f"CREATE OR REPLACE TABLE sales AS SELECT *, {kind} AS kind FROM sales")
+    con.execute("UPDATE sales SET kind = 'food' WHERE rowid = (SELECT min(rowid) FROM sales WHERE item = 'soap')")
+    assert substitutes(con, exclude="cola") == []
     (row,) = substitutes(con)
     counts = [sum(item in basket for basket in baskets) for item in ("cola", "pepper cola")]
     assert list(row.values())[:6] == ["cola", "pepper cola", "food", 0, *counts]

@@ -76,6 +76,11 @@ def test_an_item_that_was_asked_for_may_repeat(con, option):
     assert len(printed.split("lift\n")[-1].splitlines()) == 3
 
 
+def test_repeated_lines_are_not_taken_for_large_baskets(con):
+    baskets = [[(key + 3 * place) % 11 for place in range(4)] * (1 if key % 10 else 10) for key in range(300)]
+    assert "chance alone" not in str(mine(con, baskets, max_length=2))
+
+
 def test_the_heading_has_the_lift_that_unrelated_items_show(con):
     rng = random.Random(1)
     store(con, [rng.sample(range(150), 12 if rng.random() < 0.15 else 2) for _ in range(8000)])

@@ -19,7 +19,7 @@ RULES += ["support", "confidence", "lift"]
 MEASURES = ["leverage", "conviction", "certainty", "added_value", "jaccard", "cosine", "kulczynski", "imbalance"]
 MEASURES += ["zhang", "odds_ratio", "phi", "chi_squared"]
 RUN = ["format", "version", "finished_at", "source", "options", "baskets", "skipped_rows", "min_count", "engine"]
-RUN += ["itemsets", "rules", "seconds", "source_files", "catalogue", "basket_sizes"]
+RUN += ["itemsets", "rules", "seconds", "source_files", "catalogue", "catalogue_lines", "basket_sizes"]
 COLUMNS = {
     "rules": RULES,
     "rules_itemsets": ["items", "size", "count", "support"],
@@ -45,6 +45,7 @@ def test_the_run_table(con):
     (run,) = con.sql("FROM rules_run").to_arrow_table().to_pylist()
     assert json.loads(run.pop("options"))["min_support"] == 0.5
     assert run.pop("seconds") > 0 and run.pop("finished_at").year >= 2025
+    assert run.pop("catalogue_lines") == [3, 3, 1]
     assert run.pop("basket_sizes") == [{"lines": 1, "baskets": 1}, {"lines": 2, "baskets": 3}]
     assert list(run.values()) == [2, sqlrules.__version__, "sales", 4, 0, 2, "apriori", 3, 2, [], ["a", "b", "c"]]
 

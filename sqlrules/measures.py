@@ -1,0 +1,19 @@
+"""The measures beyond support, confidence and lift. Their formulas are in sql/rules/measures.sql."""
+
+# Each with the comment of its column.
+MEASURES = {
+    "leverage": "support - the support expected under independence",
+    "conviction": "(1 - the consequent's support) / (1 - confidence)",
+    "certainty": "added_value / (1 - the consequent's support)",
+    "added_value": "confidence - the consequent's support",
+    "jaccard": "count / baskets that hold either side",
+    "cosine": "count / sqrt(antecedent_count * consequent_count)",
+    "kulczynski": "The mean of the confidences in both directions.",
+    "imbalance": "|antecedent_count - consequent_count| / baskets that hold either side",
+    "zhang": "Zhang's measure, from -1 (the sides exclude each other) to 1.",
+    "odds_ratio": "The odds of the consequent with the antecedent / its odds without.",
+    "phi": "The correlation of the two sides.",
+    "chi_squared": "baskets * phi^2",
+}
+LOWER_IS_BETTER = ("imbalance", "p_value")
+MAY_BE_INFINITE = ("conviction", "odds_ratio")
