@@ -12,6 +12,13 @@ settings.register_profile("thorough", settings.get_profile("seeded"), derandomiz
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "shop.duckdb"

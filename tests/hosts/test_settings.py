@@ -50,8 +50,8 @@ def outputs(setting, item, folder):
         )
 
 
-@pytest.mark.parametrize(
-    ("setting", "item"), [*((each, ITEMS[0]) for each in SETTINGS), *((SETTINGS[-1], each) for each in ITEMS[1:])]
-)
-def test_arrow_settings_change_no_output(setting, item, tmp_path):
-    assert outputs(setting, item, tmp_path) == outputs("", item, tmp_path)
+@pytest.mark.parametrize("item", ITEMS)
+def test_arrow_settings_change_no_output(item, tmp_path):
+    expected = outputs("", item, tmp_path)
+    for setting in SETTINGS if item == ITEMS[0] else SETTINGS[-1:]:
+        assert outputs(setting, item, tmp_path) == expected, setting

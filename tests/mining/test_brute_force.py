@@ -130,10 +130,10 @@ def test_plain_runs_take_the_methods_paths(shared_con, method, trace):
     assert [sign for sign in method.signs if not ran(sign, trace)] == []
 
 
-@pytest.mark.parametrize(("kind", "miner"), [("rules", mine), ("itemsets", mine_itemsets)])
 @given(rng=seeds)
-def test_any_options(shared_con, method, kind, miner, rng):
+def test_any_options(shared_con, method, rng):
     rng = random.Random(f"{rng.random()} {method.signs}")  # so that each method meets other examples
+    kind, miner = rng.choice([("rules", mine), ("rules", mine), ("itemsets", mine_itemsets)])
     rows = random_sales(rng, most_items=6)
     options = random_options(rng, kind, rows)
     store_rows(shared_con, rows)

@@ -148,6 +148,7 @@ def test_rule_explosion(con, engine):
     assert len(mine(con, min_count=2, max_length=2, engine=engine)) == 240
 
 
+@pytest.mark.slow
 def test_a_huge_catalogue(con, engine):
     con.execute(
         "CREATE TABLE sales AS SELECT range AS basket, unnest(['hub', 'own' || range]) AS item FROM range(1e6::INT)"

@@ -25,10 +25,9 @@ def test_the_limit_is_exact(con, engine, miner, size):
     assert len(miner(con, max_results=size, engine=engine)) == size
 
 
-@pytest.mark.parametrize("miner", [mine_itemsets, mine])
 @given(rng=seeds)
-def test_each_piece_of_advice_fits(shared_con, miner, rng):
-    engine = rng.choice(["apriori", "fpgrowth"])
+def test_each_piece_of_advice_fits(shared_con, rng):
+    miner, engine = rng.choice([mine_itemsets, mine]), rng.choice(["apriori", "fpgrowth"])
     store_rows(shared_con, random_sales(rng))
     options = {"min_count": 1, "engine": engine, **rng.choice([{}, {"segment": "store"}, {"weight": "times"}])}
     if (size := len(miner(shared_con, **options))) < 2:

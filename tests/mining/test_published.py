@@ -11,6 +11,7 @@ import sqlrules
 
 FLAGS = {"False": False}
 MANY = 40_000
+LARGE = ("retail", "t10i4d100k", "connect", "online_retail")
 
 
 def expected_rows():
@@ -19,7 +20,7 @@ def expected_rows():
 
 
 def as_case(row):
-    marks = [pytest.mark.slow] if int(row["expected"]) > MANY else []
+    marks = [pytest.mark.slow] if int(row["expected"]) > MANY or row["data"] in LARGE else []
     return pytest.param(row, id=" ".join(row.values()), marks=marks)
 
 

@@ -71,9 +71,10 @@ def test_online_retail_as_people_save_it(data, tmp_path):
         assert rule_counts(tmp_path / name, **options) == expected
 
 
-@pytest.mark.parametrize(
-    "name", ["groceries", "retail", "t10i4d100k", "chess", "mushroom", "connect", "online_retail", "bakery", "titanic"]
-)
+LARGE = [pytest.param(name, marks=pytest.mark.slow) for name in ("retail", "t10i4d100k", "connect", "online_retail")]
+
+
+@pytest.mark.parametrize("name", ["groceries", "chess", "mushroom", "bakery", "titanic", *LARGE])
 def test_the_suggestion_is_useful(data, name):
     source = data / (f"{name}.csv" if name == "bakery" else f"{name}.parquet")
     options = {

@@ -57,13 +57,14 @@ def test_readers_see_the_old_result_until_the_new_one_commits(con, engine, befor
 
 
 @pytest.mark.parametrize("way", ["path", "cursor", "connection"])
-def test_threads_mine_into_different_names(path, engine, way):
+def test_threads_mine_into_different_names(path, way):
     with duckdb.connect(path) as con:
         store(con, "abc×2")
     con = None if way == "path" else duckdb.connect(path)
 
     def work(number):
         database = path if way == "path" else con.cursor() if way == "cursor" else con
+        engine = "apriori" if number % 2 else "fpgrowth"
         return (mine if number % 3 else mine_itemsets)(database, into=f"result{number}", engine=engine)
 
     with ThreadPoolExecutor(4) as pool:

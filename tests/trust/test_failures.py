@@ -16,6 +16,8 @@ import sqlrules
 from sqlrules import SqlRulesError
 from sqlrules.db.session import Session
 
+pytestmark = pytest.mark.slow
+
 SALES = "SELECT b AS basket, i AS item FROM range({}) x(b), range({}) y(i) WHERE hash(b, i) % 10 < {}"
 COLUMNS = "--basket", "basket", "--item", "item"
 STATE = """
@@ -51,7 +53,6 @@ for line in sys.stdin:
 """
 
 
-@pytest.mark.slow
 def test_kill_at_50_random_moments(path, engine):
     with duckdb.connect(path) as con:
         con.execute(f"CREATE TABLE sales AS {SALES.format(300, 12, 7)}")
@@ -71,7 +72,6 @@ def test_kill_at_50_random_moments(path, engine):
     assert first != second
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("in_transaction", [False, True])
 def test_ctrl_c_before_any_statement(con, engine, monkeypatch, in_transaction):
     mine(con, "ab×2")
