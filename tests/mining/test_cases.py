@@ -168,11 +168,17 @@ def test_a_tie_is_redundant(con, engine):
 
 
 def test_noise_gives_no_significant_rule(con):
-    def noise(rng):
-        return [[item for item in range(10) if rng.random() < 0.3] or [None] for _ in range(300)]
-
-    found = [len(mine(con, noise(random.Random(s)), min_confidence=0.1, max_p=0.05)) for s in range(20)]
-    assert found.count(0) >= 19
+    """Each segment is a trial of its own."""
+    rng = random.Random(0)
+    rows = [
+        {"trial": trial, "basket": basket, "item": item}
+        for trial in range(20)
+        for basket in range(300)
+        for item in [item for item in range(10) if rng.random() < 0.3] or [None]
+    ]
+    store_rows(con, rows)
+    found = mine(con, segment="trial", min_confidence=0.1, max_p=0.05).to_arrow()
+    assert len(set(found["segment"].to_pylist())) <= 1
 
 
 def test_weights(con, engine):
