@@ -4,7 +4,9 @@
 -- How many baskets of each segment have each number of lines.
 --   $summary, $segment
 --   $keyless  what stands for the number of lines of rows without a basket key
-SELECT $segment AS segment, lines, baskets, CAST(weight AS HUGEINT) AS weight FROM $summary WHERE lines <> $keyless;
+SELECT $segment AS segment, CAST(lines AS BIGINT) AS lines, baskets, CAST(weight AS HUGEINT) AS weight
+FROM $summary
+WHERE lines <> $keyless;
 
 -- name: skipped_rows
 -- How many rows of each segment have no basket key.
