@@ -1,9 +1,12 @@
 -- What the notes on a finished run look up.
 
 -- name: distinct_sizes
--- Each basket's size as max_basket_size counts it: distinct items, without their ancestors.
+-- Each basket's size as max_basket_size counts it: distinct items, without their ancestors. Hashes are faster than text.
 --   $lines, $is_item
-SELECT segment, basket, weight, count(DISTINCT item) AS size FROM $lines WHERE $is_item GROUP BY ALL;
+SELECT segment, basket, weight, count(DISTINCT CASE WHEN item IS NOT NULL THEN hash(item) END) AS size
+FROM $lines
+WHERE $is_item
+GROUP BY ALL;
 
 -- name: size_histogram
 --   $sizes

@@ -76,6 +76,7 @@ def _linked_pairs(
     pairs = ComparedPairs.joined(list(session.until_cancelled(in_parallel(linked, firsts, session.resources.threads))))
     if not allow_for_habits:
         return pairs, tests.more_than_chance(pairs, all_pairs)
+    pairs = pairs.where(pairs.counts > _FEW_BUYERS)
     capped = count_without_habits(tests.baskets, IdLists.of_columns(pairs.items, pairs.others), _FEW_BUYERS)
     widely_bought = replace(pairs, counts=capped.astype(float))
     is_linked = tests.more_than_chance(widely_bought, all_items)
