@@ -17,7 +17,7 @@ from sqlrules.options import Options
 from sqlrules.store.stored import OpenResult, Stored
 
 _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
-_NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across")
+_NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across", "customer")
 _NAME_ITEMS = ("antecedent", "consequent", "containing", "exclude")
 _FIELDS = {option.name: option for option in fields(Options)}
 
