@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.apply.delivery import Destination
@@ -13,7 +12,7 @@ from sqlrules.counting.baskets import integer_baskets
 from sqlrules.counting.batch import IdLists
 from sqlrules.counting.covering import Covering
 from sqlrules.counting.integer_baskets import IntegerBaskets
-from sqlrules.db.arrow import from_numpy, to_numpy
+from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.render import Query, SqlFile, text, to_sql
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import SqlRulesError
@@ -83,5 +82,4 @@ def _pick(session: Session, numbered: NumberedRules, baskets: IntegerBaskets, n:
 
     columns = {name: to_numpy(candidates[name])[picks.candidates] for name in ("group_no", "rule_no")}
     columns |= {"place": np.arange(len(picks.right)), "added": picks.right, "wrongly_added": picks.wrong}
-    table = pa.table({name: from_numpy(column) for name, column in columns.items()})
-    return session.table(SQL.query("picks", picks=session.register("picks", table)))
+    return session.table(SQL.query("picks", picks=session.register("picks", table_of(columns))))

@@ -118,7 +118,7 @@ class Baseline:
 def _sizes(segment_of: Longs, is_ancestor: NDArray[np.bool_], batch: Batch) -> tuple[Longs, Longs]:
     """Each basket's segment and size. Ancestors take no room."""
     baskets = batch.baskets
-    ancestors = np.add.reduceat(is_ancestor[baskets.ids], baskets.offsets[:-1], dtype=int) if is_ancestor.any() else 0
+    ancestors = baskets.count_members(is_ancestor) if is_ancestor.any() else 0
     return segment_of[baskets.first_ids()], np.maximum(1, baskets.lengths() - ancestors)
 
 

@@ -14,6 +14,11 @@ _LARGEST_POPULATION = 1e15
 _TINY = 1e-100
 
 
+def is_plain(baseline: str | None, shape: str | None) -> bool:
+    """Whether the options alone choose the plain baseline. Baskets that all have one size may choose it too."""
+    return baseline == "plain" or (baseline is None and shape == "wide")
+
+
 def population(left: Floats, right: Floats, expected: Floats) -> Floats:
     """Rounded down, which can only raise the chance of a high count."""
     exact = left * right / np.maximum(expected, left * right / _LARGEST_POPULATION)

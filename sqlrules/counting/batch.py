@@ -42,6 +42,11 @@ class IdLists(NamedTuple):
     def lengths(self) -> Longs:
         return np.diff(self.offsets)
 
+    def count_members(self, is_member: NDArray[np.bool_]) -> Longs:
+        """How many of each list's ids are in a set, which is given by id."""
+        counts: Longs = np.add.reduceat(is_member[self.ids], self.offsets[:-1], dtype=np.int64)
+        return counts
+
     def first_ids(self) -> Ints:
         return self.ids[self.offsets[:-1]]
 
@@ -86,9 +91,8 @@ class Batch(NamedTuple):
 
     def without(self, is_left_out: NDArray[np.bool_]) -> "Batch":
         """Less some items, by id."""
-        is_kept = ~is_left_out[self.baskets.ids]
-        lengths = np.add.reduceat(is_kept, self.baskets.offsets[:-1], dtype=np.int64)
-        rest = IdLists(offsets_of(lengths[lengths > 0]), self.baskets.ids[is_kept])
+        lengths = self.baskets.count_members(~is_left_out)
+        rest = IdLists(offsets_of(lengths[lengths > 0]), self.baskets.ids[~is_left_out[self.baskets.ids]])
         return Batch(rest, self.weights[lengths > 0], self.buyers[lengths > 0])
 
     def tid_lists(self, items: int, order: Longs | None = None) -> IdLists:

@@ -72,7 +72,7 @@ def _holds(batch: Batch, segment_of: Longs, itemsets: IdLists) -> NDArray[np.boo
     """Whether each basket holds the itemset of its own segment. No segment has two."""
     is_member, lengths = np.zeros(len(segment_of), bool), np.full(segment_of.max() + 1, -1)
     is_member[itemsets.ids], lengths[segment_of[itemsets.first_ids()]] = True, itemsets.lengths()
-    members = np.add.reduceat(is_member[batch.baskets.ids], batch.baskets.offsets[:-1], dtype=int)
+    members = batch.baskets.count_members(is_member)
     holds: NDArray[np.bool_] = members == lengths[segment_of[batch.baskets.first_ids()]]
     return holds
 

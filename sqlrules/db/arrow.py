@@ -3,6 +3,7 @@
 PyArrow's own converters import pandas where it is installed, which takes longer than a small job.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -21,3 +22,7 @@ def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
 def from_numpy(values: NDArray[Any]) -> pa.Array:
     buffer = pa.py_buffer(np.ascontiguousarray(values))
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def table_of(columns: Mapping[str, NDArray[Any]]) -> pa.Table:
+    return pa.table({name: from_numpy(values) for name, values in columns.items()})

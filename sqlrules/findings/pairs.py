@@ -1,18 +1,16 @@
 """Pairs of items against chance: the stage that themes and substitutes share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from sqlrules.chance import significance
 from sqlrules.chance.baseline import Baseline
 from sqlrules.compiled import Floats, Ints, Longs
 from sqlrules.counting.integer_baskets import RemainingBaskets
-from sqlrules.db.arrow import from_numpy, to_numpy
+from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import Session
 from sqlrules.options import DEFAULT_MAX_P, Options
@@ -26,19 +24,14 @@ SQL = SqlFile("findings/pairs")
 _MARGIN = 1.1
 
 
-@dataclass(frozen=True)
-class ComparedPairs:
+class ComparedPairs(NamedTuple):
     items: NDArray[Any]
     others: NDArray[Any]
     counts: Floats
     expected: Floats
 
-    @classmethod
-    def joined(cls, parts: list[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
-
-    def where(self, chosen: NDArray[Any]) -> Self:
-        return replace(self, **{name: values[chosen] for name, values in vars(self).items()})
+    def where(self, chosen: NDArray[Any]) -> "ComparedPairs":
+        return ComparedPairs(*(column[chosen] for column in self))
 
 
 class PairTests:
@@ -50,7 +43,7 @@ class PairTests:
         self.is_excluded = read_constraints(session, transactions, options).lists("exclude", otherwise=False)
         self.baskets = transactions.integer_baskets(self.items)
         self._baseline = Baseline(self.baskets, even_for_one_size=baseline == "size")
-        is_plain = baseline == "plain" or (baseline is None and options.shape == "wide")
+        is_plain = significance.is_plain(baseline, options.shape)
         self._max_p = DEFAULT_MAX_P if options.max_p is None else options.max_p
         totals = session.arrow(SQL.query("segment_baskets", segments=transactions.statistics.segments)).column(0)
         # By id:
@@ -79,7 +72,7 @@ class PairTests:
         rest = Baseline(RemainingBaskets(self.baskets, ids), even_for_one_size=True)
         lines_left = np.bincount(self.segment_of, rest.item_counts)[self.segment_of[pairs.items]]
         can_tell = self.size_counts[pairs.items] & (2 * lines < lines_left)
-        return replace(pairs, expected=rest.of_pairs(pairs.items, pairs.others)), can_tell
+        return pairs._replace(expected=rest.of_pairs(pairs.items, pairs.others)), can_tell
 
     def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
         """Which pairs pass `max_p`, given how many pairs were tested in each segment.
@@ -88,7 +81,7 @@ class PairTests:
         size takes for a liking for everything.
         """
         expected = np.maximum(pairs.expected, self._plain(pairs.items, pairs.others))
-        pairs, levels = replace(pairs, expected=expected * _MARGIN), self._log_levels(pairs, tests)
+        pairs, levels = pairs._replace(expected=expected * _MARGIN), self._log_levels(pairs, tests)
         is_more = pairs.counts > pairs.expected
         passes = is_more & (significance.deviance(pairs.counts, pairs.expected) >= -levels)
         open_ = np.flatnonzero(is_more & ~passes)
@@ -96,7 +89,7 @@ class PairTests:
         return passes
 
     def less_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
-        pairs, levels = replace(pairs, expected=pairs.expected / _MARGIN), self._log_levels(pairs, tests)
+        pairs, levels = pairs._replace(expected=pairs.expected / _MARGIN), self._log_levels(pairs, tests)
         return (pairs.counts < pairs.expected) & (self._log_p(significance.log_p_of_fewer, pairs, levels) <= levels)
 
     def register(self, pairs: ComparedPairs, log_p: Callable[..., Floats], **further: NDArray[Any]) -> Table:
@@ -111,7 +104,7 @@ class PairTests:
             "p_value": np.exp(self._log_p(log_p, pairs, 0)),
             **further,
         }
-        return self.session.register("pairs", pa.table({name: from_numpy(each) for name, each in columns.items()}))
+        return self.session.register("pairs", table_of(columns))
 
     def _plain(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
         expected: Floats = self.item_counts[items] * self.item_counts[others] / self.segment_baskets[items]

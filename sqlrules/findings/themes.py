@@ -1,20 +1,18 @@
 """`themes`: groups of items that sell together beyond chance. No item is in two."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from sqlrules.chance.significance import log_p_of_more
 from sqlrules.compiled import Floats, Longs
 from sqlrules.counting.batch import Batch, IdLists
-from sqlrules.counting.integer_baskets import Columns
+from sqlrules.counting.integer_baskets import Columns, joined
 from sqlrules.counting.pairs import count_pairs
 from sqlrules.counting.totals import count_without_habits
-from sqlrules.db.arrow import from_numpy
+from sqlrules.db.arrow import table_of
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Session
 from sqlrules.db.threads import in_parallel
@@ -73,12 +71,13 @@ def _linked_pairs(
         return pairs.where(tests.more_than_chance(pairs, all_items))
 
     firsts = range(0, len(counted.items) + 1, _PAIRS_AT_ONCE)
-    pairs = ComparedPairs.joined(list(session.until_cancelled(in_parallel(linked, firsts, session.resources.threads))))
+    parts = session.until_cancelled(in_parallel(linked, firsts, session.resources.threads))
+    pairs = ComparedPairs(*joined(parts, len(ComparedPairs._fields)))
     if not allow_for_habits:
         return pairs, tests.more_than_chance(pairs, all_pairs)
     pairs = pairs.where(pairs.counts > _FEW_BUYERS)
     capped = count_without_habits(tests.baskets, IdLists.of_columns(pairs.items, pairs.others), _FEW_BUYERS)
-    widely_bought = replace(pairs, counts=capped.astype(float))
+    widely_bought = pairs._replace(counts=capped.astype(float))
     is_linked = tests.more_than_chance(widely_bought, all_items)
     return pairs.where(is_linked), tests.more_than_chance(widely_bought.where(is_linked), all_pairs)
 
@@ -90,7 +89,7 @@ def _as_query(
     ids = np.concatenate([np.empty(0, np.int64), *(theme.members for theme in themes)])
     owners = np.repeat(numbers, [len(theme.members) for theme in themes])
     columns = {"theme_no": owners, "place": np.arange(len(ids)), "id": ids}
-    listed = session.register("members", pa.table({name: from_numpy(each) for name, each in columns.items()}))
+    listed = session.register("members", table_of(columns))
     members = session.table(SQL.query("members", members=listed, items=tests.items))
 
     theme_of, baskets = np.full(len(tests.segment_of), -1), np.zeros(len(themes), np.int64)

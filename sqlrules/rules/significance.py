@@ -8,10 +8,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
 
-from sqlrules.chance.significance import log_p_of_more, population
-from sqlrules.db.arrow import from_numpy, to_numpy
+from sqlrules.chance.significance import is_plain, log_p_of_more, population
+from sqlrules.db.arrow import from_numpy, table_of, to_numpy
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.options import Options
@@ -29,7 +28,7 @@ _RULES_AT_ONCE = 500_000
 
 def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, shape: str | None) -> "Baseline | None":
     """None for the plain baseline, which needs no look at the baskets."""
-    if choice == "plain" or (choice is None and shape == "wide"):
+    if is_plain(choice, shape):
         return None
     from sqlrules.chance.baseline import Baseline  # Numba is slow to load
 
@@ -99,7 +98,7 @@ def _by_size(
         if len(chosen):
             expected = expect(*(IdLists.of(lists).take(chosen) for lists in some.columns[5:]))
             total = population(left[chosen].astype(float), right[chosen].astype(float), expected)
-            columns = map(from_numpy, [row[chosen], expected, total])
-            registered = session.register("expected", pa.table(list(columns), ["row", "expected_count", "population"]))
+            columns = {"row": row[chosen], "expected_count": expected, "population": total}
+            registered = session.register("expected", table_of(columns))
             found = session.append(found, SQL.query("expectations", rows=registered))
     return found or SQL.query("no_expectations")
