@@ -16,6 +16,7 @@ DEFAULT_MIN_COUNT = 2
 DEFAULT_MAX_P = 0.05
 DEFAULT_THEMES = 20
 MAX_RESULTS = 20_000_000
+ITEM_LISTS = ("antecedent", "consequent", "containing", "exclude")
 PARTS = ("rules", "itemsets", "items", "measures", "themes", "substitutes")
 OFFER_RANKINGS = ("lift", "confidence", "leverage", "support", "adjusted_lift")
 RANKINGS = ("lift", "confidence", "support", "adjusted_lift", "p_value", "customers", *MEASURES)

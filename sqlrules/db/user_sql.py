@@ -57,9 +57,9 @@ def is_repeatable(code: str) -> bool:
         return False
 
 
-def columns_in(code: str) -> list[str]:
+def columns_in(code: str, dialect: str = "duckdb") -> list[str]:
     """The names of the columns that a statement or an expression mentions."""
-    return [column.name for column in sqlglot.parse_one(code, read="duckdb").find_all(exp.Column)]
+    return [column.name for column in sqlglot.parse_one(code, read=dialect).find_all(exp.Column)]
 
 
 def nearest_items(session: Session, items: Relation, typed: str) -> str:

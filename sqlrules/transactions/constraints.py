@@ -9,13 +9,11 @@ from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet, to
 from sqlrules.db.session import Scratch, Session
 from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import Options
+from sqlrules.options import ITEM_LISTS, Options
 from sqlrules.sources.source import among
 from sqlrules.transactions.interface import Transactions
 
 SQL = SqlFile("transactions/items")
-
-_OPTIONS = ("antecedent", "consequent", "containing", "exclude")
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class ItemConstraints:
 
 def read_constraints(session: Session, transactions: Transactions, options: Options) -> ItemConstraints:
     reader = _EntryReader(session, transactions, options)
-    return ItemConstraints({option: reader.items_of(option) for option in _OPTIONS if getattr(options, option)})
+    return ItemConstraints({option: reader.items_of(option) for option in ITEM_LISTS if getattr(options, option)})
 
 
 @dataclass(frozen=True)

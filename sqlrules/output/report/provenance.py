@@ -8,17 +8,15 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 import sqlglot
-from sqlglot import exp
 
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.db import user_sql
 from sqlrules.errors import counted
-from sqlrules.options import Options
+from sqlrules.options import ITEM_LISTS, Options
 from sqlrules.store.stored import OpenResult, Stored
 
 _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
 _NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across", "customer")
-_NAME_ITEMS = ("antecedent", "consequent", "containing", "exclude")
 _FIELDS = {option.name: option for option in fields(Options)}
 
 
@@ -67,7 +65,7 @@ def _without_literals(name: str, value: Any, result: OpenResult) -> str:
         # In Spark's SQL, "double quotes" hold text, not a column's name. A blanked source may have been Spark's.
         may_be_spark = name == "where" and result.stored.run.source in ("<Spark DataFrame>", "")
         return _on_columns(value, "spark" if may_be_spark else "duckdb")
-    if name in (*_NAME_ITEMS, "columns"):  # one-hot columns are items too
+    if name in (*ITEM_LISTS, "columns"):  # one-hot columns are items too
         return counted(len(value), "columns" if name == "columns" else "items")
     if name == "bins":
         return f"on {', '.join(value)}"
@@ -81,7 +79,7 @@ def _on_columns(condition: str, dialect: str) -> str:
     'on email, qty'
     """
     try:
-        names = {column.name for column in sqlglot.parse_one(condition, read=dialect).find_all(exp.Column)}
+        names = set(user_sql.columns_in(condition, dialect))
     except sqlglot.errors.SqlglotError:
         names = set()
     return f"on {', '.join(sorted(names))}" if names else "on a condition"
