@@ -18,7 +18,7 @@ DEFAULT_THEMES = 20
 MAX_RESULTS = 20_000_000
 ITEM_LISTS = ("antecedent", "consequent", "containing", "exclude")
 PARTS = ("rules", "itemsets", "items", "measures", "themes", "substitutes")
-OFFER_RANKINGS = ("lift", "confidence", "leverage", "support", "adjusted_lift")
+OFFER_RANKINGS = ("lift", "confidence", "leverage", "support", "adjusted_lift", "score")
 RANKINGS = ("lift", "confidence", "support", "adjusted_lift", "p_value", "customers", *MEASURES)
 
 
