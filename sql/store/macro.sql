@@ -9,9 +9,11 @@
 );
 
 -- name: named_measure
--- One of the measures that every table of rules has.
---   $rank_by  the measure's name
-CASE $rank_by
+-- A rule's measure. Without a name, it is its score if it has one, and else its confidence.
+--   $rank_by  the measure's name, or NULL
+--   $score    the rule's score, or NULL
+CASE coalesce($rank_by, 'score')
+    WHEN 'score' THEN coalesce($score, confidence)
     WHEN 'confidence' THEN confidence
     WHEN 'lift' THEN lift
     WHEN 'support' THEN support
@@ -22,8 +24,8 @@ CASE $rank_by
     )
 END;
 
--- name: best_offer_first
--- The order of offers: by the chosen measure, then the other of confidence and lift, then as `top` breaks ties.
+-- name: best_rule_first
+-- The order of rules: by the chosen measure, then the other of confidence and lift, then as `top` breaks ties.
 --   $measure
 $measure DESC NULLS LAST,
 lift DESC NULLS LAST,
@@ -33,42 +35,69 @@ len(antecedent) + len(consequent) ASC,
 rule_id ASC,
 place ASC;
 
--- name: recommend
--- Each item that the cart lacks, once, by its best rule.
--- COLUMNS(...) takes in `segment` where the rules have one, so that each segment is ranked apart.
---   $rules, $cart                          the macro's arguments
---   $is_wanted                             whether an offer's rank is good enough
---   $cart_holds_needed, $cart_holds_item   cart_holds, of an antecedent's item and of the offered one
---   $best_first                            best_offer_first
-WITH sqlrules_offers AS (
-    SELECT *, unnest(consequent) AS item, generate_subscripts(consequent, 1) AS place, true AS any_item
+-- name: best_offer_first
+-- The order of offers: by the sum of their rules' scores if that is the ranking, and then by their best rule.
+--   $rank_by  as in named_measure
+--   $score    the offer's score, or NULL
+CASE WHEN coalesce($rank_by, 'score') = 'score' THEN $score END DESC NULLS LAST, priority ASC;
+
+-- name: optional_score
+-- The column `score`, or NULL if there is none. COLUMNS(...) must find something, which is what `no_score` is for.
+coalesce(UNPACK(TRY_CAST(COLUMNS('^(score|no_score)$$') AS DOUBLE)));
+
+-- name: sqlrules_offers
+-- Each item that the cart lacks, once for each rule that offers it.
+--   $rules, $cart                         the macro's arguments
+--   $cart_holds_needed, $cart_holds_item  cart_holds, of an antecedent's item and of the offered one
+WITH sqlrules_applied AS (
+    SELECT *, unnest(consequent) AS item, generate_subscripts(consequent, 1) AS place
     FROM (
         SELECT
             unnest(cart_items) AS cart_item,
+            generate_subscripts(cart_items, 1) AS cart_place,
             cart_items,
             list_transform(cart_items, lambda held: encode(CAST(held AS VARCHAR))) AS cart_bytes
         FROM (SELECT $cart AS cart_items)
     )
     -- An equality gives a lateral join something to look rules up by.
     JOIN $rules ON antecedent[1] = cart_item
-    -- The first test is only there for speed: it rules out nearly all.
-    WHERE CASE WHEN list_contains(cart_items, antecedent[-1])
+    -- The first test is only there for speed: it rules out nearly all. By the second, a repeated item counts once.
+    WHERE CASE WHEN list_contains(cart_items, antecedent[-1]) AND cart_place = list_position(cart_items, cart_item)
         THEN len(list_filter(antecedent, lambda needed: NOT $cart_holds_needed)) = 0 END
-),
-sqlrules_ordered AS (
+)
+SELECT * FROM sqlrules_applied WHERE NOT $cart_holds_item;
+
+-- name: recommend
+-- Each offered item once, by its best rule. Scores are whole multiples of one power of two, so their sum is exact.
+-- COLUMNS(...) takes in `segment` and `score` where the rules have them. Each segment is ranked apart.
+--   $offers                              sqlrules_offers
+--   $score                               optional_score
+--   $best_rule_first, $best_offer_first
+--   $is_wanted                           whether an offer's rank is good enough
+WITH sqlrules_keyed AS (
     SELECT
-        COLUMNS('^(segment|item|confidence|lift|rule_id)$$'),
+        *,
         encode(CAST(row(*COLUMNS('^(segment|item)$$')) AS VARCHAR)) AS item_key,
-        encode(CAST(row(*COLUMNS('^(segment|any_item)$$')) AS VARCHAR)) AS segment_key,
-        row_number() OVER (ORDER BY $best_first) AS priority
-    FROM sqlrules_offers
-    WHERE NOT $cart_holds_item
+        encode(CAST(row(*COLUMNS('^(segment|no_score)$$')) AS VARCHAR)) AS segment_key,
+        $score AS rule_score
+    FROM (SELECT *, CAST(NULL AS DOUBLE) AS no_score FROM $offers)
+),
+sqlrules_best AS (
+    SELECT
+        COLUMNS('^(segment|segment_key|item|confidence|lift|rule_id|priority)$$'),
+        sum(TRY_CAST(COLUMNS('^(score|no_score)$$') AS DOUBLE)) OVER of_item AS "\1"
+    FROM (
+        SELECT *, row_number() OVER (ORDER BY $best_rule_first) AS priority
+        FROM sqlrules_keyed
+    )
+    WINDOW of_item AS (PARTITION BY item_key)
+    QUALIFY priority = min(priority) OVER of_item
 ),
 sqlrules_ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY segment_key ORDER BY priority ASC) AS rank
-    FROM (FROM sqlrules_ordered QUALIFY row_number() OVER (PARTITION BY item_key ORDER BY priority ASC) = 1)
+    SELECT *, row_number() OVER (PARTITION BY segment_key ORDER BY $best_offer_first) AS rank
+    FROM (SELECT *, $score AS offer_score FROM sqlrules_best)
 )
-SELECT COLUMNS('^(segment|item)$$'), rank, confidence, lift, rule_id
+SELECT COLUMNS('^(segment|item)$$'), rank, confidence, lift, COLUMNS('^(rule_id|score)$$')
 FROM sqlrules_ranked
 WHERE $is_wanted
 ORDER BY COLUMNS('^(segment|rank)$$') ASC NULLS LAST;
@@ -76,8 +105,10 @@ ORDER BY COLUMNS('^(segment|rank)$$') ASC NULLS LAST;
 -- name: checked_rank
 -- The macro's `is_wanted`. It checks its own arguments, as no Python comes before it.
 CASE
-    WHEN rank_by IN ('confidence', 'lift', 'leverage', 'support') THEN rank <= n
-    ELSE error('rank_by must be confidence, lift, leverage or support')
+    WHEN rank_by = 'score' AND offer_score IS NULL THEN error('These rules have no score')
+    WHEN rank_by NOT IN ('score', 'confidence', 'lift', 'leverage', 'support')
+        THEN error('rank_by must be score, confidence, lift, leverage or support')
+    ELSE rank <= n
 END;
 
 -- name: stored_revision
@@ -100,7 +131,7 @@ WHERE function_type = 'table_macro'
 --   $temp, $macro  TEMP or nothing, and the macro's full name
 --   $revision      the name of an unused parameter, which marks the macro as ours and says how new it is
 --   $query         recommend
-CREATE OR REPLACE $temp MACRO $macro(rule_table, cart, n := 5, rank_by := 'confidence', $revision := NULL) AS TABLE
+CREATE OR REPLACE $temp MACRO $macro(rule_table, cart, n := 5, rank_by := NULL, $revision := NULL) AS TABLE
 $query;
 
 -- name: comment_on_macro

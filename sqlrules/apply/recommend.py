@@ -59,7 +59,9 @@ def for_cart(result: OpenResult, cart: Sequence[tuple[str, ...]], options: Offer
     if levels := result.stored.table("levels"):
         items = SQL.query("with_ancestors", cart=items, levels=levels, item=_comparable_item(result))
     is_wanted = snippet("rank <= $n", n=options.n)
-    query = macro.recommendation(rules, SQL.expression("cart_list", cart=items), is_wanted, options.rank_by)
+    query = macro.recommendation(
+        macro.offers(rules, SQL.expression("cart_list", cart=items)), is_wanted, options.rank_by
+    )
     offers = result.session.arrow(result.labelled(query, kinds.RECOMMENDATIONS.main.item_columns))
     _explain_cart(result, cart, typed, offers.num_rows)
     return offers
@@ -71,7 +73,7 @@ def for_all(result: OpenResult, request: BasketRequest, to: Destination, options
     numbered = number_rules(result, result.rules, read_baskets(result, request))
     rules, baskets = numbered.rules, numbered.baskets
     trie, rule_nodes = index_rules(session, numbered, "antecedent")
-    best_first = macro.best_offer_first(options.rank_by)
+    best_first = macro.best_rule_first(macro.measure(options.rank_by, snippet("NULL")))
     offers = session.table(
         SQL.query("offers", rules=rules, rule_ids=numbered.ids, rule_nodes=rule_nodes, best_first=best_first)
     )

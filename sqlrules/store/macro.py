@@ -10,31 +10,47 @@ from sqlrules.store.tables import temp_keyword
 SQL = SqlFile("store/macro")
 
 NAME = "sqlrules_recommend"
-REVISION = 2  # raise it with any change to the query: a run then replaces the stored macro
+REVISION = 3  # raise it with any change to the query: a run then replaces the stored macro
 
 _COMMENT = "What to offer a cart, from a table of rules: sqlrules_recommend('rules', ['milk'], 5). [Made by sqlrules.]"
 _MARK = f"sqlrules_revision_{REVISION}"
 _USERS_OWN = 0  # in place of a revision
 
 
-def recommendation(rules: Relation | Sql, cart: Sql, is_wanted: Sql, rank_by: Value) -> Query:
+def offers(rules: Relation | Sql, cart: Sql) -> Query:
     return SQL.query(
-        "recommend",
+        "sqlrules_offers",
         rules=rules,
         cart=cart,
-        is_wanted=is_wanted,
-        best_first=best_offer_first(rank_by),
         cart_holds_needed=SQL.expression("cart_holds", item=snippet("needed")),
         cart_holds_item=SQL.expression("cart_holds", item=snippet("item")),
     )
 
 
-def best_offer_first(rank_by: Value) -> Sql:
-    """The stored macro cannot rank by `adjusted_lift`: it must bind to rules that lack the column."""
-    measure = (
-        identifier("adjusted_lift") if rank_by == "adjusted_lift" else SQL.expression("named_measure", rank_by=rank_by)
+def recommendation(offers: Relation, is_wanted: Sql, rank_by: Value) -> Query:
+    return SQL.query(
+        "recommend",
+        offers=offers,
+        score=SQL.expression("optional_score"),
+        best_rule_first=best_rule_first(measure(rank_by, snippet("rule_score"))),
+        best_offer_first=best_offer_first(rank_by, snippet("offer_score")),
+        is_wanted=is_wanted,
     )
-    return SQL.expression("best_offer_first", measure=measure)
+
+
+def measure(rank_by: Value, score: Sql) -> Sql:
+    """The stored macro cannot rank by `adjusted_lift`: it must bind to rules that lack the column."""
+    if rank_by == "adjusted_lift":
+        return identifier("adjusted_lift")
+    return SQL.expression("named_measure", rank_by=rank_by, score=score)
+
+
+def best_rule_first(measure: Sql) -> Sql:
+    return SQL.expression("best_rule_first", measure=measure)
+
+
+def best_offer_first(rank_by: Value, score: Sql) -> Sql:
+    return SQL.expression("best_offer_first", rank_by=rank_by, score=score)
 
 
 def provide(session: Session, database: str) -> None:
@@ -44,8 +60,8 @@ def provide(session: Session, database: str) -> None:
     if revision is None and database == TEMP[0]:
         revision = _USERS_OWN if _stored_revision(session, None) == _USERS_OWN else None
     if revision is None or _USERS_OWN < revision < REVISION:
-        is_wanted = SQL.expression("checked_rank")
-        query = recommendation(snippet("query_table(rule_table)"), snippet("cart"), is_wanted, snippet("rank_by"))
+        offered = offers(snippet("query_table(rule_table)"), snippet("cart"))
+        query = recommendation(offered, SQL.expression("checked_rank"), snippet("rank_by"))
         temp = temp_keyword(macro)
         session.run(SQL.statement("create_macro", temp=temp, macro=macro, query=whole(query), revision=snippet(_MARK)))
         session.run(SQL.statement("comment_on_macro", macro=macro, comment=_COMMENT))
