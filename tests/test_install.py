@@ -21,7 +21,7 @@ def test_a_wheel_mines_on_both_engines_with_no_place_for_numbas_cache(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation", "--no-compile"]
     subprocess.run([*pip, "--no-index", "--target", tmp_path, ROOT], check=True, capture_output=True)
     # A file where each cache folder would go stops even the root user.
-    for blocked in ("sqlrules/itemsets/fpgrowth/__pycache__", "home"):
+    for blocked in ("sqlrules/compiled/__pycache__", "home"):
         (tmp_path / blocked).touch()
     settings = {"PATH": os.environ["PATH"], "HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path)}
     output = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=tmp_path, env=settings, text=True)

@@ -67,7 +67,7 @@ def number_baskets(session: Session, lines: Lines, wanted: WantedItems) -> Numbe
 
 def integer_baskets(session: Session, lines: Lines, numbered: NumberedBaskets) -> "IntegerBaskets":
     """The same baskets with all their items. Each group of each segment has ids, and a `segment_no`, of its own."""
-    from sqlrules.counting.integer_baskets import LocalBaskets  # Numba is slow to load
+    from sqlrules.counting.integer_baskets import LocalBaskets  # NumPy is slow to import
 
     items = session.table(SQL.query("items_of_groups", lines=numbered.all_lines))
     as_ids = session.table(SQL.query("lines_of_groups", lines=numbered.all_lines, items=items))

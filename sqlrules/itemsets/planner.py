@@ -1,7 +1,6 @@
 """Choosing the engine. `auto` starts in SQL, and asks before each step whether FP-growth would end sooner."""
 
 import sys
-import threading
 
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
@@ -11,16 +10,11 @@ from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
 # Seconds, measured as in docs/performance.md. Only their ratios to `apriori.costs` matter.
-_NUMBA_START = 0.45
-_SIZEABLE_GAIN = 0.04
+_FPGROWTH_IMPORTS = 0.05
 _FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9
 _FPGROWTH_PER_PAIR = 1e-9
 _PER_LINE_AND_SHARD = 6e-9
-
-# All that one call leaves for the next: that a job stayed in SQL only because Numba was not loaded. A process that
-# brings a second such job is likely to bring more, and would otherwise never load it. No result depends on this.
-_numba_was_missed = threading.Event()
 
 
 def find_itemsets(session: Session, transactions: LocalTransactions, engine: str, search: Search) -> FrequentItemsets:
@@ -32,7 +26,7 @@ def find_itemsets(session: Session, transactions: LocalTransactions, engine: str
     if engine == "auto" and (itemsets := _apriori_while_faster(session, search, encoded)):
         return FrequentItemsets(itemsets, "apriori")
     session.report("Loading FP-growth")
-    from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # Numba takes longer to load than a small job
+    from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # a small job needs neither NumPy nor Arrow
 
     return FrequentItemsets(fpgrowth(session, search, encoded), "fpgrowth")
 
@@ -42,16 +36,13 @@ def _apriori_while_faster(session: Session, search: Search, encoded: EncodedBask
     lines, pairs = _frequent_lines_and_pairs(session, search, encoded)
     items = search.items.table.rows
     in_fpgrowth = _fpgrowth_seconds(lines, pairs, items, session.resources.memory)
-    is_loaded, was_missed = "sqlrules.itemsets.fpgrowth.engine" in sys.modules, _numba_was_missed.is_set()
 
     def should_leave(in_sql: float, reason: str) -> bool:
-        sizeable = in_sql > in_fpgrowth + _SIZEABLE_GAIN
-        if sizeable:
-            _numba_was_missed.set()
-        there = in_fpgrowth + (0 if is_loaded or (sizeable and was_missed) else _NUMBA_START)
-        if in_sql > there:
-            log.info("Engine: fpgrowth, as %s: about %.2f s ahead in SQL, %.2f s in all there.", reason, in_sql, there)
-        return in_sql > there
+        if in_sql > in_fpgrowth:
+            log.info(
+                "Engine: fpgrowth, as %s: about %.2f s ahead in SQL, %.2f s in all there.", reason, in_sql, in_fpgrowth
+            )
+        return in_sql > in_fpgrowth
 
     first_levels = costs.first_levels(lines, pairs, items, encoded.distinct_baskets, search.depth)
     if should_leave(first_levels, f"{lines:,.0f} lines hold about {pairs:,.0f} pairs"):
@@ -77,8 +68,9 @@ def _frequent_lines_and_pairs(session: Session, search: Search, encoded: Encoded
 
 
 def _fpgrowth_seconds(lines: float, pairs: float, items: int, memory: int) -> float:
-    """Once Numba is loaded."""
     seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
+    if "sqlrules.itemsets.fpgrowth.engine" not in sys.modules:
+        seconds += _FPGROWTH_IMPORTS
     most_nodes = max(1, nodes_within(memory * TREE_SHARE))
     if lines > most_nodes:
         shards = min(items, (lines + pairs) / (most_nodes * SHARD_FILL))

@@ -30,7 +30,7 @@ def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, s
     """None for the plain baseline, which needs no look at the baskets."""
     if is_plain(choice, shape):
         return None
-    from sqlrules.chance.baseline import Baseline  # Numba is slow to load
+    from sqlrules.chance.baseline import Baseline  # NumPy is slow to import
 
     return Baseline(baskets(), even_for_one_size=choice == "size")
 

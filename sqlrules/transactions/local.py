@@ -72,7 +72,7 @@ class LocalTransactions(Transactions):
         return self._lines.table
 
     def integer_baskets(self, items: Table) -> "IntegerBaskets":
-        from sqlrules.counting.integer_baskets import LocalBaskets  # Numba is slow to load
+        from sqlrules.counting.integer_baskets import LocalBaskets  # NumPy is slow to import
 
         lines, has_buyers = self._lines, "customer" in self._lines.types
         numbered = SQL.query(

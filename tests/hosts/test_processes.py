@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -47,13 +46,12 @@ def work():
 threading.Thread(target=work).start()
 """
 
-FP_GROWTH = """
-import sqlrules
-from sqlrules.compiled import Kernel
-import gc
+KERNEL = """
+import sys
+import numpy as np
+from sqlrules.counting.batch import counts_of
 
-print(len(sqlrules.mine(":memory:", [[1, 2], [1, 2]], engine="fpgrowth")))
-print(sum(len(each.compiled.stats.cache_misses) for each in gc.get_objects() if type(each) is Kernel))
+print(str(counts_of(np.array([0, 1, 1]), 2).tolist()).replace(" ", ""), "numba" in sys.modules)
 """
 
 
@@ -72,27 +70,16 @@ def test_a_thread_may_outlive_the_main_one(tmp_path):
     assert printed(LATE_THREAD, tmp_path) == ["2", "2", "2", "2", "1", "1", "2", "1"]
 
 
-@pytest.mark.slow
-def test_damaged_cache_files_are_compiled_again_and_replaced(tmp_path):
-    from sqlrules.itemsets.fpgrowth import mining, tree
+def test_a_kernel_is_compiled_once_and_again_if_its_file_is_damaged(tmp_path):
+    def run():
+        return printed(KERNEL, tmp_path, NUMBA_CACHE_DIR=str(tmp_path))
 
-    mining.warm_up()
-    # A copy of the cache, under the name that Numba gives this package's folder in NUMBA_CACHE_DIR.
-    where = "from sqlrules.itemsets.fpgrowth import tree\nprint(tree.link_nodes.compiled.stats[0])"
-    settings = {"NUMBA_CACHE_DIR": str(tmp_path)}
-    (folder,) = map(Path, printed(where, tmp_path, **settings))
-    digest = tree.link_nodes.compiled.py_func.__qualname__.removeprefix("link_nodes")
-    for file in Path(tree.link_nodes.compiled.stats.cache_path).glob(f"*{digest}-*"):
-        shutil.copy(file, folder)
-    indexes, data = sorted(folder.glob("*.nbi")), sorted(folder.glob("*.nbc"))
-    indexes[1].write_bytes(b"")
-    indexes[2].write_bytes(b"not a pickle")
-    code = data[-1].read_bytes()
-    data[-1].write_bytes(code[:1024] + bytes(2048) + code[3072:])  # still a pickle, but fatal to load
-    rules, compilations = printed(FP_GROWTH, tmp_path, **settings)
-    assert rules == "2"
-    assert int(compilations) >= 3
-    assert printed(FP_GROWTH, tmp_path, **settings) == ["2", "0"]
+    assert run() == ["[1,2]", "True"]
+    (file,) = tmp_path.glob("*.kernel")
+    code = file.read_bytes()
+    file.write_bytes(code[:300] + bytes(100) + code[400:])
+    assert run() == ["[1,2]", "True"]
+    assert run() == ["[1,2]", "False"]
 
 
 def test_on_windows_a_pattern_reaches_us_unexpanded(tmp_path, monkeypatch, capsys):

@@ -57,8 +57,7 @@ def _runs(codes: Longs, ranks: Ints, weights: Longs | None = None) -> tuple[Long
     """Each run of lines with one code, as if it were a basket."""
     starts = np.flatnonzero(np.concatenate((np.ones(min(1, len(codes)), bool), codes[1:] != codes[:-1])))
     each = np.ones(len(starts), np.int64) if weights is None else weights[starts].astype(np.int64)
-    # `astype` copies: Numba would compile the kernels a second time for Arrow's read-only arrays.
-    return codes[starts], (np.append(starts, len(codes)).astype(np.int32), ranks.astype(np.int32), each)
+    return codes[starts], (np.append(starts, len(codes)).astype(np.int32), ranks.astype(np.int32, copy=False), each)
 
 
 def _among(codes: Longs, ascending: Longs) -> NDArray[np.bool_]:

@@ -89,7 +89,7 @@ def decode(found: Records, decoder: Decoder, threads: int, batches: int = 8) -> 
 
 @cache
 def warm_up() -> None:
-    """Load the kernels from Numba's cache, or compile them, by mining one basket."""
+    """Load the kernels, or compile them, by mining one basket."""
     ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])
