@@ -103,8 +103,12 @@ def some_items(name: str, value: Any) -> tuple[str, ...]:
     return values
 
 
+def separator(name: str, value: Any) -> str:
+    return {"\\t": "\t", "tab": "\t", "space": " "}.get(text(name, value), str(value))
+
+
 def delimiter(name: str, value: Any) -> str:
-    mark = {"\\t": "\t", "tab": "\t", "space": " "}.get(text(name, value), str(value))
+    mark = separator(name, value)
     if len(mark) != 1 or mark in '"\r\n\0':
         raise SqlRulesError(f"{name} must be one character such as ';', or 'tab' or 'space', not {value!r}.")
     return mark

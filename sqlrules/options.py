@@ -35,7 +35,8 @@ class SourceOptions:
     """How a source becomes baskets. Applying rules to other baskets inherits these."""
 
     basket: tuple[str, ...] = _option(checks.names, "Column that names the basket; repeat for several.", ())
-    item: str | None = _option(checks.text, "Column that names the item.")
+    item: tuple[str, ...] = _option(checks.names, "Column that names the item; repeat to join several by /.", ())
+    split: str | None = _option(checks.separator, "Separator of the items, if the item column holds a whole basket.")
     where: str | None = _option(checks.text, "SQL condition on the source's rows.")
     shape: str | None = _choice("What one row is. [default: lines]", None, "lines", "baskets", "onehot", "wide")
     columns: tuple[str, ...] = _option(checks.names, "Item column of a onehot or wide source; repeats.", ())
@@ -44,12 +45,13 @@ class SourceOptions:
     )
     ignore_case: bool = _option(checks.flag, "Merge items that differ only in letter case.", False)
     delimiter: str | None = _option(checks.delimiter, "Separator of a text file, if not the one found.")
+    header: bool | None = _option(checks.flag, "Whether a text file or sheet has a header, if not as found.")
     encoding: str | None = _option(checks.encoding, "Encoding of a text file, if not the one found.")
     sheet: str | int | None = _option(checks.sheet, "Worksheet of a workbook: its name, or its place from 1.")
     decimal: str | None = _choice("Decimal mark of a file, where its numbers leave it open.", None, ".", ",")
     date_order: str | None = _choice("Day or month first in a file, where its dates leave it open.", None, "dmy", "mdy")
     max_basket_size: int | None = _option(checks.whole, "Leave out baskets with more distinct items.")
-    segment: str | None = _option(checks.text, "Column whose values are each mined apart.")
+    segment: str | None = _option(checks.text, "Column or SQL expression whose values are each mined apart.")
     levels: tuple[str, ...] = _option(checks.names, "Column of the item's ancestors; repeats.", ())
     weight: str | None = _option(checks.text, "Column that says how many times the basket occurred.")
     customer: str | None = _option(checks.text, "Column that names the buyer.")
@@ -76,9 +78,12 @@ class SourceOptions:
                 f"With shape={shape!r} the items stand in many columns, which `columns` may name. "
                 "Leave out item, or use shape='lines' if each row has one item."
             )
+        if self.split and (shape in ("onehot", "wide") or len(self.item) > 1):
+            raise SqlRulesError("split cuts the text of one item column into items. Name just that column with item.")
 
     def to_json(self) -> str:
-        return json.dumps(vars(self))
+        """One item column is written as its name, and several as a list."""
+        return json.dumps(vars(self) | {"item": self.item if len(self.item) > 1 else next(iter(self.item), None)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +105,7 @@ class Options(SourceOptions):
     consequent: tuple[str, ...] = _option(checks.some_items, "Item allowed on the right side; repeats.", ())
     containing: tuple[str, ...] = _option(checks.some_items, "Hold at least one such item; repeats.", ())
     exclude: tuple[str, ...] = _option(checks.items, "Hold no such item; repeats.", ())
-    across: str | None = _option(checks.text, "Column of which the two sides may share no value.")
+    across: str | None = _option(checks.text, "Column or SQL expression of which the two sides share no value.")
     non_redundant: bool = _option(checks.flag, "Drop rules that a shorter antecedent matches.", False)
     max_p: float | None = _option(checks.fraction, "Keep only what chance explains with at most this probability.")
     baseline: str | None = _choice("What chance allows for. [default: size; plain for wide]", None, "size", "plain")

@@ -60,7 +60,8 @@ def _option(field: Field[Any]) -> Callable[[F], F]:
         settings["type"] = click.Choice(field.metadata["choices"])
     if field.default:
         help += f" [default: {'on' if field.default is True else field.default}]"
-    spelling = f"--{flag}/--no-{flag}" if field.default is True else f"--{flag}"
+    can_be_turned_off = field.metadata["check"] is checks.flag and field.default is not False
+    spelling = f"--{flag}/--no-{flag}" if can_be_turned_off else f"--{flag}"
     spellings = [spelling, "-n"] if field.name == "n" else [spelling]
     presence: dict[str, Any] = {"required": True} if field.name == "within" else {"default": None}
     return click.option(*spellings, field.name, help=help, **presence, **settings)

@@ -12,7 +12,7 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources import onehot, weights, wide
-from sqlrules.sources.source import MARKED, POSITION, Source, SourceColumn
+from sqlrules.sources.source import MARKED, POSITION, Source, SourceColumn, item_text
 from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/shapes")
@@ -65,6 +65,10 @@ def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shape
         return _from_list(source, options, identifier("basket"), source.column("item", "items"))
     if wanted.across_columns:
         return _from_columns(session, source, wanted)
+    if len(options.item) > 1:
+        parts = [source.column("item", name) for name in options.item]
+        joined = snippet("concat_ws('/', $parts)", parts=[item_text(part.sql, part.type) for part in parts])
+        return Shaped(source, options, _basket_key(source, options), joined, VARCHAR, spread=False)
     item = _item_column(source, options)
     if item.type.id in types.LISTS:
         source, basket = _keyed(session, source, options)
@@ -97,7 +101,7 @@ def numbered(rows: Relation) -> Query:
 
 def _item_column(source: Source, options: SourceOptions) -> SourceColumn:
     if options.item:
-        return source.column("item", options.item)
+        return source.column("item", options.item[0])
     columns = [SourceColumn(name, source.columns[name]) for name in source.names]
     if len(columns) == 1 and columns[0].type.id in types.LISTS:
         return columns[0]

@@ -27,7 +27,7 @@ class WantedColumns:
     def keys(self) -> list[str]:
         """Columns that name something. In a file they are text, however much they look like numbers."""
         options = self.options
-        return list(filter(None, [*options.basket, options.item, *options.levels, *self.columns.values()]))
+        return list(filter(None, [*options.basket, *options.item, *options.levels, *self.columns.values()]))
 
     @property
     def named(self) -> list[str]:

@@ -20,7 +20,9 @@ _REFUSED = {
     "columns": _ONLY_LINES,
     "bins": _ONLY_LINES,
     "ignore_case": "Apply Spark's lower() to the item column instead.",
+    "split": "Apply Spark's split() and explode() to the item column instead.",
     "delimiter": _NO_FILE,
+    "header": _NO_FILE,
     "encoding": _NO_FILE,
     "sheet": _NO_FILE,
     "decimal": _NO_FILE,
@@ -62,11 +64,13 @@ def read_request(frame: Any, options: Options) -> Request:
             raise SqlRulesError(f"{option}={value!r} does not work on a Spark DataFrame. {way_out}")
     if not options.item or not options.basket:
         raise SqlRulesError("A Spark DataFrame needs both basket and item, to name its columns. " + _ONLY_LINES)
+    if len(options.item) > 1:
+        raise SqlRulesError("On Spark, item is one column. Make one of several with Spark's concat_ws('/', ...).")
 
     def plain(option: str, *names: str | None) -> list[str]:
         return [_find(frame, option, name, _PLAIN_TYPES) for name in names if name]
 
-    nodes = plain("item", options.item) + plain("levels", *options.levels)
+    nodes = plain("item", *options.item) + plain("levels", *options.levels)
     details = nodes + [found for each in options.item_details.items() for found in plain(*each)]
     basket = [_find(frame, "basket", name, (types.DataType,)) for name in options.basket]
     segment = _find(frame, "segment", options.segment, _PLAIN_TYPES) if options.segment else None

@@ -104,9 +104,7 @@ class _EntryReader:
 
     def _leaves(self, entries: list[str]) -> Query:
         catalogue = self.transactions.catalogue
-        of_item = [
-            each for each in _whole_columns(entries) if among([each.removesuffix("=*")], [catalogue.options.item])
-        ]
+        of_item = [each for each in _whole_columns(entries) if among([each.removesuffix("=*")], catalogue.options.item)]
         return SQL.query("listed_leaves", entries=_texts(of_item), occurrences=catalogue.occurrences)
 
     def _by_column(self, entries: list[str]) -> Query:

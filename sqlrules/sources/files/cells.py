@@ -114,7 +114,7 @@ def _strays(layout: TableLayout) -> dict[str, Sql]:
             snippet('$cell COLLATE "binary" = $name', cell=identifier(name), name=name) for name in layout.used
         )
     if options.basket and options.item:
-        (item,), key = among(layout.used, [options.item]), among(layout.used, options.basket)[0]
+        item, key = among(layout.used, options.item)[0], among(layout.used, options.basket)[0]
         strays["a totals row"] = snippet(
             "$item IS NULL AND regexp_full_match($key, $total)", item=identifier(item), key=identifier(key), total=TOTAL
         )
