@@ -7,12 +7,21 @@
 SELECT count(DISTINCT $exact_item) FROM (SELECT unnest(list_concat($item_lists)) AS item FROM $rows);
 
 -- name: labels_of_some
--- The labels of a few items, all as text.
+-- The labels of a few items, and of any other whose label may be taken for one of those. All as text.
 --   $labels, $segment  the result's labels, and a row's segment
 --   $items             a list of texts
-SELECT CAST($segment AS VARCHAR), CAST(item AS VARCHAR), label
-FROM $labels
-WHERE CAST(item AS VARCHAR) IN (SELECT unnest(CAST($items AS VARCHAR[])));
+WITH labelled AS (
+    SELECT
+        CAST($segment AS VARCHAR) AS segment,
+        CAST(item AS VARCHAR) AS item,
+        label,
+        regexp_replace(lower(label), '\s', '', 'g') AS letters
+    FROM $labels
+    WHERE label IS NOT NULL
+)
+SELECT segment, item, label
+FROM labelled
+WHERE letters IN (SELECT letters FROM labelled WHERE item IN (SELECT unnest(CAST($items AS VARCHAR[]))));
 
 -- name: basket_sizes
 -- The sizes of the baskets of a few segments.

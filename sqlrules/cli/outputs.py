@@ -47,7 +47,7 @@ def report(
 ) -> None:
     """Write a stored result as an HTML page that works offline.
 
-    PATH ends in .html. Revenue is summed over SOURCE, by default what was mined.
+    PATH ends in .html. Themes come from what was mined. Revenue does too, unless SOURCE names other baskets.
     """
     with database.result(name, filters) as result:
         written = result.report(path, source, amount=amount, verbatim=verbatim, **overrides(**options))

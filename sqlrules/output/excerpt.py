@@ -31,6 +31,12 @@ def segments_with_rules(result: OpenResult) -> Query:
     return SQL.query("segments_with_rules", run=result.run, rules=result.main, segment=result.segment)
 
 
+def evidence(result: OpenResult) -> Sql:
+    """How clearly a rule is above chance, by the best baseline that the result has stored."""
+    lift = identifier("adjusted_lift" if "adjusted_lift" in result.own_columns else "lift")
+    return SQL.expression("evidence", lift=lift)
+
+
 def shown_rows(result: OpenResult, most: int) -> list[ShownRow]:
     """Segments take turns, largest first. Small ones wait until the others run out: their lifts are mostly chance."""
     rules = _DifferentRules(result) if result.stored.kind.holds_rules else None
@@ -62,8 +68,7 @@ class _DifferentRules:
             if rank_by not in result.own_columns:
                 self._rules = own_rows(result, rank_by)
         else:
-            lift = identifier("adjusted_lift" if "adjusted_lift" in result.own_columns else "lift")
-            first = snippet("$evidence DESC NULLS LAST", evidence=SQL.expression("evidence", lift=lift))
+            first = snippet("$evidence DESC NULLS LAST", evidence=evidence(result))
         # Most measures are the same in both directions of a rule, so the surer one is shown.
         self._order = [first, snippet("count DESC, confidence DESC, rule_id ASC")]
 

@@ -1,5 +1,6 @@
 """What `print(result)` and a notebook show: the counts, and the excerpt that the result's kind describes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -11,6 +12,7 @@ from sqlrules.errors import counted
 from sqlrules.grid import Grid, preview
 from sqlrules.output.chance_lift import chance_lift
 from sqlrules.output.excerpt import ShownRow, shown_rows
+from sqlrules.output.names import distinct_names
 from sqlrules.store.labels import item_lists
 from sqlrules.store.layout import Excerpt
 from sqlrules.store.stored import OpenResult
@@ -47,7 +49,7 @@ def summarize(result: OpenResult, shown: int = SHOWN) -> Summary:
     return Summary(heading, caption, _grid(result, kind.excerpt, columns, rows))
 
 
-def items_covered(result: OpenResult) -> int:
+def _items_covered(result: OpenResult) -> int:
     lists = list(item_lists(result.session, result.main, result.item_columns()).values())
     item = types.exact(snippet("item"), result.item_type)
     return int(result.session.value(SQL.query("items_covered", rows=result.main, item_lists=lists, exact_item=item)))
@@ -62,7 +64,7 @@ def _headline(result: OpenResult) -> str:
         facts[0] += f" where {' and '.join(result.filters)}"
     if any(part.name == "itemsets" for part in stored.kind.parts if part is not stored.kind.main):
         facts.append(counted(run.itemsets or 0, "itemsets"))
-    facts += [f"{counted(items_covered(result), 'items')} covered", counted(run.baskets, "baskets")]
+    facts += [f"{counted(_items_covered(result), 'items')} covered", counted(run.baskets, "baskets")]
     facts += [counted(run.segments, "segments")] if stored.segmented else []
     facts += [f"{counted(run.skipped_rows, 'rows')} skipped"] if run.skipped_rows else []
     engine = f"{run.engine}, " if run.engine else ""
@@ -99,19 +101,26 @@ def _lines_tell_sizes(result: OpenResult) -> bool:
 
 def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[ShownRow]) -> Grid:
     """With items by their labels."""
-    item_columns, labels = result.item_columns(), {}
-    if result.labels:
-        shown = build.array({item for row in rows for name in item_columns for item in row[name]})
-        query = SQL.query("labels_of_some", labels=result.labels, segment=result.segment, items=shown)
-        labels = {(segment, item): label for segment, item, label in result.session.run(query)}
+    item_columns = result.item_columns()
+    labels = _names(result, {item for row in rows for name in item_columns for item in row[name]})
 
     def cell(row: ShownRow, column: str) -> object:
         if column not in item_columns:
             return row[column]
-        names = [labels.get((row["segment"], item), item) for item in row[column]]
+        names = [labels[row["segment"]].get(item, item) for item in row[column]]
         return _abridged(names) if column == excerpt.abridged else names
 
     return Grid(columns, [[cell(row, column) for column in columns] for row in rows])
+
+
+def _names(result: OpenResult, items: set[str]) -> dict[str | None, dict[str, str]]:
+    """By segment and item, for those that have a label."""
+    labels = defaultdict[str | None, dict[str, str]](dict)
+    if result.labels:
+        query = SQL.query("labels_of_some", labels=result.labels, segment=result.segment, items=build.array(items))
+        for segment, item, label in result.session.run(query):
+            labels[segment][item] = label
+    return defaultdict(dict, {segment: distinct_names(named) for segment, named in labels.items()})
 
 
 def _abridged(names: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The report: one HTML file that holds its data, its code and plotly, and can reach nothing else."""
+"""The report: one HTML file that holds its data and its code, and can reach nothing else."""
 
 from sqlrules.output.report.writing import write_report
 

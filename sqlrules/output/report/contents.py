@@ -1,98 +1,157 @@
 """What the report shows, as plain values for the page's scripts."""
 
 import math
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from sqlrules.apply import evaluate
+from sqlrules.apply.baskets import BasketRequest, read_baskets
+from sqlrules.apply.rules import number_rules
+from sqlrules.counting.baskets import WantedItems, number_baskets
 from sqlrules.db import build, types
-from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
-from sqlrules.output.excerpt import own_rows, segments_with_rules
+from sqlrules.db.render import Query, SqlFile, Table, identifier, snippet
+from sqlrules.db.session import Row, Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.output.names import distinct_names
 from sqlrules.output.report import provenance
-from sqlrules.output.summary import items_covered
+from sqlrules.output.report.mined_baskets import MinedBaskets, if_as_mined, read_again
+from sqlrules.output.report.selection import Selection, select
+from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
 
-SQL = SqlFile("output/report")
+SQL = SqlFile("output/report/contents")
 
-# Given some rules, a table with their amounts, as `evaluate` makes it.
-Revenue: TypeAlias = Callable[[Table], Table]
+ByColumn: TypeAlias = dict[str, list[Any]]
 
-MOST_RULES = 4_000
 AMOUNTS = ("antecedent_amount", "consequent_amount", "antecedent_total", "consequent_total", "missed_amount")
+_FURTHER_COLUMNS = ("consequent_count", "customers", "score")
 
-_LEVERAGE = "support - support / lift"
+
+@dataclass
+class PageContents:
+    report: dict[str, Any]  # small, and all of the user's text
+    tables: dict[str, ByColumn]  # large, and numbers only
 
 
-def gather(result: OpenResult, revenue: Revenue | None, notes: list[str], verbatim: bool) -> dict[str, Any]:
-    session, stored = result.session, result.stored
-    total = result.count("rules")
-    session.report("Choosing the rules")
-    shown = session.table(own_rows(result)) if total <= MOST_RULES else _best(result)
-    rules = _rules(result, shown)
-    if revenue:
-        _add_amounts(result, rules, revenue(shown))
-    segments = _segments(result)
+def gather(result: OpenResult, request: BasketRequest, verbatim: bool) -> PageContents:
+    selection = select(result)
+    contents = PageContents(_description(result, selection, verbatim), _tables(result, selection))
+    priced = mined = None
+    if request.amount or request.source is not None or request.overrides:
+        # The run's column of buyers is not asked of another source.
+        lines = read_baskets(result, request, with_customer=request.source is None)
+        mined = if_as_mined(result, selection, lines)
+        if request.amount:
+            priced = lines
+            contents.report["revenue"] = provenance.revenue(request, lines, mined is not None, verbatim)
+            contents.tables["rules"] |= _amounts(result, selection, lines)
+        elif not mined:
+            raise SqlRulesError("These are not the baskets that were mined, so they serve only for revenue. Give amount.")
+    if mined := mined or read_again(result, selection):
+        _add_themes_and_chance(contents, result, selection, mined, priced)
+    return contents
+
+
+def _description(result: OpenResult, selection: Selection, verbatim: bool) -> dict[str, Any]:
+    stored, segments = result.stored, result.session.run(SQL.query("segment_list", segments=selection.segments))
     return {
         "name": stored.name,
-        "source": provenance.source_name(stored, verbatim),
+        "source": provenance.source_name(stored.run.source, verbatim),
         "minedAt": f"{stored.run.finished_at:%Y-%m-%d %H:%M} UTC",
         "settings": provenance.settings(result, verbatim),
-        "baskets": sum(each["baskets"] for each in segments) if stored.segmented else stored.run.baskets,
-        "items": items_covered(result),
-        "total": total,
+        "isFiltered": bool(result.filters),
+        "baskets": sum(baskets for _, baskets in segments),
+        "total": result.count("rules"),
         "segmentColumn": stored.run.options["segment"],
-        "segments": segments,
-        "hasAmounts": revenue is not None,
-        "notes": notes,
-        "rules": rules,
+        "segments": [{"name": name, "baskets": baskets} for name, baskets in segments],
+        "products": _products(result, selection),
+        "themes": None,  # as long as they have not been looked for
+        "revenue": None,
     }
 
 
-def _best(result: OpenResult) -> Table:
-    """Half by lift, and half by leverage: by lift alone, a large result would show nothing but rare rules."""
+def _products(result: OpenResult, selection: Selection) -> list[dict[str, str]]:
+    session = result.session
+    labels = {item: item for (item,) in session.run(SQL.query("product_list", items=selection.items))}
+    if result.labels:
+        query = SQL.query(
+            "product_labels",
+            items=selection.items,
+            segments=selection.segments,
+            labels=result.labels,
+            segment=result.segment,
+            item=types.exact(snippet("item"), result.item_type),
+        )
+        labels |= dict(session.run(query))
+    return [{"item": item, "name": name} for item, name in distinct_names(labels).items()]
 
-    def half(rules: Query, measure: str) -> Query:
-        block = "best_in_turn" if result.stored.segmented else "best_by_measure"
-        return SQL.query(
-            block, rules=rules, measure=snippet(measure), best_first=result.best_first, most=MOST_RULES // 2
+
+def _tables(result: OpenResult, selection: Selection) -> dict[str, ByColumn]:
+    session = result.session
+    further = [identifier(name) for name in _FURTHER_COLUMNS if name in result.own_columns]
+    queries = {
+        "rules": SQL.query("rule_columns", rules=selection.rules, members=selection.members, further=further),
+        "rulesByProduct": SQL.query("rules_by_product", items=selection.items),
+        "rulesByConfidence": SQL.query("rules_by_confidence", rules=selection.all_rules),
+    }
+    tables = {name: _by_column(session, query) for name, query in queries.items()}
+    if "expected_count" in result.own_columns:
+        tables["rules"] |= _expected_counts(session, selection.rules)
+    return tables
+
+
+def _amounts(result: OpenResult, selection: Selection, lines: Lines) -> ByColumn:
+    evaluation = result.session.table(evaluate.recount(result, lines, number_rules(result, selection.rules, lines)))
+    query = SQL.query("amount_columns", rules=selection.rules, evaluation=evaluation, amounts=build.array(AMOUNTS))
+    return _by_column(result.session, query)
+
+
+def _add_themes_and_chance(
+    contents: PageContents, result: OpenResult, selection: Selection, mined: MinedBaskets, priced: Lines | None
+) -> None:
+    contents.report["themes"] = []
+    if not selection.items.rows:
+        return
+    from sqlrules.output.report.against_chance import PageAgainstChance  # Numba is slow to load
+
+    against_chance = PageAgainstChance(result, selection, mined)
+    if "expected_count" not in result.own_columns:
+        contents.tables["rules"] |= _expected_counts(result.session, against_chance.expected_counts())
+    if members := against_chance.theme_members():
+        contents.report["themes"] = _themes(result, selection, members, mined.lines, priced or mined.lines)
+
+
+def _themes(
+    result: OpenResult, selection: Selection, members: Table, mined: Lines, priced: Lines
+) -> list[dict[str, Any]]:
+    session = result.session
+
+    def totals(lines: Lines) -> list[Row]:
+        wanted = WantedItems(members, selection.segments, result.item_type, result.segment_type)
+        read = number_baskets(session, lines, wanted)
+        return session.run(
+            SQL.query("theme_totals", members=members, items=read.items, lines=read.lines, baskets=read.baskets)
         )
 
-    rules = own_rows(result)
-    by_lift = result.session.table(half(rules, "lift"))
-    return result.session.append(by_lift, half(SQL.query("unchosen", rules=rules, chosen=by_lift), _LEVERAGE))
-
-
-def _rules(result: OpenResult, shown: Table) -> list[dict[str, Any]]:
-    rules = result.labelled(build.select("shown", shown), result.item_columns())
-    sides = [
-        build.aliased(types.members_as_text(identifier(name), kind), name)
-        for name, kind in result.session.columns(rules).items()
-        if kind.id in types.LISTS and name != "segment"
+    as_mined = totals(mined)
+    as_priced = as_mined if priced is mined else totals(priced)
+    themes = session.run(SQL.query("theme_list", members=members))
+    return [
+        {
+            "segment": segment,
+            "products": products,
+            "adjustedLift": lift,
+            "baskets": baskets,
+            "revenue": round(amount, 2) if math.isfinite(amount) else None,
+        }
+        for (segment, products, lift), (baskets, _), (_, amount) in zip(themes, as_mined, as_priced, strict=True)
     ]
-    query = SQL.query(
-        "page_rules", rules=rules, segment_text=_segment_text(result), sides=sides, best_first=result.best_first
-    )
-    names = list(result.session.columns(query))
-    return [dict(zip(names, row, strict=True)) for row in result.session.run(query)]
 
 
-def _add_amounts(result: OpenResult, rules: list[dict[str, Any]], table: Table) -> None:
-    columns = build.array(snippet("CAST($amount AS DOUBLE)", amount=identifier(name)) for name in AMOUNTS)
-    query = SQL.query("page_amounts", evaluation=table, segment_text=_segment_text(result), amounts=columns)
-    found = {(segment, rule_id): amounts for segment, rule_id, amounts in result.session.run(query)}
-    for rule in rules:
-        amounts = found.get((rule["segment"], rule["id"]), [None] * len(AMOUNTS))
-        for name, amount in zip(AMOUNTS, amounts, strict=True):
-            rule[name] = amount if amount is not None and math.isfinite(amount) else None
+def _expected_counts(session: Session, rules: Table) -> ByColumn:
+    return _by_column(session, SQL.query("expected_column", rules=rules))
 
 
-def _segments(result: OpenResult) -> list[dict[str, Any]]:
-    """Under a filter, only the segments of the rules that it keeps."""
-    if not result.stored.segmented:
-        return []
-    segments = segments_with_rules(result) if result.filters else result.run
-    query = SQL.query("page_segments", segments=segments, segment=result.segment, segment_text=_segment_text(result))
-    return [{"name": name, "baskets": baskets} for name, baskets in result.session.run(query)]
-
-
-def _segment_text(result: OpenResult) -> Sql:
-    return types.as_text(result.segment, result.segment_type)
+def _by_column(session: Session, query: Query) -> ByColumn:
+    columns: ByColumn = session.arrow(query).to_pydict()
+    return columns

@@ -13,20 +13,21 @@ from sqlrules.apply.baskets import BasketRequest
 from sqlrules.db import user_sql
 from sqlrules.errors import counted
 from sqlrules.options import ITEM_LISTS, Options
-from sqlrules.store.stored import OpenResult, Stored
+from sqlrules.sources.lines import Lines
+from sqlrules.store.stored import OpenResult
 
 _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
 _NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across", "customer")
 _FIELDS = {option.name: option for option in fields(Options)}
 
 
-def source_name(stored: Stored, verbatim: bool) -> str:
-    if not stored.run.source:
+def source_name(source: str, verbatim: bool) -> str:
+    if not source:
         return "not recorded"
     if verbatim:
-        return stored.run.source
+        return source
     # A Windows path ends a folder at either slash, so this serves a result from any system.
-    return "a query" if user_sql.is_query(stored.run.source) else PureWindowsPath(stored.run.source).name
+    return "a query" if user_sql.is_query(source) else PureWindowsPath(source).name
 
 
 def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
@@ -46,14 +47,15 @@ def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
     return [(name, _as_written(value) if verbatim else _without_literals(name, value, result)) for name, value in given]
 
 
-def amounts_note(request: BasketRequest, verbatim: bool) -> str:
-    """In place of the call's own notes, which quote paths and rows, and count the baskets of every segment."""
-    rows = "the mined source" if request.source is None else "another source"
-    if "where" not in request.overrides:
-        return f"Amounts are summed over {rows}."
-    if not (where := request.overrides["where"]):
-        return f"Amounts are summed over all rows of {rows}."
-    return f"Amounts are summed over {rows}, filtered {f'by {where}' if verbatim else _on_columns(where, 'duckdb')}."
+def revenue(request: BasketRequest, lines: Lines, is_as_mined: bool, verbatim: bool) -> dict[str, Any]:
+    """What was summed, and over which baskets. The call's own notes would quote paths and rows."""
+
+    def told(code: str) -> str:
+        return code if verbatim else _on_columns(code, "duckdb")
+
+    filtered = f", filtered {told(lines.options.where)}" if lines.options.where else ""
+    other_baskets = None if is_as_mined else source_name(lines.description, verbatim) + filtered
+    return {"amount": told(request.amount or ""), "otherBaskets": other_baskets}
 
 
 def _as_written(value: Any) -> str:

@@ -1,39 +1,40 @@
 """Putting the page together from the files in page/."""
 
 import base64
+import gzip
 import hashlib
 import html
 import json
 from pathlib import Path
 from string import Template
 
-from sqlrules.apply import evaluate
 from sqlrules.apply.baskets import BasketRequest
-from sqlrules.errors import require
 from sqlrules.output.destination import FilePath, checked_path, replacing
 from sqlrules.output.report.contents import gather
-from sqlrules.output.report.provenance import amounts_note
 from sqlrules.store.stored import OpenResult
 
 _PAGE = Path(__file__).parent / "page"
-_SCRIPTS = ("common.js", "overview.js", "scatter.js", "layout.js", "graph.js", "table.js", "main.js")
+# They run as one module, in which each uses only those before it.
+_SCRIPTS = (
+    *("text.js", "data.js", "address.js", "search.js", "narrowing.js", "parts.js", "sheets.js"),
+    *("view_themes.js", "view_products.js", "view_rules.js", "view_rule.js", "sharing.js", "main.js"),
+)
+_COMPRESSION = 4  # gzip's own default takes ten times as long, for a tenth less
 
 
 def write_report(result: OpenResult, path: FilePath, request: BasketRequest, verbatim: bool) -> Path:
     target = checked_path(result, path, (".html", ".htm"))
-    require("plotly", "A report", "plotly")
-    from plotly.offline import get_plotlyjs
-
-    revenue = evaluate.amounts_of_some(result, request) if request.amount else None
-    contents = gather(result, revenue, [amounts_note(request, verbatim)] if revenue else [], verbatim)
-    scripts = {"plotly": get_plotlyjs(), "script": "\n".join(map(_read, _SCRIPTS))}
+    contents = gather(result, request, verbatim)
+    result.session.report("Writing the page")
+    script = "\n".join(map(_read, _SCRIPTS))
     page = Template(_read("page.html")).substitute(
-        scripts,
-        hashes=" ".join(map(_policy_hash, scripts.values())),
         title=html.escape(result.stored.name),
         style=_read("page.css"),
         # With no "<" in it, the data cannot end its element.
-        data=json.dumps(contents, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+        report=_json(contents.report).replace("<", "\\u003c"),
+        tables=_base64(gzip.compress(_json(contents.tables).encode(), _COMPRESSION, mtime=0)),
+        script=script,
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
     )
     result.session.check_cancelled()
     with replacing(target) as file:
@@ -45,6 +46,9 @@ def _read(name: str) -> str:
     return (_PAGE / name).read_text(encoding="utf-8")
 
 
-def _policy_hash(script: str) -> str:
-    """How a Content-Security-Policy names the one script that has this text."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,74 +1,56 @@
-// The controls, and the state that the charts and the table share.
+// Drawing the view that the address names, and keeping the address and the controls in step.
 
 const TYPING_PAUSE = 150; // milliseconds
-const INPUTS = ["search", "least-confidence", "least-lift", "segment"].map(byId);
-const view = { matching: [], order: { column: LIFT_COLUMN, descending: true }, page: 0, chosen: undefined };
+const VIEWS = new Map(Object.entries({ themes: themesView, products: productsView, rules: rulesView, rule: ruleView }));
+const TABS = ["themes", "products", "rules"];
+const controls = document.querySelectorAll("input[name], select[name]");
 
-const searchable = (text) => text.toLowerCase().replace(/\s+/g, " ").trim();
-const namesOf = new Map(
-  report.rules.map((rule) => [rule, SIDES.flatMap((side) => [...rule[side], ...labelsOf(rule, side)]).map(searchable)]),
-);
-
-// Each word must occur in one of the rule's items or labels. Text "in quotes" must be a whole one.
-function searchTest() {
-  const query = searchable(byId("search").value);
-  const exact = query.match(/^"(.*)"$/)?.[1];
-  const words = query.split(" ");
-  return (rule) => {
-    const names = namesOf.get(rule);
-    return rule.id === query || names.includes(exact) || words.every((word) => names.some((name) => name.includes(word)));
-  };
+function viewOf(state) {
+  const view = (VIEWS.get(state.view) ?? themesView)(state);
+  return { ...view, notes: [...(view.notes ?? []), ...(hasChance || !rules.length ? [] : [NO_CHANCE])] };
 }
 
-function matchingRules() {
-  const isFound = searchTest();
-  const segment = report.segments[byId("segment").selectedIndex - 1];
-  const [confidence, lift] = [byId("least-confidence").value / 100, Number(byId("least-lift").value)];
-  return report.rules.filter(
-    (rule) => (!segment || rule.segment === segment.name) && rule.confidence >= confidence && rule.lift >= lift && isFound(rule),
-  );
+function draw(state) {
+  const view = viewOf(state);
+  byId("title").textContent = view.title;
+  byId("statement").textContent = view.statement;
+  byId("view").replaceChildren(element("div", view.notes.map((note) => hint(note)), view.content));
+  for (const group of document.querySelectorAll(".controls")) group.hidden = group.dataset.view !== state.view;
+  for (const tab of TABS) {
+    byId(`to-${tab}`).href = addressInSegment({ view: tab });
+    byId(`to-${tab}`).ariaCurrent = tab === state.view ? "page" : null;
+  }
 }
 
-function refresh() {
-  view.matching = sorted(matchingRules(), view.order);
-  view.page = 0;
-  byId("matching").textContent = `${whole(view.matching.length)} of ${counted(report.rules.length, "rule")}`;
-  choose(view.matching[0]);
-  drawCharts();
+// After a link, Back or a reload. Coming back, the reader finds the place and the link that she left by.
+function followAddress() {
+  const state = currentState();
+  for (const control of controls) control.value = state[control.name] ?? "";
+  draw(state);
+  const { top = 0, leftBy } = history.state ?? {};
+  const followed = [...byId("view").querySelectorAll("a")].find((each) => each.hash === leftBy);
+  (followed ?? byId("title")).focus({ preventScroll: true });
+  scrollTo(0, top);
 }
 
-function drawCharts() {
-  drawScatter(view.matching, chooseAndShow);
-  drawGraph(view.matching, chooseAndShow, searchFor);
+// Typing is no step for Back to undo, unless it leaves a product's view for the list.
+function followControls() {
+  const before = currentState();
+  const state = { ...before, shown: "", ...Object.fromEntries([...controls].map(({ name, value }) => [name, value])) };
+  if (state.find && state.product) history.pushState(null, "", addressOf({ ...state, product: "" }));
+  else history.replaceState(null, "", addressOf(state));
+  draw(currentState());
 }
 
-function choose(rule) {
-  view.chosen = rule;
-  showDetail(rule);
-  drawTable(view, chooseAndShow);
-}
-
-function chooseAndShow(rule) {
-  choose(rule);
-  byId("detail").scrollIntoView({ block: "nearest", behavior: "smooth" });
-}
-
-function searchFor(label) {
-  byId("search").value = `"${searchable(label)}"`;
-  refresh();
-}
-
-function sortBy(column) {
-  view.order = { column, descending: column === view.order.column ? !view.order.descending : column.className === "number" };
-  // The graph above changes its height, and the table should stay under the pointer.
-  const before = byId("table").getBoundingClientRect().top;
-  refresh();
-  scrollBy(0, byId("table").getBoundingClientRect().top - before);
-}
-
-function turnPage(step) {
-  view.page += step;
-  drawTable(view, chooseAndShow);
+function onClick(event) {
+  const followed = event.target.closest("a[href^='#']");
+  if (!followed || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!followed.classList.contains("in-place")) return history.replaceState({ top: scrollY, leftBy: followed.hash }, "");
+  event.preventDefault();
+  history.replaceState({ top: scrollY }, "", followed.hash);
+  const lastShown = byId("view").querySelectorAll("tr, .card, .products li").length - 1;
+  followAddress();
+  byId("view").querySelectorAll("tr, .card, .products li")[lastShown]?.querySelector("a")?.focus({ preventScroll: true });
 }
 
 function afterPause(work) {
@@ -79,25 +61,33 @@ function afterPause(work) {
   };
 }
 
-function start() {
-  byId("segment").hidden = !report.segmentColumn;
-  byId("segment").append(element("option", { value: "" }, `Every ${report.segmentColumn}`));
-  for (const { name, baskets } of report.segments) {
-    byId("segment").append(element("option", {}, `${segmentName(name)} (${counted(baskets, "basket")})`));
-  }
-  const refreshSoon = afterPause(refresh);
-  for (const input of INPUTS) input[input.tagName === "SELECT" ? "onchange" : "oninput"] = refreshSoon;
-  byId("reset").onclick = () => {
-    for (const input of INPUTS) input.value = "";
-    refresh();
-  };
-  byId("previous").onclick = () => turnPage(-1);
-  byId("next").onclick = () => turnPage(1);
-  buildHeader(sortBy);
-  refresh();
-  // Also when a scroll bar takes some of the width.
-  new ResizeObserver(afterPause(() => byId("scatter").layout.width !== byId("scatter").clientWidth && drawCharts())).observe(byId("scatter"));
+function fillOptions(select, options) {
+  for (const [value, text] of options) select.append(Object.assign(element("option", text), { value }));
 }
 
-showOverview();
-if (report.rules.length) start();
+function start() {
+  byId("origin").textContent = originInWords();
+  byId("settings").textContent = settingsInWords();
+  byId("segment").hidden = !hasSegments;
+  const eachSegment = segments.map(({ key, name, baskets }) => [key, `${name} (${counted(baskets, "basket")})`]);
+  fillOptions(byId("segment"), [["", `Every ${report.segmentColumn}`], ...eachSegment]);
+  fillOptions(byId("order"), ORDERS.map(({ key, title }) => [key, title]));
+
+  const followTyping = afterPause(followControls);
+  for (const control of controls) {
+    if (control.tagName === "SELECT") control.onchange = followControls;
+    else control.oninput = followTyping;
+  }
+  byId("download").onclick = () => download(viewOf(currentState()));
+  byId("copy").onclick = () => copy(viewOf(currentState()));
+  byId("link").onclick = copyLink;
+  byId("print").onclick = () => print();
+  addEventListener("beforeprint", () => draw({ ...currentState(), onPaper: true }));
+  addEventListener("afterprint", () => draw(currentState()));
+  addEventListener("click", onClick);
+  addEventListener("hashchange", followAddress);
+  history.scrollRestoration = "manual";
+  followAddress();
+}
+
+start();

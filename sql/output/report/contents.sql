@@ -1,0 +1,105 @@
+-- The values that the page is given. Its inputs are the tables of selection.sql.
+
+-- name: segment_list
+--   $segments
+SELECT name, baskets FROM $segments ORDER BY segment_no ASC;
+
+-- name: product_labels
+-- A product has one label on the page: that of the largest segment that gives it any.
+--   $items, $segments
+--   $labels, $segment, $item  the result's labels, and a row's segment and item, compared by their bytes
+WITH labels_by_segment AS (
+    SELECT segment_no, item, label
+    FROM (SELECT $segment AS segment, $item AS item, label FROM $labels) AS labelled
+    JOIN $segments AS page ON page.segment IS NOT DISTINCT FROM labelled.segment
+)
+SELECT any_value(text), arg_min(label, segment_no)
+FROM $items
+JOIN labels_by_segment USING (segment_no, item)
+WHERE label IS NOT NULL
+GROUP BY product_no;
+
+-- name: product_list
+--   $items
+SELECT any_value(text) FROM $items GROUP BY product_no ORDER BY product_no ASC;
+
+-- name: rule_columns
+-- The page derives confidence, support and lift from the counts.
+--   $rules, $members
+--   $further  those columns of the rules that only some results have, after `consequent_count`
+WITH sides AS (
+    SELECT
+        rule_no,
+        list_sort(list(product_no) FILTER (NOT is_consequent), 'ASC') AS antecedent,
+        list_sort(list(product_no) FILTER (is_consequent), 'ASC') AS consequent
+    FROM $members
+    GROUP BY rule_no
+)
+SELECT
+    CAST(rule_id AS VARCHAR) AS id,
+    segment_no AS segment,
+    sides.antecedent,
+    sides.consequent,
+    count,
+    antecedent_count,
+    $further
+FROM $rules
+JOIN sides USING (rule_no)
+ORDER BY rule_no ASC;
+
+-- name: expected_column
+-- Five digits are more than the page shows, and keep it small.
+--   $rules  with rule_no and expected_count
+SELECT CAST(printf('%.5g', expected_count) AS DOUBLE) AS expected_count FROM $rules ORDER BY rule_no ASC;
+
+-- name: amount_columns
+-- With the counts of the baskets that the amounts come from, which need not be the mined ones.
+--   $rules
+--   $evaluation  those rules, as `evaluate` gives them
+--   $amounts     the names of its amounts
+SELECT
+    priced.count AS priced_count,
+    priced.antecedent_count AS priced_antecedent_count,
+    if(isfinite(COLUMNS($amounts)), round(COLUMNS($amounts), 2), NULL)
+FROM $rules AS rule
+JOIN $evaluation AS priced ON priced.rule_id = rule.rule_id AND priced.segment IS NOT DISTINCT FROM rule.segment
+ORDER BY rule.rule_no ASC;
+
+-- name: rules_by_product
+-- How many rules of the whole result have each product, so that the page can tell what it lacks.
+--   $items
+SELECT segment_no AS segment, product_no AS product, on_left, on_right FROM $items ORDER BY ALL ASC;
+
+-- name: rules_by_confidence
+-- The same for each whole per cent of confidence.
+--   $rules  all_rules
+SELECT segment_no AS segment, CAST(100::HUGEINT * count // antecedent_count AS INTEGER) AS percent, count(*) AS rules
+FROM $rules
+GROUP BY ALL
+ORDER BY ALL ASC;
+
+-- name: theme_list
+--   $members  theme_members
+SELECT any_value(segment_no), list(product_no ORDER BY place ASC), any_value(adjusted_lift)
+FROM $members
+GROUP BY theme_no
+ORDER BY theme_no ASC;
+
+-- name: theme_totals
+-- Of each theme, the baskets that hold two or more of its items, and those items' lines in them.
+--   $members                  theme_members
+--   $items, $lines, $baskets  numbered, as in counting/baskets.sql
+WITH by_basket AS (
+    SELECT theme_no, basket_no, sum(amount) AS amount
+    FROM $lines
+    JOIN $items USING (id)
+    JOIN $members USING (segment_no, item)
+    GROUP BY theme_no, basket_no
+    HAVING min(place) < max(place)
+)
+SELECT coalesce(sum(weight), 0), CAST(coalesce(sum(amount * weight), 0) AS DOUBLE)
+FROM (SELECT DISTINCT theme_no FROM $members)
+LEFT JOIN by_basket USING (theme_no)
+LEFT JOIN $baskets USING (basket_no)
+GROUP BY theme_no
+ORDER BY theme_no ASC;

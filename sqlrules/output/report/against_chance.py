@@ -1,0 +1,72 @@
+"""The page's themes, and the count that chance gives each of its rules: both by the model of `max_p` and `themes`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlrules.compiled import Floats, Longs
+from sqlrules.db.arrow import table_of, to_numpy
+from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.session import Scratch
+from sqlrules.findings.pairs import ComparedPairs, PairTests
+from sqlrules.findings.themes import best_themes
+from sqlrules.options import DEFAULT_THEMES, Options
+from sqlrules.output.report.mined_baskets import MinedBaskets
+from sqlrules.output.report.selection import Selection
+from sqlrules.rules import significance
+from sqlrules.store.stored import OpenResult
+
+SQL = SqlFile("output/report/against_chance")
+
+
+class PageAgainstChance(PairTests):
+    """Only the page's products can form a theme. Under a filter, two of them must also meet in a rule that it kept."""
+
+    def __init__(self, result: OpenResult, selection: Selection, mined: MinedBaskets) -> None:
+        self._selection, self._mined, self._choice = selection, mined, result.stored.run.options["baseline"]
+        super().__init__(result.session, mined.transactions, Options(shape=mined.lines.options.shape), self._choice)
+        self._ids = self.session.table(
+            SQL.query(
+                "page_ids",
+                all_items=self.items,
+                text=mined.item_text,
+                read_segments=mined.segments,
+                items=selection.items,
+            )
+        )
+        kept_pairs = SQL.query("pairs_in_rules", members=selection.members, ids=self._ids)
+        self._kept_pairs = self._numbers(kept_pairs) if result.filters else None
+
+    def expected_counts(self) -> Scratch:
+        """A table with `rule_no` and `expected_count`."""
+        session, selection = self.session, self._selection
+        rules = SQL.query(
+            "rules_as_ids", rules=selection.rules, members=selection.members, segments=selection.segments, ids=self._ids
+        )
+        baseline = significance.size_baseline(lambda: self.baskets, self._choice, self._mined.lines.options.shape)
+        return session.table(significance.with_expected_counts(session, session.table(rules), baseline))
+
+    def theme_members(self) -> Scratch | None:
+        """A table of `theme_members`, if there is any theme."""
+        pairs, themes = best_themes(self, DEFAULT_THEMES, allow_for_habits="customer" in self._mined.lines.types)
+        if not themes:
+            return None
+        ids = np.concatenate([theme.members for theme in themes])
+        owners = np.repeat(np.arange(len(themes)), [len(theme.members) for theme in themes])
+        first_pairs = pairs.where(np.array([theme.first_pair for theme in themes])[owners])
+        lifts = first_pairs.counts / first_pairs.expected
+        columns = {"theme_no": owners, "place": np.arange(len(ids)), "id": ids, "adjusted_lift": lifts}
+        members = self.session.register("members", table_of(columns))
+        return self.session.table(SQL.query("theme_members", members=members, ids=self._ids))
+
+    def commonest_first(self, least: int) -> Longs:
+        ids = super().commonest_first(least)
+        return ids[np.isin(ids, self._numbers(SQL.query("theme_candidates", ids=self._ids)))]
+
+    def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
+        passes = super().more_than_chance(pairs, tests)
+        if self._kept_pairs is not None:
+            passes &= np.isin((pairs.items.astype(np.int64) << 32) + pairs.others, self._kept_pairs)
+        return passes
+
+    def _numbers(self, query: Query) -> Longs:
+        return to_numpy(self.session.arrow(query).column(0))

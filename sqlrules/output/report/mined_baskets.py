@@ -1,0 +1,63 @@
+"""The baskets that were mined, which themes and chance need. A result does not store them, so they are read again."""
+
+from dataclasses import dataclass
+
+from sqlrules.apply.baskets import BasketRequest, read_baskets
+from sqlrules.db import types
+from sqlrules.db.render import Sql, SqlFile, Table, snippet
+from sqlrules.errors import SqlRulesError
+from sqlrules.output.report.selection import Selection
+from sqlrules.sources.lines import Lines
+from sqlrules.store.stored import OpenResult
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.local import read_transactions
+
+SQL = SqlFile("output/report/mined_baskets")
+
+
+@dataclass(frozen=True)
+class MinedBaskets:
+    lines: Lines
+    transactions: Transactions
+    segments: Table  # segment_no on the page, read_segment_no in the transactions
+
+    @property
+    def item_text(self) -> Sql:
+        return types.as_text(snippet("item"), self.lines.types["item"])
+
+
+def read_again(result: OpenResult, selection: Selection) -> MinedBaskets | None:
+    """The run's own source. If that is gone or has changed, a note says so."""
+    try:
+        lines = read_baskets(result, BasketRequest.of(None, {}), with_customer=True)
+        if mined := if_as_mined(result, selection, lines):
+            return mined
+        reason = "The source has changed since it was mined. Mine it again."
+    except SqlRulesError as error:
+        reason = str(error)
+    result.session.note(f"Themes and the comparison with chance need the baskets that were mined. {reason}")
+    return None
+
+
+def if_as_mined(result: OpenResult, selection: Selection, lines: Lines) -> MinedBaskets | None:
+    """Some lines, if they have the baskets and items that the run counted."""
+    session, transactions = result.session, read_transactions(result.session, lines)
+    name = types.as_text(snippet("segment"), lines.types["segment"])
+    segments = session.table(
+        SQL.query("read_segments", read=transactions.statistics.segments, name=name, segments=selection.segments)
+    )
+    mined = MinedBaskets(lines, transactions, segments)
+    checks = [SQL.query("same_baskets", segments=selection.segments, read_segments=segments)]
+    if "catalogue" in result.stored.columns["run"]:
+        same_lines = SQL.query(
+            "same_lines",
+            run=result.run,
+            segment=result.segment,
+            segments=selection.segments,
+            item_counts=transactions.statistics.item_counts,
+            read_segments=segments,
+            mined_text=types.as_text(snippet("item"), result.item_type),
+            read_text=mined.item_text,
+        )
+        checks.append(same_lines)
+    return mined if all(map(session.value, checks)) else None

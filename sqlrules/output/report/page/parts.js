@@ -1,0 +1,90 @@
+// What several views show.
+
+// With real separators, so that names stay apart when the text is selected and copied.
+const sideInWords = (side) => namesOf(side).join(" + ");
+const sideNames = (side) => between(element("span.plus", " + "), namesOf(side).map((name) => element("bdi.name", name)));
+
+const productLink = (product) => link("a.name", { view: "products", product: product.key }, element("bdi", product.name));
+const ruleLink = (rule, ...children) => link("a.row-link", { view: "rule", rule: rule.id, of: hasSegments && rule.segment.key }, children);
+
+const segmentTag = (segment, state) => hasSegments && !chosenSegment(state) && [" ", element("span.tag", segment.name)];
+const doubtTag = (rule) => rule.doubt && [" ", element("span.tag.doubt", rule.doubt)];
+
+// A share as a bar. The grey part is what chance alone would fill.
+function bar(share, byChance = 0) {
+  const part = (kind, width) => Object.assign(element(kind), { style: `width: ${100 * width}%` });
+  return element("span.bar", part("span.filled", share), part("span.by-chance", Math.min(share, byChance)));
+}
+
+const confidenceBar = (rule) => bar(rule.confidence, hasChance ? rule.chanceConfidence : 0);
+
+// Revenue from other baskets than the rules' own says so wherever it stands.
+const otherBaskets = report.revenue?.otherBaskets;
+const REVENUE_TITLE = otherBaskets ? "Revenue in other baskets" : "Revenue";
+const otherBasketsInWords = otherBaskets && `Revenue comes from other baskets than all other figures: ${otherBaskets}.`;
+
+function revenueNotes() {
+  if (!hasRevenue) return [];
+  const meaning = "Revenue is what a rule's products sold for in the baskets that hold them all. Rules share sales, so it does not add up.";
+  return [meaning, otherBasketsInWords].filter(Boolean);
+}
+
+// A column has a title, a kind, and a function that gives its cell.
+const figureColumn = (title, cell) => ({ title, kind: "figure", cell });
+const FIGURE_COLUMNS = [
+  figureColumn("Confidence", (rule) => [percent(rule.confidence), confidenceBar(rule)]),
+  figureColumn("Baskets", (rule) => whole(rule.count)),
+  figureColumn("Lift", (rule) => twoPlaces(rule.lift)),
+  hasChance && { title: "Lift by chance", kind: "figure.muted", cell: (rule) => twoPlaces(rule.chanceLift) },
+  hasRevenue && figureColumn(REVENUE_TITLE, (rule) => money(rule.revenue)),
+].filter(Boolean);
+
+// On a phone there is no header, and each figure shows its own title.
+function table(tableColumns, rows) {
+  const titles = tableColumns.map(({ title, kind }) => element(`th.${kind}`, title));
+  const line = (row) =>
+    tableColumns.map(({ title, kind, cell }) => {
+      const made = element(`td.${kind}`, cell(row));
+      made.dataset.title = title;
+      return made;
+    });
+  return element("table", element("thead", element("tr", titles)), element("tbody", rows.map((row) => element("tr", line(row)))));
+}
+
+function ruleTable(some, state) {
+  const sides = [
+    { title: "Baskets with", kind: "side", cell: (rule) => ruleLink(rule, sideNames(rule.antecedent)) },
+    {
+      title: "Also hold",
+      kind: "side.consequent",
+      cell: (rule) => [sideNames(rule.consequent), segmentTag(rule.segment, state), doubtTag(rule)],
+    },
+  ];
+  return table([...sides, ...FIGURE_COLUMNS], some);
+}
+
+// A long list is shown a step at a time. Paper has no "Show more", and gets all that a browser can lay out.
+const MOST_ON_PAPER = 5000;
+
+function firstOf(all, step, state) {
+  const most = state.onPaper ? MOST_ON_PAPER : Number(state.shown) || step;
+  const shown = all.slice(0, most);
+  if (shown.length === all.length) return { shown, more: null };
+  const sofar = `These are the first ${whole(most)} of ${whole(all.length)}. `;
+  const more = state.onPaper ? "The download has them all." : link("a.button.in-place", { ...state, shown: most + 2 * step }, "Show more");
+  return { shown, more: element("p.more", sofar, more) };
+}
+
+const NO_RULES = "There are no rules. Lower min_support or min_confidence, or loosen the filter.";
+const NO_CHANCE = "What chance gives is not known for this page. Where baskets differ in size, lift overstates a rule.";
+
+function originInWords() {
+  const counts = [counted(report.baskets, "basket"), counted(report.total, "rule")];
+  if (hasSegments) counts.push(counted(segments.length, "segment"));
+  return [`Source: ${report.source}`, ...counts, `mined ${report.minedAt}`].join(" · ");
+}
+
+function settingsInWords() {
+  const settings = [["result", report.name], ...report.settings, ...(hasRevenue ? [["amount", report.revenue.amount]] : [])];
+  return `Settings: ${settings.map((setting) => setting.join(" ")).join(" · ")}`;
+}

@@ -1,0 +1,37 @@
+// Elements, numbers and words. Users' text enters the page only as a child of element(), and so never as markup.
+
+const byId = (id) => document.getElementById(id);
+
+// The kind is a tag with any classes, such as "p.hint". Children may be nested in lists; false and null are left out.
+function element(kind, ...children) {
+  const [tag, ...classes] = kind.split(".");
+  const made = document.createElement(tag);
+  made.classList.add(...classes);
+  for (const child of children.flat(Infinity)) {
+    if (child !== false && child !== null && child !== undefined) made.append(child);
+  }
+  return made;
+}
+
+const bold = (text) => element("b", text);
+const hint = (...text) => element("p.hint", text);
+const notice = (...text) => element("p.notice", text);
+const between = (separator, parts) => parts.flatMap((part, place) => (place ? [separator, part] : [part]));
+
+const numberFormat = (options) => new Intl.NumberFormat("en", options).format;
+const whole = numberFormat({ maximumFractionDigits: 0 });
+const twoPlaces = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const threeDigits = numberFormat({ maximumSignificantDigits: 3 });
+const onePlace = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const percentInTenths = numberFormat({ style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const smallPercent = numberFormat({ style: "percent", maximumSignificantDigits: 2 });
+
+const percent = (share) => (share < 0.01 ? smallPercent(share) : percentInTenths(share));
+const money = (amount) => (amount === null ? "unknown" : twoPlaces(amount));
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// "a, b, c and 4 more"
+function abridged(names, most) {
+  const more = names.length - most;
+  return names.slice(0, most).join(", ") + (more > 0 ? ` and ${whole(more)} more` : "");
+}

@@ -1,0 +1,76 @@
+"""What a report is about: its segments, products and rules. Of too many rules, it takes the best of each product."""
+
+from dataclasses import dataclass
+
+from duckdb.sqltypes import VARCHAR
+
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Relation, SqlFile, snippet
+from sqlrules.db.session import Scratch
+from sqlrules.output.excerpt import evidence, own_rows, segments_with_rules
+from sqlrules.store.stored import OpenResult
+
+SQL = SqlFile("output/report/selection")
+
+MOST_RULES = 250_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    segments: Scratch  # segment_no, segment, name, baskets
+    items: Scratch  # product_no, text, segment_no, item, on_left, on_right
+    rules: Scratch  # rule_no, segment_no, and the columns of the rules
+    members: Scratch  # rule_no, segment_no, is_consequent, product_no
+    all_rules: Query  # those that did not fit too
+
+
+def select(result: OpenResult) -> Selection:
+    session = result.session
+    session.report("Choosing the rules")
+    total, segments = result.count("rules"), _segments(result)
+    all_rules = SQL.query("all_rules", rules=own_rows(result), segments=segments, evidence=evidence(result))
+    items = _items(result, segments, all_rules)
+    fitting = all_rules if total <= MOST_RULES else _best(result, all_rules, items)
+    rules = session.table(SQL.query("page_rules", rules=fitting, best_first=result.best_first))
+    members = session.table(SQL.query("page_members", members=_members(result, rules), items=items))
+    return Selection(segments, items, rules, members, all_rules)
+
+
+def _segments(result: OpenResult) -> Scratch:
+    """Under a filter, only the segments of the rules that it keeps."""
+    segments = segments_with_rules(result) if result.filters and result.stored.segmented else result.run
+    name = types.as_text(result.segment, result.segment_type)
+    return result.session.table(SQL.query("page_segments", segments=segments, segment=result.segment, name=name))
+
+
+def _items(result: OpenResult, segments: Scratch, rules: Query) -> Scratch:
+    """Those of the rules. Without a filter, also the frequent ones that are in no rule."""
+    members, itemsets = _members(result, rules), result.stored.table("itemsets")
+    if itemsets and not result.filters:
+        item = types.exact(snippet("items[1]"), result.item_type)
+        further = SQL.query("frequent_items", itemsets=itemsets, segments=segments, segment=result.segment, item=item)
+    else:
+        further = build.select("no_further_items", members, where=snippet("false"))
+    text = types.exact(types.as_text(snippet("item"), result.item_type), VARCHAR)
+    return result.session.table(SQL.query("page_items", members=members, further=further, text=text))
+
+
+def _best(result: OpenResult, rules: Query, items: Scratch) -> Query:
+    """Up to half for each item's own best, a quarter for the most confident, and the rest for the shortest."""
+    session, half = result.session, MOST_RULES // 2
+    for_each_side = max(1, half // items.rows)  # most rules are among the best of several items
+    chosen = session.table(
+        SQL.query("best_of_each_item", members=_members(result, rules), each=for_each_side, most=half)
+    )
+
+    def with_more(chosen: Scratch, order: str, most: int) -> Scratch:
+        more = SQL.query("best_of_the_rest", rules=rules, chosen=chosen, order=snippet(order), most=most)
+        return session.append(chosen, more)
+
+    chosen = with_more(chosen, "confidence DESC, length ASC", MOST_RULES // 4)
+    chosen = with_more(chosen, "length ASC", MOST_RULES - chosen.rows)
+    return SQL.query("chosen_rules", rules=rules, chosen=chosen)
+
+
+def _members(result: OpenResult, rules: Relation) -> Query:
+    return SQL.query("rule_members", rules=rules, item=types.exact(snippet("item"), result.item_type))
