@@ -4,53 +4,76 @@ const TYPING_PAUSE = 150; // milliseconds
 const VIEWS = new Map(Object.entries({ themes: themesView, products: productsView, rules: rulesView, rule: ruleView }));
 const TABS = ["themes", "products", "rules"];
 const controls = document.querySelectorAll("input[name], select[name]");
+const linksInView = () => [...byId("view").querySelectorAll("a")];
 
 function viewOf(state) {
   const view = (VIEWS.get(state.view) ?? themesView)(state);
   return { ...view, notes: [...(view.notes ?? []), ...(hasChance || !rules.length ? [] : [NO_CHANCE])] };
 }
 
+// What is passed on has every row and figure, and nothing to click.
+const forPassingOn = () => ({ ...currentState(), onPaper: true });
+
 function draw(state) {
   const view = viewOf(state);
   byId("title").textContent = view.title;
   byId("statement").textContent = view.statement;
-  byId("view").replaceChildren(element("div", view.notes.map((note) => hint(note)), view.content));
-  for (const group of document.querySelectorAll(".controls")) group.hidden = group.dataset.view !== state.view;
+  const notes = view.notes.map((note) => hint(note));
+  byId("view").replaceChildren(element("div", notes, view.content));
+  byId("controls").hidden = state.view !== "rules";
   for (const tab of TABS) {
     byId(`to-${tab}`).href = addressInSegment({ view: tab });
     byId(`to-${tab}`).ariaCurrent = tab === state.view ? "page" : null;
   }
 }
 
+function setControls(state) {
+  for (const control of controls) control.value = state[control.name] ?? "";
+}
+
 // After a link, Back or a reload. Coming back, the reader finds the place and the link that she left by.
 function followAddress() {
   const state = currentState();
-  for (const control of controls) control.value = state[control.name] ?? "";
+  setControls(state);
   draw(state);
   const { top = 0, leftBy } = history.state ?? {};
-  const followed = [...byId("view").querySelectorAll("a")].find((each) => each.hash === leftBy);
+  const followed = linksInView().find((each) => each.hash === leftBy);
   (followed ?? byId("title")).focus({ preventScroll: true });
   scrollTo(0, top);
 }
 
-// Typing is no step for Back to undo, unless it leaves a product's view for the list.
+// Changing a control is no step for Back to undo, unless the search for a product leaves another view.
 function followControls() {
   const before = currentState();
-  const state = { ...before, shown: "", ...Object.fromEntries([...controls].map(({ name, value }) => [name, value])) };
-  if (state.find && state.product) history.pushState(null, "", addressOf({ ...state, product: "" }));
-  else history.replaceState(null, "", addressOf(state));
+  const chosen = Object.fromEntries([...controls].map(({ name, value }) => [name, value]));
+  const leavesView = chosen.find && (before.view !== "products" || before.product);
+  if (leavesView) {
+    history.pushState(null, "", addressOf({ segment: chosen.segment, view: "products", find: chosen.find }));
+    setControls(currentState());
+    scrollTo(0, 0);
+  } else {
+    history.replaceState(null, "", addressOf({ ...before, ...chosen, shown: "" }));
+  }
   draw(currentState());
 }
 
 function onClick(event) {
   const followed = event.target.closest("a[href^='#']");
   if (!followed || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (!followed.classList.contains("in-place")) return history.replaceState({ top: scrollY, leftBy: followed.hash }, "");
-  event.preventDefault();
+  if (followed.classList.contains("in-place")) {
+    event.preventDefault();
+    changeInPlace(followed);
+  } else {
+    history.replaceState({ top: scrollY, leftBy: followed.hash }, "");
+  }
+}
+
+// Such as "Show more". The keyboard goes on from the link that now stands where this one stood.
+function changeInPlace(followed) {
+  const place = linksInView().indexOf(followed);
   history.replaceState({ top: scrollY }, "", followed.hash);
-  const lastShown = byId("view").querySelectorAll("tr, .card, .products li").length - 1;
   followAddress();
-  byId("view").querySelectorAll("tr, .card, .products li")[lastShown]?.querySelector("a")?.focus({ preventScroll: true });
+  linksInView()[place]?.focus({ preventScroll: true });
 }
 
 function afterPause(work) {
@@ -71,18 +94,21 @@ function start() {
   byId("segment").hidden = !hasSegments;
   const eachSegment = segments.map(({ key, name, baskets }) => [key, `${name} (${counted(baskets, "basket")})`]);
   fillOptions(byId("segment"), [["", `Every ${report.segmentColumn}`], ...eachSegment]);
-  fillOptions(byId("order"), ORDERS.map(({ key, title }) => [key, title]));
+  fillOptions(
+    byId("order"),
+    ORDERS.map(({ key, title }) => [key, title]),
+  );
 
   const followTyping = afterPause(followControls);
   for (const control of controls) {
     if (control.tagName === "SELECT") control.onchange = followControls;
     else control.oninput = followTyping;
   }
-  byId("download").onclick = () => download(viewOf(currentState()));
-  byId("copy").onclick = () => copy(viewOf(currentState()));
+  byId("download").onclick = () => download(viewOf(forPassingOn()));
+  byId("copy").onclick = () => copy(viewOf(forPassingOn()));
   byId("link").onclick = copyLink;
   byId("print").onclick = () => print();
-  addEventListener("beforeprint", () => draw({ ...currentState(), onPaper: true }));
+  addEventListener("beforeprint", () => draw(forPassingOn()));
   addEventListener("afterprint", () => draw(currentState()));
   addEventListener("click", onClick);
   addEventListener("hashchange", followAddress);

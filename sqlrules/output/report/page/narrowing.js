@@ -19,6 +19,7 @@ const DIRECTIONS = { "": "with", consequent: "that lead to", antecedent: "that f
 const chosenOrder = (state) => withKey(ORDERS, state.order) ?? ORDERS[0];
 const chosenSide = (state) => (["antecedent", "consequent"].includes(state.side) ? state.side : "");
 const namesOf = (some) => some.map((product) => product.name);
+const isWithin = (rule, some) => rule.products.every((product) => some.includes(product));
 
 function sorted(some, order) {
   // Rounded, so that figures which differ only by the arithmetic are ties.
@@ -29,6 +30,18 @@ function sorted(some, order) {
     return 0;
   });
   return places.map((place) => some[place]);
+}
+
+// Of rules in order, those that tell of something new. `isNew` is given a rule, and the products told of so far.
+function withoutRepeats(some, isNew, most) {
+  const [kept, told] = [[], new Set()];
+  for (const rule of some) {
+    if (kept.length === most) break;
+    if (!isNew(rule, told)) continue;
+    kept.push(rule);
+    for (const product of rule.products) told.add(product);
+  }
+  return kept;
 }
 
 // A condition has `keeps`, a test of a rule, and its `words`. Some also know their `total` in the whole result.
@@ -56,13 +69,14 @@ function* productConditions(state) {
   if (state.theme) {
     const members = withKey(themes, state.theme)?.products ?? [];
     yield {
-      keeps: (rule) => rule.products.every((product) => members.includes(product)),
+      keeps: (rule) => isWithin(rule, members),
       words: `within the theme of ${abridged(namesOf(members), 2)}`,
     };
   }
   for (const term of termsToFind(state.search)) {
     const found = productsFound(term);
-    if (!found.length && columns.id.includes(term)) yield { keeps: (rule) => rule.id === term, words: `with the id ${term}` };
+    const isRuleId = !found.length && columns.id.includes(term);
+    if (isRuleId) yield { keeps: (rule) => rule.id === term, words: `with the id ${term}` };
     else yield withAnyOf(found, termInWords(term, found), state);
   }
   for (const term of termsOf(state.without)) {
@@ -104,7 +118,9 @@ function segmentInWords(segment) {
 function narrowed(state) {
   const segment = chosenSegment(state);
   const conditions = [...productConditions(state), ...figureConditions(state)];
-  const kept = rules.filter((rule) => (!segment || rule.segment === segment) && conditions.every(({ keeps }) => keeps(rule)));
+  const kept = rules.filter(
+    (rule) => (!segment || rule.segment === segment) && conditions.every(({ keeps }) => keeps(rule)),
+  );
   const count = countInWords(kept.length, holdsEveryRule ? kept.length : totalOf(conditions, segment));
   const which = conditions.map(({ words }) => ` ${words}`).join(",");
   return { rules: sorted(kept, chosenOrder(state)), count, statement: `${count}${which}${segmentInWords(segment)}.` };

@@ -2,10 +2,16 @@
 
 // With real separators, so that names stay apart when the text is selected and copied.
 const sideInWords = (side) => namesOf(side).join(" + ");
-const sideNames = (side) => between(element("span.plus", " + "), namesOf(side).map((name) => element("bdi.name", name)));
+const sideNames = (side) =>
+  between(
+    element("span.plus", " + "),
+    namesOf(side).map((name) => element("bdi.name", name)),
+  );
 
-const productLink = (product) => link("a.name", { view: "products", product: product.key }, element("bdi", product.name));
-const ruleLink = (rule, ...children) => link("a.row-link", { view: "rule", rule: rule.id, of: hasSegments && rule.segment.key }, children);
+const productLink = (product) =>
+  link("a.name", { view: "products", product: product.key }, element("bdi", product.name));
+const ruleLink = (rule, ...children) =>
+  link("a.row-link", { view: "rule", rule: rule.id, of: hasSegments && rule.segment.key }, children);
 
 const segmentTag = (segment, state) => hasSegments && !chosenSegment(state) && [" ", element("span.tag", segment.name)];
 const doubtTag = (rule) => rule.doubt && [" ", element("span.tag.doubt", rule.doubt)];
@@ -25,8 +31,15 @@ const otherBasketsInWords = otherBaskets && `Revenue comes from other baskets th
 
 function revenueNotes() {
   if (!hasRevenue) return [];
-  const meaning = "Revenue is what a rule's products sold for in the baskets that hold them all. Rules share sales, so it does not add up.";
+  const meaning =
+    "Revenue is what a rule's products sold for in the baskets that hold them all. " +
+    "Rules share sales, so it does not add up across rules.";
   return [meaning, otherBasketsInWords].filter(Boolean);
+}
+
+function partialNotes() {
+  const held = `This page holds ${whole(rules.length)} of the result's ${whole(report.total)} rules`;
+  return holdsEveryRule ? [] : [`${held}: the best of each product, the most confident, and the shortest.`];
 }
 
 // A column has a title, a kind, and a function that gives its cell.
@@ -35,7 +48,7 @@ const FIGURE_COLUMNS = [
   figureColumn("Confidence", (rule) => [percent(rule.confidence), confidenceBar(rule)]),
   figureColumn("Baskets", (rule) => whole(rule.count)),
   figureColumn("Lift", (rule) => twoPlaces(rule.lift)),
-  hasChance && { title: "Lift by chance", kind: "figure.muted", cell: (rule) => twoPlaces(rule.chanceLift) },
+  hasChance && { title: "By chance", kind: "figure.muted", cell: (rule) => twoPlaces(rule.chanceLift) },
   hasRevenue && figureColumn(REVENUE_TITLE, (rule) => money(rule.revenue)),
 ].filter(Boolean);
 
@@ -48,7 +61,14 @@ function table(tableColumns, rows) {
       made.dataset.title = title;
       return made;
     });
-  return element("table", element("thead", element("tr", titles)), element("tbody", rows.map((row) => element("tr", line(row)))));
+  return element(
+    "table",
+    element("thead", element("tr", titles)),
+    element(
+      "tbody",
+      rows.map((row) => element("tr", line(row))),
+    ),
+  );
 }
 
 function ruleTable(some, state) {
@@ -70,9 +90,9 @@ function firstOf(all, step, state) {
   const most = state.onPaper ? MOST_ON_PAPER : Number(state.shown) || step;
   const shown = all.slice(0, most);
   if (shown.length === all.length) return { shown, more: null };
-  const sofar = `These are the first ${whole(most)} of ${whole(all.length)}. `;
-  const more = state.onPaper ? "The download has them all." : link("a.button.in-place", { ...state, shown: most + 2 * step }, "Show more");
-  return { shown, more: element("p.more", sofar, more) };
+  const toMore = link("a.button.in-place", { ...state, shown: most + 2 * step }, "Show more");
+  const rest = state.onPaper ? "The download has them all." : toMore;
+  return { shown, more: element("p.more", `These are the first ${whole(most)} of ${whole(all.length)}. `, rest) };
 }
 
 const NO_RULES = "There are no rules. Lower min_support or min_confidence, or loosen the filter.";
@@ -85,6 +105,10 @@ function originInWords() {
 }
 
 function settingsInWords() {
-  const settings = [["result", report.name], ...report.settings, ...(hasRevenue ? [["amount", report.revenue.amount]] : [])];
+  const settings = [
+    ["result", report.name],
+    ...report.settings,
+    ...(hasRevenue ? [["amount", report.revenue.amount]] : []),
+  ];
   return `Settings: ${settings.map((setting) => setting.join(" ")).join(" · ")}`;
 }

@@ -32,7 +32,9 @@ function formsOf(word) {
 
 function productsWithWords(text, isIn) {
   const words = searchable(text).split(" ").map(formsOf);
-  return products.filter((product) => words.every((forms) => forms.some((form) => isIn(searchTexts.get(product), form))));
+  return products.filter((product) =>
+    words.every((forms) => forms.some((form) => isIn(searchTexts.get(product), form))),
+  );
 }
 
 const withPartsOfWords = (text) => productsWithWords(text, (name, word) => name.includes(word));

@@ -14,7 +14,7 @@ function safeCell(value) {
 // Above the rows stands what they are, as they will be read far from this page.
 function asText(view, separator) {
   const rows = view.sheet();
-  const heading = [`${view.title}: ${view.statement}`, ...view.notes, originInWords(), settingsInWords()];
+  const heading = [view.title, view.statement, ...view.notes, originInWords(), settingsInWords()].filter(Boolean);
   const lines = [...heading.map((line) => [line]), [], ...rows];
   return { text: lines.map((line) => `${line.map(safeCell).join(separator)}\r\n`).join(""), count: rows.length - 1 };
 }

@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 
-// The kind is a tag with any classes, such as "p.hint". Children may be nested in lists; false and null are left out.
+// The kind is a tag with any classes, such as "p.hint". Children may be nested in lists. Absent ones are left out.
 function element(kind, ...children) {
   const [tag, ...classes] = kind.split(".");
   const made = document.createElement(tag);
@@ -13,6 +13,11 @@ function element(kind, ...children) {
   return made;
 }
 
+// A sentence that may hold elements: prose`It sold ${bold(count)} times.`
+function prose(words, ...values) {
+  return words.flatMap((part, place) => [part.replace(/\s+/g, " "), values[place]]);
+}
+
 const bold = (text) => element("b", text);
 const hint = (...text) => element("p.hint", text);
 const notice = (...text) => element("p.notice", text);
@@ -21,7 +26,6 @@ const between = (separator, parts) => parts.flatMap((part, place) => (place ? [s
 const numberFormat = (options) => new Intl.NumberFormat("en", options).format;
 const whole = numberFormat({ maximumFractionDigits: 0 });
 const twoPlaces = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
-const threeDigits = numberFormat({ maximumSignificantDigits: 3 });
 const onePlace = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const percentInTenths = numberFormat({ style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const smallPercent = numberFormat({ style: "percent", maximumSignificantDigits: 2 });

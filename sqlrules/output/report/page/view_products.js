@@ -1,29 +1,53 @@
 // Choosing a product, and then what leads to it and what follows from it.
 
 const PRODUCTS_AT_ONCE = 60;
-const RULES_ON_EACH_SIDE = 8;
+const RULES_ON_EACH_SIDE = 10;
+
+// By the side of a rule on which the chosen product stands.
+const SIDES = {
+  consequent: {
+    kind: "leading",
+    title: "What leads to it",
+    question: "Of the baskets with these, how many also hold it?",
+    partners: (rule) => rule.antecedent,
+    beside: "Leads to it together with",
+  },
+  antecedent: {
+    kind: "following",
+    title: "What follows from it",
+    question: "Of the baskets with it, how many also hold these?",
+    partners: (rule) => rule.consequent,
+    beside: "If the basket also holds",
+    order: hasScore && "score",
+  },
+};
 
 function productsView(state) {
   const product = withKey(products, state.product);
-  return product && !state.find ? productView(product, state) : productListView(state);
+  return product ? productView(product, state) : productListView(state);
 }
 
 function productListView(state) {
   const [segment, term] = [chosenSegment(state), state.find?.trim() ?? ""];
   const totals = totalsByProduct(segment);
-  const close = new Set(withWholeWords(term));
+  const closest = new Set(withWholeWords(term));
   const found = productsFound(term)
     .filter((product) => totals.has(product))
-    .sort((one, other) => close.has(other) - close.has(one) || totals.get(other) - totals.get(one));
+    .sort((one, other) => closest.has(other) - closest.has(one) || totals.get(other) - totals.get(one));
   const { shown, more } = firstOf(found, PRODUCTS_AT_ONCE, state);
-  const entry = (product) => element("li", productLink(product), " ", element("span.muted", totals.get(product) ? counted(totals.get(product), "rule") : "no rule"));
-  const absent = `It may be spelt otherwise, sell too rarely to have a rule${report.isFiltered ? ", or have been filtered out" : ""}.`;
+  const entries = shown.map((product) => {
+    const itsRules = totals.get(product) ? counted(totals.get(product), "rule") : "no rule";
+    return element("li", productLink(product), " ", element("span.muted", itsRules));
+  });
+  const filteredOut = report.isFiltered ? ", have been filtered out," : "";
   return {
     title: "Products",
     statement: `${counted(found.length, "product")}${term && ` named like “${term}”`}${segmentInWords(segment)}.`,
     content: [
-      state.product && !term ? notice("The product that this link names is not on this page.") : null,
-      found.length ? [hint("Choose one to see what leads to it and what follows from it."), element("ul.products", shown.map(entry))] : notice(absent),
+      state.product && notice("The product that this link names is not on this page."),
+      found.length
+        ? [hint("Choose one to see what leads to it and what follows from it."), element("ul.products", entries)]
+        : notice(`It may sell too rarely to have a rule${filteredOut} or be spelt otherwise.`),
       more,
     ],
     sheet: () => productSheet(found, totals),
@@ -33,71 +57,81 @@ function productListView(state) {
 function productView(product, state) {
   const about = { segment: state.segment, product: product.key };
   const all = narrowed(about);
-  const leading = sideOfProduct({ ...about, side: "consequent" }, state);
-  const following = sideOfProduct({ ...about, side: "antecedent", order: hasScore && "score" }, state);
-  const key = hint("A bar is the rule's confidence.", hasChance && " Its grey part is what chance alone gives.");
+  const [leading, following] = Object.entries(SIDES).map(([side, { order }]) => {
+    const wanted = { ...about, side, order };
+    return state.onPaper ? sideAsTable(wanted, state) : sideAsBars(wanted, state);
+  });
+  const centre = element("div.centre", element("bdi.name", product.name));
+  const picture = [
+    hint("A bar is a rule's confidence.", hasChance && " Its grey part is what chance alone gives."),
+    element("div.flow", leading, centre, following),
+  ];
+  const noRule = notice(
+    "It is in no rule on this page: none of its partners met the settings at the foot of the page.",
+  );
   return {
     title: product.name,
     statement: all.statement,
-    notes: state.onPaper ? revenueNotes() : [],
+    notes: [...partialNotes(), ...(state.onPaper ? revenueNotes() : [])],
     content: [
       commonestPartner(product, all.rules, state),
-      state.onPaper
-        ? [leading, following]
-        : [element("div.flow", leading, element("div.centre", element("bdi.name", product.name)), following), all.rules.length > 0 && key],
+      all.rules.length ? (state.onPaper ? [leading, following] : picture) : noRule,
       themesOfProduct(product, state),
     ],
     sheet: () => ruleSheet(all.rules),
   };
 }
 
-function sideOfProduct(wanted, state) {
+function sideAsTable(wanted, state) {
+  const { shown, more } = firstOf(narrowed(wanted).rules, RULES_ON_EACH_SIDE, state);
+  return shown.length > 0 && [element("h3", SIDES[wanted.side].title), ruleTable(shown, state), more];
+}
+
+// Each bar brings a new partner. Rules that have the product alone on its side are the easiest to read, and come first.
+function sideAsBars(wanted, state) {
+  const { kind, title, question, partners } = SIDES[wanted.side];
   const found = narrowed(wanted);
-  const leads = wanted.side === "consequent";
-  const title = element("h3", leads ? "What leads to it" : "What follows from it");
-  if (!found.rules.length) return element("section.empty", title, hint("No rule on this page."));
-  if (state.onPaper) {
-    const { shown, more } = firstOf(found.rules, RULES_ON_EACH_SIDE, state);
-    return element("section", title, ruleTable(shown, state), more);
-  }
-  const entries = found.rules.slice(0, RULES_ON_EACH_SIDE).map((rule) => partnerEntry(rule, wanted, state));
+  if (!found.rules.length) return element("section", element("h3", title), hint("No rule on this page."));
+  const aloneFirst = found.rules.toSorted((one, other) => one[wanted.side].length - other[wanted.side].length);
+  const hasNewPartner = (rule, told) => partners(rule).some((product) => !told.has(product));
+  const shown = withoutRepeats(aloneFirst, hasNewPartner, RULES_ON_EACH_SIDE);
+  const entries = shown.map((rule) => partnerEntry(rule, wanted, state));
   return element(
-    leads ? "section.leading" : "section.following",
-    title,
-    hint(leads ? "Of the baskets with these, how many also hold it?" : "Of the baskets with it, how many also hold these?"),
+    `section.${kind}`,
+    element("h3", title),
+    hint(question),
     element("ol", entries),
-    link("a.onward", { view: "rules", ...wanted }, `See the table: ${found.count}`),
+    link("a.onward", { view: "rules", ...wanted }, `See them all: ${found.count}`),
   );
 }
 
 function partnerEntry(rule, { side, product }, state) {
-  const partners = side === "consequent" ? rule.antecedent : rule.consequent;
-  const beside = rule[side].filter(({ key }) => key !== product);
+  const { partners, beside } = SIDES[side];
+  const others = rule[side].filter(({ key }) => key !== product);
   const chance = hasChance ? `, by chance ${twoPlaces(rule.chanceLift)}` : "";
+  const figures = `${whole(rule.count)} of ${counted(rule.antecedentCount, "basket")} · lift ${twoPlaces(rule.lift)}`;
   return element(
     "li",
-    element("p.partner", ruleLink(rule, sideNames(partners)), " ", bold(percent(rule.confidence))),
+    element("p.partner", ruleLink(rule, sideNames(partners(rule))), " ", bold(percent(rule.confidence))),
     confidenceBar(rule),
-    hint(
-      beside.length > 0 && [side === "consequent" ? "It comes along with " : "Given also ", sideNames(beside), " · "],
-      `${whole(rule.count)} of ${counted(rule.antecedentCount, "basket")} · lift ${twoPlaces(rule.lift)}${chance}`,
-      segmentTag(rule.segment, state),
-      doubtTag(rule),
-    ),
+    others.length > 0 && hint(prose`${beside} ${sideNames(others)}`),
+    hint(figures, chance, segmentTag(rule.segment, state), doubtTag(rule)),
   );
 }
 
 // The clearest partners come first, and a best seller is seldom among them.
 function commonestPartner(product, itsRules, state) {
-  const [rule] = sorted(itsRules.filter((each) => each.length === 2), withKey(ORDERS, "baskets"));
+  const pairs = itsRules.filter((rule) => rule.length === 2);
+  const [rule] = sorted(pairs, withKey(ORDERS, "baskets"));
   if (!rule) return null;
-  const partner = rule.products.find((each) => each !== product);
-  return element("p", "Its commonest partner in these rules is ", productLink(partner), `, in ${counted(rule.count, "basket")}.`, segmentTag(rule.segment, state));
+  const partner = productLink(rule.products.find((each) => each !== product));
+  const sentence = prose`Its commonest partner in them is ${partner}, in ${counted(rule.count, "basket")}.`;
+  return element("p", sentence, segmentTag(rule.segment, state));
 }
 
 function themesOfProduct(product, state) {
   const segment = chosenSegment(state);
   const own = themes.filter((theme) => theme.products.includes(product) && (!segment || theme.segment === segment));
-  const largest = Math.max(...own.map(weightOf));
-  return own.length > 0 && [element("h3", "Its theme"), element("ol.cards", own.map((theme) => themeCard(theme, largest, state)))];
+  const shown = inOrder(own).slice(0, THEMES_AT_ONCE);
+  return shown.length > 0 && [element("h3", shown.length > 1 ? "Its themes" : "Its theme"), themeCards(shown, state)];
 }

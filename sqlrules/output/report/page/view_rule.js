@@ -3,14 +3,18 @@
 const NAMED_SEGMENTS = 10;
 
 function ruleView(state) {
-  const everywhere = rules.filter(({ id }) => id === state.rule).sort((one, other) => other.segment.baskets - one.segment.baskets);
-  if (!everywhere.length) return { title: "Rule", statement: "This rule is not on this page.", content: [], sheet: () => ruleSheet([]) };
+  const everywhere = rules
+    .filter(({ id }) => id === state.rule)
+    .sort((one, other) => other.segment.baskets - one.segment.baskets);
+  if (!everywhere.length)
+    return { title: "Rule", statement: "This rule is not on this page.", content: [], sheet: () => ruleSheet([]) };
   const segment = chosenSegment(state) ?? withKey(segments, state.of) ?? everywhere[0].segment;
   const rule = everywhere.find((each) => each.segment === segment);
   const { antecedent, consequent, id } = everywhere[0];
   return {
     title: `${sideInWords(antecedent)} → ${sideInWords(consequent)}`,
-    statement: `One rule${hasSegments ? `, in ${counted(everywhere.length, "segment")}` : ""}.`,
+    statement: hasSegments ? `A rule in ${whole(everywhere.length)} of ${counted(segments.length, "segment")}.` : "",
+    notes: otherBaskets ? [otherBasketsInWords] : [],
     content: [
       rule
         ? element("div.cards", ruleInWords(rule), hasRevenue && moneyInWords(rule))
@@ -24,48 +28,45 @@ function ruleView(state) {
 
 function ruleInWords(rule) {
   const [first, others] = [rule.antecedent, rule.consequent].map((side) => between(" + ", side.map(productLink)));
-  const share = (title, value, byChance) => [element("p.partner", title, " ", bold(percent(value))), bar(value, byChance)];
-  const usual = rule.confidence / rule.lift;
+  const buyers = "customers" in columns && `, bought by ${counted(rule.figure("customers"), "customer")}`;
+  const counts = prose`Of the ${counted(rule.antecedentCount, "basket")} with ${first}, ${bold(whole(rule.count))}
+    also held ${others}. That is ${percent(rule.support)} of all ${counted(rule.segment.baskets, "basket")}${buyers}.`;
+  const againstChance = prose`Chance alone gives ${twoPlaces(rule.chanceLift)}, so these products meet
+    ${bold(`${twoPlaces(rule.adjustedLift)} times`)} as often as by chance.`;
+  const rate = (title, share, byChance) => [
+    element("p.partner", title, " ", bold(percent(share))),
+    bar(share, byChance),
+  ];
   return element(
     "section.card",
     element("h3", `How often${segmentInWords(hasSegments && rule.segment)}`, doubtTag(rule)),
-    element(
-      "p",
-      `Of the ${counted(rule.antecedentCount, "basket")} with `, first, ", ", bold(whole(rule.count)), " also held ", others, ". ",
-      `That is ${percent(rule.support)} of all ${counted(rule.segment.baskets, "basket")}`,
-      "customers" in columns ? `, bought by ${counted(rule.figure("customers"), "customer")}.` : ".",
-    ),
-    share("In those baskets", rule.confidence, 0),
-    hasChance && share("In those baskets, by chance alone", rule.chanceConfidence, 1),
-    share("In all baskets", usual, 1),
-    element(
-      "p",
-      "Its lift is ", bold(twoPlaces(rule.lift)),
-      hasChance
-        ? [`, where chance alone gives ${twoPlaces(rule.chanceLift)}. So they meet `, bold(`${twoPlaces(rule.adjustedLift)} times`), " as often as by chance."]
-        : ".",
-    ),
+    element("p", counts),
+    rate("In those baskets", rule.confidence, 0),
+    hasChance && rate("In those baskets, by chance alone", rule.chanceConfidence, 1),
+    rate("In all baskets", rule.confidence / rule.lift, 1),
+    element("p", prose`The lift is ${bold(twoPlaces(rule.lift))}. ${hasChance && againstChance}`),
   );
 }
 
+// Its counts are those of the baskets that the amounts come from.
 function moneyInWords(rule) {
   const [first, others] = [rule.antecedent, rule.consequent].map(sideInWords);
   const count = rule.figure("priced_count");
   const lacking = rule.figure("priced_antecedent_count") - count;
-  const spent = (side, names) =>
-    element("li", bold(money(rule.figure(`${side}_amount`))), ` on ${names}, out of ${money(rule.figure(`${side}_total`))} in all baskets with ${rule[side].length > 1 ? "these" : "it"}`);
+  const spent = prose`In the ${counted(count, "basket")} with all of these products, customers spent
+    ${bold(money(rule.revenue))} on them:`;
+  const spentOn = (side) => prose`${bold(money(rule.figure(`${side}_amount`)))} on ${sideInWords(rule[side])}, out of
+    ${money(rule.figure(`${side}_total`))} in all baskets with ${rule[side].length > 1 ? "these" : "it"}`;
+  const missed = prose`Another ${counted(lacking, "basket")} held ${first} without ${others}. Had each added that, and
+    spent as much on it as the others did, it would have brought ${bold(money(rule.figure("missed_amount")))}.
+    This is no forecast.`;
   return element(
     "section.card",
     element("h3", REVENUE_TITLE),
     otherBaskets && notice(`These figures come from other baskets: ${otherBaskets}.`),
-    element("p", `In the ${counted(count, "basket")} with all of these products, customers spent `, bold(money(rule.revenue)), " on them:"),
-    element("ul.spent", spent("antecedent", first), spent("consequent", others)),
-    count > 0 && lacking > 0 &&
-      element(
-        "p",
-        `Another ${counted(lacking, "basket")} held ${first} without ${others}. Had each added it, and spent as much on it as the others did, that would have brought `,
-        bold(money(rule.figure("missed_amount"))), ". This is no forecast.",
-      ),
+    element("p", spent),
+    element("ul.spent", element("li", spentOn("antecedent")), element("li", spentOn("consequent"))),
+    count > 0 && lacking > 0 && element("p", missed),
   );
 }
 

@@ -1,23 +1,31 @@
 // All rules, narrowed by the controls.
 
 const RULES_AT_ONCE = 50;
+const FILTERS = ["product", "theme", "search", "without", "side", "confidence", "lift", "baskets"];
 
 function rulesView(state) {
   const found = narrowed(state);
   const { shown, more } = firstOf(found.rules, RULES_AT_ONCE, state);
-  const isNarrowed = Object.keys(state).some((name) => !["view", "segment", "order", "shown", "onPaper"].includes(name));
-  const partial =
-    `This page holds ${whole(rules.length)} of the result's ${whole(report.total)} rules: ` +
-    "the best of each product, the most confident, and the shortest.";
+  const nothing = rules.length ? "No rule on this page meets all of that." : NO_RULES;
   return {
     title: "Rules",
     statement: found.statement,
-    notes: [...(holdsEveryRule ? [] : [partial]), ...revenueNotes()],
-    content: [
-      isNarrowed && link("a.onward.in-place", { view: "rules" }, "Clear the filters"),
-      shown.length ? ruleTable(shown, state) : notice(rules.length ? "No rule on this page meets all of that." : NO_RULES),
-      more,
-    ],
+    notes: [...partialNotes(), ...revenueNotes()],
+    content: [undoButtons(state), shown.length ? ruleTable(shown, state) : notice(nothing), more],
     sheet: () => ruleSheet(found.rules),
   };
+}
+
+// A product or a theme comes with a link from another view, and has no control but this.
+function undoButtons(state) {
+  const undo = (names, text) => {
+    const cleared = Object.fromEntries(names.map((name) => [name, ""]));
+    return names.some((name) => state[name]) && link("a.button.in-place", { ...state, ...cleared }, `× ${text}`);
+  };
+  return element(
+    "p.undo",
+    undo(["product"], withKey(products, state.product)?.name ?? "This product"),
+    undo(["theme"], "This theme"),
+    undo(FILTERS, "Clear the filters"),
+  );
 }
