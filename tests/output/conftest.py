@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 
 import pytest
@@ -35,6 +36,19 @@ def browser(tmp_path_factory):
         patch.setenv("SE_AVOID_STATS", "true")
         with webdriver.Chrome(options, webdriver.ChromeService(driver)) as running:
             yield running
+
+
+@pytest.fixture(scope="session")
+def sales():
+    """Synthetic lines of two stores. Gin, tonic and lime are one theme, and tea and jam another."""
+    rng, rows = random.Random(1), []
+    for key in range(600):
+        theme = rng.choice([["gin", "tonic", "lime"], ["tea", "jam"], [], [], []])
+        others = rng.sample([f"other {number}" for number in range(30)], rng.choice([1, 2, 4]))
+        basket = {"basket": key, "store": "north" if key % 3 else "south", "times": 2 if key % 50 == 0 else 1}
+        rows += [basket | {"item": item, "price": 100 * len(item)} for item in theme if rng.random() < 0.85]
+        rows += [basket | {"item": item, "price": 1} for item in others]
+    return rows
 
 
 @pytest.fixture

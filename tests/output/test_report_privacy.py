@@ -1,20 +1,14 @@
 """A report gets passed on, so it holds nothing that was filtered away, and no query, folder or literal."""
 
 import json
-import re
 
 import pytest
 from click.testing import CliRunner
 from helpers import mine, store_rows
+from report_page import data_of, themes_of
 
 import sqlrules
 from sqlrules.cli import main
-
-
-def data_of(path):
-    """All of a page that depends on the result, but for its title."""
-    text = re.search(r'type="application/json">(.*?)</script>', path.read_text(encoding="utf-8"))[1]
-    return {name: value for name, value in json.loads(text).items() if name != "minedAt"}
 
 
 @pytest.fixture
@@ -39,19 +33,32 @@ def test_a_filtered_page_is_the_same_whatever_was_filtered_away(con, out):
     assert data_of(mine(con, segment="email").filter("segment IS NULL").report(out))["baskets"] == 4
 
 
+def test_a_theme_tells_only_what_the_kept_rules_do(con, sales, out):
+    store_rows(con, sales)
+    mine(con, exclude=["jam"]).report(out)
+    assert "jam" not in str(data_of(out))
+    result = mine(con, max_length=2)
+    result.filter("'lime' NOT IN antecedent || consequent").report(out)
+    assert sorted(sorted(theme["items"]) for theme in themes_of(out)) == [["gin", "tonic"], ["jam", "tea"]]
+    assert "lime" not in str(data_of(out))
+    # Gin and tonic both stay on the page, but not that they sell together.
+    result.filter("'lime' IN antecedent || consequent").report(out)
+    assert [(len(theme["items"]), "lime" in theme["items"]) for theme in themes_of(out)] == [(2, True)]
+
+
 def test_literals_appear_only_when_asked_for(con, path, out):
     store_rows(con, orders("ann", 3, ["a", "b", "secret item"]))
     source = "/* secret remark */ FROM sales WHERE email <> 'secret query'"
     where = "email <> 'secret where' AND price > 0 -- secret comment"
     result = sqlrules.mine(con, source, basket="basket", item="item", where=where, exclude=["secret item"])
     kept = result.filter("len(list_filter(antecedent, lambda x: x = 'secret filter')) = 0")
-    page = data_of(kept.report(out, amount="price + len('secret amount')", where="item <> 'secret priced'"))
+    page = data_of(kept.report(out, amount="price + len('secret amount')", where="item NOT IN ('b', 'secret priced')"))
     assert "secret" not in str(page)
     assert page["source"] == "a query"
     assert {"where": "on email, price", "filter": "on antecedent", "exclude": "1 item"}.items() <= dict(
         page["settings"]
     ).items()
-    assert page["notes"] == ["Amounts are summed over the mined source, filtered on item."]
+    assert page["revenue"] == {"amount": "on price", "otherBaskets": "a query, filtered on item"}
     con.close()
     assert CliRunner().invoke(main, ["report", str(path), str(out), "--verbatim"]).exit_code == 0
     assert (data_of(out)["source"], dict(data_of(out)["settings"])["where"]) == (source, where)

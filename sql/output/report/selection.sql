@@ -84,9 +84,10 @@ LIMIT $most;
 SELECT * FROM $rules SEMI JOIN $chosen USING (segment_no, rule_id);
 
 -- name: page_rules
---   $rules       all_rules, or chosen_rules
---   $best_first  the kind's order
-SELECT CAST(row_number() OVER (ORDER BY $best_first, segment_no ASC) - 1 AS INTEGER) AS rule_no, * FROM $rules;
+-- The page sorts them itself. In this order, neighbours share most figures, which compress well.
+--   $rules  all_rules, or chosen_rules
+SELECT CAST(row_number() OVER (ORDER BY segment_no ASC, antecedent ASC, rule_id ASC) - 1 AS INTEGER) AS rule_no, *
+FROM $rules;
 
 -- name: page_members
 --   $members, $items  rule_members of page_rules, and page_items

@@ -46,7 +46,9 @@ def gather(result: OpenResult, request: BasketRequest, verbatim: bool) -> PageCo
             contents.report["revenue"] = provenance.revenue(request, lines, mined is not None, verbatim)
             contents.tables["rules"] |= _amounts(result, selection, lines)
         elif not mined:
-            raise SqlRulesError("These are not the baskets that were mined, so they serve only for revenue. Give amount.")
+            raise SqlRulesError(
+                "These are not the baskets that were mined, so they serve only for revenue. Give amount."
+            )
     if mined := mined or read_again(result, selection):
         _add_themes_and_chance(contents, result, selection, mined, priced)
     return contents

@@ -31,7 +31,7 @@ def select(result: OpenResult) -> Selection:
     all_rules = SQL.query("all_rules", rules=own_rows(result), segments=segments, evidence=evidence(result))
     items = _items(result, segments, all_rules)
     fitting = all_rules if total <= MOST_RULES else _best(result, all_rules, items)
-    rules = session.table(SQL.query("page_rules", rules=fitting, best_first=result.best_first))
+    rules = session.table(SQL.query("page_rules", rules=fitting))
     members = session.table(SQL.query("page_members", members=_members(result, rules), items=items))
     return Selection(segments, items, rules, members, all_rules)
 

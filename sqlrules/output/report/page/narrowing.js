@@ -105,23 +105,24 @@ function totalOf(conditions, segment) {
   return conditions.length === 1 ? conditions[0].total?.() : undefined;
 }
 
-function countInWords(shown, total) {
-  if (total === undefined) return `${whole(shown)} of the ${counted(rules.length, "rule")} on this page`;
-  return total === shown ? counted(shown, "rule") : `${whole(shown)} of ${counted(total, "rule")} shown`;
+function statementOf(which, shown, total) {
+  if (total === shown) return `${counted(shown, "rule")}${which}.`;
+  if (total === undefined) return `Rules${which}: ${whole(shown)} shown, and the whole result may have more.`;
+  return `Rules${which}: ${whole(shown)} of ${whole(total)} shown.`;
 }
 
 function segmentInWords(segment) {
   return segment ? ` where ${report.segmentColumn} is ${segment.name}` : "";
 }
 
-// The rules in order, how many they are, and a sentence that states both their number and every condition.
+// The rules in order, and a sentence that states both their number and every condition.
 function narrowed(state) {
   const segment = chosenSegment(state);
   const conditions = [...productConditions(state), ...figureConditions(state)];
   const kept = rules.filter(
     (rule) => (!segment || rule.segment === segment) && conditions.every(({ keeps }) => keeps(rule)),
   );
-  const count = countInWords(kept.length, holdsEveryRule ? kept.length : totalOf(conditions, segment));
-  const which = conditions.map(({ words }) => ` ${words}`).join(",");
-  return { rules: sorted(kept, chosenOrder(state)), count, statement: `${count}${which}${segmentInWords(segment)}.` };
+  const total = holdsEveryRule ? kept.length : totalOf(conditions, segment);
+  const which = conditions.map(({ words }) => ` ${words}`).join(",") + segmentInWords(segment);
+  return { rules: sorted(kept, chosenOrder(state)), statement: statementOf(which, kept.length, total) };
 }

@@ -48,7 +48,7 @@ const FIGURE_COLUMNS = [
   figureColumn("Confidence", (rule) => [percent(rule.confidence), confidenceBar(rule)]),
   figureColumn("Baskets", (rule) => whole(rule.count)),
   figureColumn("Lift", (rule) => twoPlaces(rule.lift)),
-  hasChance && { title: "By chance", kind: "figure.muted", cell: (rule) => twoPlaces(rule.chanceLift) },
+  hasChance && { title: "Lift by chance", kind: "figure.muted", cell: (rule) => twoPlaces(rule.chanceLift) },
   hasRevenue && figureColumn(REVENUE_TITLE, (rule) => money(rule.revenue)),
 ].filter(Boolean);
 
@@ -84,7 +84,7 @@ function ruleTable(some, state) {
 }
 
 // A long list is shown a step at a time. Paper has no "Show more", and gets all that a browser can lay out.
-const MOST_ON_PAPER = 5000;
+const MOST_ON_PAPER = 2000;
 
 function firstOf(all, step, state) {
   const most = state.onPaper ? MOST_ON_PAPER : Number(state.shown) || step;

@@ -101,7 +101,7 @@ function sideAsBars(wanted, state) {
     element("h3", title),
     hint(question),
     element("ol", entries),
-    link("a.onward", { view: "rules", ...wanted }, `See them all: ${found.count}`),
+    link("a.onward", { view: "rules", ...wanted }, `See ${counted(found.rules.length, "rule")} in a table`),
   );
 }
 

@@ -14,7 +14,7 @@ function ruleView(state) {
   return {
     title: `${sideInWords(antecedent)} → ${sideInWords(consequent)}`,
     statement: hasSegments ? `A rule in ${whole(everywhere.length)} of ${counted(segments.length, "segment")}.` : "",
-    notes: otherBaskets ? [otherBasketsInWords] : [],
+    notes: state.onPaper ? revenueNotes() : [],
     content: [
       rule
         ? element("div.cards", ruleInWords(rule), hasRevenue && moneyInWords(rule))

@@ -91,7 +91,12 @@ function storiesView(state) {
   const all = narrowed({ segment: state.segment }).rules;
   const haveOneConsequent = all.every(({ consequent }) => consequent.every((each) => each === all[0].consequent[0]));
   const about = (rule) => (haveOneConsequent ? rule.antecedent : rule.products);
-  const stories = withoutRepeats(all, (rule, told) => !about(rule).some((product) => told.has(product)), STORIES);
+  const sound = all.filter((rule) => !rule.doubt);
+  const stories = withoutRepeats(
+    sound.length ? sound : all,
+    (rule, told) => !about(rule).some((product) => told.has(product)),
+    STORIES,
+  );
   const why = report.themes
     ? `no products sell together clearly beyond chance${report.isFiltered ? " in the rules that were kept" : ""}`
     : "the baskets that were mined were not at hand when this page was made";
