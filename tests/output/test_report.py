@@ -80,6 +80,16 @@ def test_without_the_mined_baskets_there_are_rules_and_a_note(con, sales, out, c
     assert reason in caplog.text
 
 
+def test_a_source_that_now_fails_spares_the_report_but_not_an_open_transaction(con, out):
+    store(con, [["1", "2"]] * 2)
+    result = sqlrules.mine(con, "SELECT basket, item::INTEGER AS item FROM sales", basket="basket", item="item")
+    con.execute("INSERT INTO sales VALUES (0, 'no number')")
+    assert len(rules_of(result.report(out))) == 2
+    con.begin()
+    with pytest.raises(SqlRulesError, match="Roll it back"):
+        result.report(out)
+
+
 def test_a_frame_is_passed_again_and_stored_chance_needs_none(sales, out):
     frame = pytest.importorskip("pandas").DataFrame(sales)
     result = sqlrules.mine(":memory:", frame, basket="basket", item="item", max_p=0.05)

@@ -88,6 +88,16 @@ def test_a_blanked_source(con, out):
     assert data_of(sqlrules.load(con).report(out))["source"] == "not recorded"
 
 
+def test_a_segment_or_across_may_be_an_expression(con, out):
+    store_rows(con, orders("ann", 2, "ab"))
+    result = mine(con, segment="email")
+    expressions = {"segment": "email = 'secret'", "across": "price > 31415"}
+    con.execute("UPDATE rules_run SET options = json_merge_patch(options, ?)", [json.dumps(expressions)])
+    page = data_of(result.report(out))
+    assert {"segment": "on email", "across": "on price"}.items() <= dict(page["settings"]).items()
+    assert "secret" not in str(page)
+
+
 def test_text_in_double_quotes_is_no_column_on_spark(con, out):
     result = mine(con, "ab, ab")
     options = json.loads(con.sql("SELECT options FROM rules_run").fetchall()[0][0]) | {"where": '`e mail` = "secret"'}

@@ -64,7 +64,7 @@ def _description(result: OpenResult, selection: Selection, verbatim: bool) -> di
         "isFiltered": bool(result.filters),
         "baskets": sum(baskets for _, baskets in segments),
         "total": result.count("rules"),
-        "segmentColumn": stored.run.options["segment"],
+        "segmentColumn": provenance.segment_name(stored.run.options["segment"], verbatim),
         "segments": [{"name": name, "baskets": baskets} for name, baskets in segments],
         "products": _products(result, selection),
         "themes": None,  # as long as they have not been looked for

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.db import types
+from sqlrules.db.failures import explained_errors
 from sqlrules.db.render import Sql, SqlFile, Table, snippet
 from sqlrules.errors import SqlRulesError
 from sqlrules.output.report.selection import Selection
@@ -27,13 +28,16 @@ class MinedBaskets:
 
 
 def read_again(result: OpenResult, selection: Selection) -> MinedBaskets | None:
-    """The run's own source. If that is gone or has changed, a note says so."""
+    """The run's own source. If that is gone or has changed, a note says so, and no further statement may run."""
     try:
-        lines = read_baskets(result, BasketRequest.of(None, {}), with_customer=True)
-        if mined := if_as_mined(result, selection, lines):
-            return mined
+        with explained_errors():
+            lines = read_baskets(result, BasketRequest.of(None, {}), with_customer=True)
+            if mined := if_as_mined(result, selection, lines):
+                return mined
         reason = "The source has changed since it was mined. Mine it again."
     except SqlRulesError as error:
+        if result.session.in_callers_transaction:
+            result.session.run(snippet("SELECT 1"))  # fails if the attempt has aborted it, which the caller must hear
         reason = str(error)
     result.session.note(f"Themes and the comparison with chance need the baskets that were mined. {reason}")
     return None

@@ -3,6 +3,7 @@
 A page is passed on, so it names columns and thresholds. Queries, folders and literals appear only with `verbatim`.
 """
 
+import re
 from dataclasses import fields
 from pathlib import PureWindowsPath
 from typing import Any
@@ -18,6 +19,8 @@ from sqlrules.store.stored import OpenResult
 
 _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
 _NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across", "customer")
+_MAY_BE_EXPRESSIONS = ("segment", "across")
+_LITERAL_OR_COMMENT = re.compile(r"'|\$\w*\$|\b\d|--|/\*")
 _FIELDS = {option.name: option for option in fields(Options)}
 
 
@@ -28,6 +31,11 @@ def source_name(source: str, verbatim: bool) -> str:
         return source
     # A Windows path ends a folder at either slash, so this serves a result from any system.
     return "a query" if user_sql.is_query(source) else PureWindowsPath(source).name
+
+
+def segment_name(segment: str | None, verbatim: bool) -> str | None:
+    """What to call a segment in a sentence."""
+    return "segment" if segment and not verbatim and _LITERAL_OR_COMMENT.search(segment) else segment
 
 
 def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
@@ -63,9 +71,9 @@ def _as_written(value: Any) -> str:
 
 
 def _without_literals(name: str, value: Any, result: OpenResult) -> str:
-    if name in ("where", "filter"):
+    if name in ("where", "filter") or (name in _MAY_BE_EXPRESSIONS and _LITERAL_OR_COMMENT.search(value)):
         # In Spark's SQL, "double quotes" hold text, not a column's name. A blanked source may have been Spark's.
-        may_be_spark = name == "where" and result.stored.run.source in ("<Spark DataFrame>", "")
+        may_be_spark = name != "filter" and result.stored.run.source in ("<Spark DataFrame>", "")
         return _on_columns(value, "spark" if may_be_spark else "duckdb")
     if name in (*ITEM_LISTS, "columns"):  # one-hot columns are items too
         return counted(len(value), "columns" if name == "columns" else "items")

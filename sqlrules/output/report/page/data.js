@@ -1,7 +1,8 @@
 // The segments, products, themes and rules that contents.py has put into the page.
 
 const FEW_BASKETS = 5;
-const CLEARLY_ABOVE_CHANCE = 1.1;
+const LEAST_ADJUSTED_LIFT = 1.1;
+const LEAST_EVIDENCE = 2; // two standard deviations
 
 async function unpack(base64) {
   const characters = atob(base64);
@@ -97,8 +98,8 @@ class Rule {
   // Why a reader should not act on it, if there is a reason.
   get doubt() {
     if (this.count < FEW_BASKETS) return "too few baskets to tell";
-    if (this.adjustedLift < 1 / CLEARLY_ABOVE_CHANCE) return "below chance";
-    return this.adjustedLift < CLEARLY_ABOVE_CHANCE ? "about what chance gives" : null;
+    if (this.evidence <= -LEAST_EVIDENCE) return "below chance";
+    return this.evidence < LEAST_EVIDENCE || this.adjustedLift < LEAST_ADJUSTED_LIFT ? "could be chance" : null;
   }
 }
 

@@ -91,6 +91,7 @@ function fillOptions(select, options) {
 function start() {
   byId("origin").textContent = originInWords();
   byId("settings").textContent = settingsInWords();
+  byId("score").hidden = !hasScore;
   byId("segment").hidden = !hasSegments;
   const eachSegment = segments.map(({ key, name, baskets }) => [key, `${name} (${counted(baskets, "basket")})`]);
   fillOptions(byId("segment"), [["", `Every ${report.segmentColumn}`], ...eachSegment]);

@@ -49,6 +49,7 @@ const FIGURE_COLUMNS = [
   figureColumn("Baskets", (rule) => whole(rule.count)),
   figureColumn("Lift", (rule) => twoPlaces(rule.lift)),
   hasChance && { title: "Lift by chance", kind: "figure.muted", cell: (rule) => twoPlaces(rule.chanceLift) },
+  hasScore && figureColumn("Score", (rule) => threePlaces(rule.figure("score"))),
   hasRevenue && figureColumn(REVENUE_TITLE, (rule) => money(rule.revenue)),
 ].filter(Boolean);
 

@@ -26,6 +26,7 @@ const between = (separator, parts) => parts.flatMap((part, place) => (place ? [s
 const numberFormat = (options) => new Intl.NumberFormat("en", options).format;
 const whole = numberFormat({ maximumFractionDigits: 0 });
 const twoPlaces = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const threePlaces = numberFormat({ minimumFractionDigits: 3, maximumFractionDigits: 3 });
 const onePlace = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const percentInTenths = numberFormat({ style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const smallPercent = numberFormat({ style: "percent", maximumSignificantDigits: 2 });

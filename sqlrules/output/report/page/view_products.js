@@ -96,12 +96,16 @@ function sideAsBars(wanted, state) {
   const hasNewPartner = (rule, told) => partners(rule).some((product) => !told.has(product));
   const shown = withoutRepeats(aloneFirst, hasNewPartner, RULES_ON_EACH_SIDE);
   const entries = shown.map((rule) => partnerEntry(rule, wanted, state));
+  const toTable = link(
+    "a.onward",
+    { view: "rules", ...wanted },
+    `See ${counted(found.rules.length, "rule")} in a table`,
+  );
   return element(
     `section.${kind}`,
     element("h3", title),
     hint(question),
-    element("ol", entries),
-    link("a.onward", { view: "rules", ...wanted }, `See ${counted(found.rules.length, "rule")} in a table`),
+    element("div", element("ol", entries), toTable),
   );
 }
 

@@ -7,11 +7,12 @@ function rulesView(state) {
   const found = narrowed(state);
   const { shown, more } = firstOf(found.rules, RULES_AT_ONCE, state);
   const nothing = rules.length ? "No rule on this page meets all of that." : NO_RULES;
+  const listing = shown.length ? ruleTable(shown, state) : notice(nothing);
   return {
     title: "Rules",
     statement: found.statement,
     notes: [...partialNotes(), ...revenueNotes()],
-    content: [undoButtons(state), shown.length ? ruleTable(shown, state) : notice(nothing), more],
+    content: state.onPaper ? [more, listing] : [undoButtons(state), listing, more],
     sheet: () => ruleSheet(found.rules),
   };
 }
