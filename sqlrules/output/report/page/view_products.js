@@ -87,14 +87,15 @@ function sideAsTable(wanted, state) {
   return shown.length > 0 && [element("h3", SIDES[wanted.side].title), ruleTable(shown, state), more];
 }
 
-// Each bar brings a new partner. Rules that have the product alone on its side are the easiest to read, and come first.
+// A longer rule mostly owes its strength to a shorter one within it. So no partner is shown twice, and the product
+// shares its side with others only if it never stands there alone.
 function sideAsBars(wanted, state) {
   const { kind, title, question, partners } = SIDES[wanted.side];
   const found = narrowed(wanted);
   if (!found.rules.length) return element("section", element("h3", title), hint("No rule on this page."));
-  const aloneFirst = found.rules.toSorted((one, other) => one[wanted.side].length - other[wanted.side].length);
-  const hasNewPartner = (rule, told) => partners(rule).some((product) => !told.has(product));
-  const shown = withoutRepeats(aloneFirst, hasNewPartner, RULES_ON_EACH_SIDE);
+  const alone = found.rules.filter((rule) => rule[wanted.side].length === 1);
+  const hasNewPartners = (rule, told) => !partners(rule).some((product) => told.has(product));
+  const shown = withoutRepeats(alone.length ? alone : found.rules, hasNewPartners, RULES_ON_EACH_SIDE);
   const entries = shown.map((rule) => partnerEntry(rule, wanted, state));
   const toTable = link(
     "a.onward",
@@ -129,7 +130,7 @@ function commonestPartner(product, itsRules, state) {
   const [rule] = sorted(pairs, withKey(ORDERS, "baskets"));
   if (!rule) return null;
   const partner = productLink(rule.products.find((each) => each !== product));
-  const sentence = prose`Its commonest partner in them is ${partner}, in ${counted(rule.count, "basket")}.`;
+  const sentence = prose`Its commonest partner on this page is ${partner}, in ${counted(rule.count, "basket")}.`;
   return element("p", sentence, segmentTag(rule.segment, state));
 }
 
