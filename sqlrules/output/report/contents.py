@@ -114,7 +114,7 @@ def _add_themes_and_chance(
     contents.report["themes"] = []
     if not selection.items.rows:
         return
-    from sqlrules.output.report.against_chance import PageAgainstChance  # Numba is slow to load
+    from sqlrules.output.report.against_chance import PageAgainstChance  # NumPy is slow to import
 
     against_chance = PageAgainstChance(result, selection, mined)
     if "expected_count" not in result.own_columns:

@@ -32,12 +32,12 @@ function sorted(some, order) {
   return places.map((place) => some[place]);
 }
 
-// Of rules in order, those that tell of something new. `isNew` is given a rule, and the products told of so far.
-function withoutRepeats(some, isNew, most) {
+// Of rules in order, those that are about none of the products in an earlier one. `about` gives a rule's products.
+function withoutRepeats(some, about, most) {
   const [kept, told] = [[], new Set()];
   for (const rule of some) {
     if (kept.length === most) break;
-    if (!isNew(rule, told)) continue;
+    if (about(rule).some((product) => told.has(product))) continue;
     kept.push(rule);
     for (const product of rule.products) told.add(product);
   }

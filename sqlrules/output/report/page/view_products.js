@@ -94,8 +94,7 @@ function sideAsBars(wanted, state) {
   const found = narrowed(wanted);
   if (!found.rules.length) return element("section", element("h3", title), hint("No rule on this page."));
   const alone = found.rules.filter((rule) => rule[wanted.side].length === 1);
-  const hasNewPartners = (rule, told) => !partners(rule).some((product) => told.has(product));
-  const shown = withoutRepeats(alone.length ? alone : found.rules, hasNewPartners, RULES_ON_EACH_SIDE);
+  const shown = withoutRepeats(alone.length ? alone : found.rules, partners, RULES_ON_EACH_SIDE);
   const entries = shown.map((rule) => partnerEntry(rule, wanted, state));
   const toTable = link(
     "a.onward",

@@ -6,8 +6,9 @@ function ruleView(state) {
   const everywhere = rules
     .filter(({ id }) => id === state.rule)
     .sort((one, other) => other.segment.baskets - one.segment.baskets);
-  if (!everywhere.length)
+  if (!everywhere.length) {
     return { title: "Rule", statement: "This rule is not on this page.", content: [], sheet: () => ruleSheet([]) };
+  }
   const segment = chosenSegment(state) ?? withKey(segments, state.of) ?? everywhere[0].segment;
   const rule = everywhere.find((each) => each.segment === segment);
   const { antecedent, consequent, id } = everywhere[0];

@@ -10,13 +10,14 @@ function themesView(state) {
   const found = inOrder(themes.filter((theme) => !segment || theme.segment === segment));
   if (!found.length) return storiesView(state);
   const { shown, more } = firstOf(found, THEMES_AT_ONCE, state);
+  const groups = `${counted(found.length, "group")} of products that sell together beyond chance`;
   const order = hasRevenue ? "by revenue" : "the clearest first";
   const revenueMeaning =
     "Revenue is what a theme's products sold for in the baskets that hold two or more of them. " +
     "It adds up across themes.";
   return {
     title: "Themes",
-    statement: `${counted(found.length, "group")} of products that sell together beyond chance${segmentInWords(segment)}, ${order}.`,
+    statement: `${groups}${segmentInWords(segment)}, ${order}.`,
     notes: hasRevenue ? [revenueMeaning, otherBasketsInWords].filter(Boolean) : [],
     content: [themeCards(shown, state), more],
     sheet: () => themeSheet(found),
@@ -92,17 +93,13 @@ function storiesView(state) {
   const haveOneConsequent = all.every(({ consequent }) => consequent.every((each) => each === all[0].consequent[0]));
   const about = (rule) => (haveOneConsequent ? rule.antecedent : rule.products);
   const sound = all.filter((rule) => !rule.doubt);
-  const stories = withoutRepeats(
-    sound.length ? sound : all,
-    (rule, told) => !about(rule).some((product) => told.has(product)),
-    STORIES,
-  );
+  const stories = withoutRepeats(sound.length ? sound : all, about, STORIES);
   const why = report.themes
     ? `no products sell together clearly beyond chance${report.isFiltered ? " in the rules that were kept" : ""}`
     : "the baskets that were mined were not at hand when this page was made";
   return {
     title: "The clearest rules",
-    statement: `${counted(stories.length, "rule")}${segmentInWords(chosenSegment(state))}, each about other products.`,
+    statement: `${counted(stories.length, "rule")}${segmentInWords(chosenSegment(state))}, without repeats.`,
     notes: [`There are no themes, as ${why}.`, ...revenueNotes()],
     content: stories.length ? ruleTable(stories, state) : notice(NO_RULES),
     sheet: () => ruleSheet(stories),
