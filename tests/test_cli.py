@@ -70,6 +70,21 @@ def test_exit_status(run, arguments, status, message):
     assert (found.exit_code, found.stdout, message in found.stderr) == (status, "", True)
 
 
+def test_several_item_columns_of_a_file_without_a_header(run, tmp_path):
+    (file := tmp_path / "log.csv").write_text("1,hat,seen\n1,cap,bought\n2,hat,seen\n2,cap,bought\n")
+    found = run("mine", str(file), "--no-header", "--basket", "1", "--item", "2", "--item", "3")
+    assert "hat/seen" in found.stdout
+
+
+def test_a_small_csv_imports_no_heavy_library(tmp_path):
+    (tmp_path / "sales.csv").write_text("basket,item\n1,a\n1,b\n")
+    program = (
+        "import sys, sqlrules; sqlrules.mine(':memory:', 'sales.csv', basket='basket', item='item');"
+        "print({'chardet', 'numpy', 'pyarrow'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "set()\n"
+
+
 def test_help_imports_no_heavy_library():
     program = "import sys, sqlrules.cli; print({'duckdb', 'sqlglot', 'numpy', 'pyarrow', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

@@ -3,11 +3,12 @@
 -- name: first_values
 -- Enough of a key column to see whether it holds dates.
 --   $cells, $column  a file's table, and one of its columns
-SELECT $column FROM $cells WHERE $column IS NOT NULL LIMIT 1000;
+SELECT $column FROM $cells AS cells WHERE $column IS NOT NULL LIMIT 1000;
 
 -- name: readings
 -- Each distinct value of a column of text, read in every way that might fit, or NULL where one does not:
--- as a number with a decimal point or comma, a date with the day or month first, a time of day, or true/false.
+-- as a number with a decimal point or comma, a date with the day or month first, a spreadsheet's or a database's
+-- number of a day, a time of day, or true/false.
 --   $cells, $column                         a file's table, and one of its columns
 --   $number                                 a pattern for a number with a decimal point
 --   $day_first, $month_first, $month_names  lists of formats for strptime
@@ -49,37 +50,57 @@ SELECT
     coalesce(moment, try_strptime(slashed, $day_first)) AS dmy,
     -- Nobody writes the month first with points.
     coalesce(moment, CASE WHEN NOT regexp_matches(text, '^\d+\.') THEN try_strptime(slashed, $month_first) END) AS mdy,
+    CASE
+        WHEN regexp_full_match(text, '[2-7]\d{4}([.,]\d+)?')
+            THEN TIMESTAMP '1899-12-30' + to_seconds(round(CAST(replace(text, ',', '.') AS DOUBLE) * 86400))
+        WHEN regexp_full_match(text, '\d{8}') THEN try_strptime(text, '%Y%m%d')
+    END AS day_number,
     CASE WHEN regexp_full_match(text, '\d\d?:\d\d(:\d\d(\.\d+)?)?( [AaPp][Mm])?')
         THEN coalesce(CAST(try_strptime(text, ['%I:%M %p', '%I:%M:%S %p']) AS TIME), TRY_CAST(text AS TIME))
     END AS clock,
     CASE lower(text) WHEN 'true' THEN true WHEN 'false' THEN false END AS flag
 FROM prepared;
 
--- name: tally
--- How many distinct values a column has, one of its marks for "missing", and how many values each reading fits.
+-- name: verdict
+-- How well the best reading does: its narrowest type, whether it fits most values, one that it does not fit, one that its
+-- rival reads otherwise, and a mark for "missing". Numbers without a fraction are whole, and midnights are dates.
+--   $readings      from `readings`
+--   $best, $rival  two of its columns, which fit equally many values; they may be the same
+--   $has_point     whether 1.234 is surely no thousand
+SELECT
+    CASE any_value(typeof($best)) FILTER ($best IS NOT NULL)
+        WHEN 'VARCHAR' THEN if(bool_and(regexp_full_match(CAST($best AS VARCHAR), '-?\d+')), 'BIGINT', 'DOUBLE')
+        WHEN 'TIMESTAMP' THEN if(bool_and(ends_with(CAST($best AS VARCHAR), ' 00:00:00')), 'DATE', 'TIMESTAMP')
+        WHEN 'TIME' THEN 'TIME'
+        WHEN 'BOOLEAN' THEN 'BOOLEAN'
+    END,
+    2 * count($best) >= count(*) FILTER (NOT missing) AND count($best) > 0,
+    min(text) FILTER ($best IS NULL AND NOT missing),
+    min(text) FILTER ($best <> $rival AND (contains(text, ',') OR NOT $has_point)),
+    min(text) FILTER (missing)
+FROM $readings;
+
+-- name: item_spellings
+-- Each value of a wide file's column as a frame would give it: 1.50 is 1.5. Codes such as 1-2-03 and 1:18 stay.
 --   $readings  from `readings`
---   $counts    a count of each reading
-SELECT count(*) FILTER (NOT missing), min(text) FILTER (missing), $counts FROM $readings;
-
--- name: stray_value
--- A value that does not fit the reading which fits most.
---   $readings, $reading  from `readings`, and one of its columns
-SELECT min(text) FROM $readings WHERE $reading IS NULL AND NOT missing;
-
--- name: ambiguous_value
--- A value on which two readings disagree, though both fit the whole column.
---   $readings, $one, $other  from `readings`, and two of its columns
-SELECT text FROM $readings WHERE $one <> $other ORDER BY contains(text, ',') DESC, text ASC LIMIT 1;
-
--- name: all_whole
--- Whether no number has a fraction.
---   $readings, $reading  from `readings`, and one of its columns of numbers
-SELECT bool_and(regexp_full_match($reading, '-?\d+')) FROM $readings;
-
--- name: all_midnight
--- Whether no date has a time of day.
---   $readings, $reading  from `readings`, and one of its columns of dates
-SELECT bool_and($reading = date_trunc('day', $reading)) FROM $readings;
+--   $best      the name of the reading to take where two disagree, or NULL for neither
+SELECT
+    text,
+    CASE
+        WHEN regexp_full_match(text, '\d\d?([-.]\d\d?[-.]|:)\d\d') THEN text
+        WHEN $best = 'day_number' AND day_number IS NOT NULL THEN replace(CAST(day_number AS VARCHAR), ' 00:00:00', '')
+        WHEN regexp_full_match(number, '-?\d+') THEN number
+        WHEN number IS NOT NULL THEN regexp_replace(CAST(CAST(number AS DOUBLE) + 0 AS VARCHAR), '\.0$$', '')
+        WHEN moment IS NOT NULL THEN regexp_replace(CAST(moment AS VARCHAR), ' 00:00:00$$', '')
+        ELSE coalesce(CAST(clock AS VARCHAR), CAST(flag AS VARCHAR), text)
+    END AS item
+FROM (
+    SELECT
+        *,
+        if(point <> comma, CASE $best WHEN 'point' THEN point WHEN 'comma' THEN comma END, coalesce(point, comma)) AS number,
+        if(dmy <> mdy, CASE $best WHEN 'dmy' THEN dmy WHEN 'mdy' THEN mdy END, coalesce(dmy, mdy)) AS moment
+    FROM $readings
+);
 
 -- name: cast_suffices
 -- Whether a plain cast reads every value as the chosen reading does.
@@ -96,6 +117,5 @@ SELECT bool_and(TRY_CAST(text AS $type) IS NOT DISTINCT FROM CAST($reading AS $t
 -- name: typed
 -- A file's table, with types.
 --   $cells    the table of text
---   $typed    the columns that get a type
---   $written  the text of any keys among them, under new names
-SELECT * REPLACE ($typed), $written FROM $cells AS cells;
+--   $columns  its columns, some with a type; and other spellings of some, under new names
+SELECT $columns FROM $cells AS cells;

@@ -60,4 +60,4 @@ END;
 -- name: unnested
 -- A line for each item. An empty basket keeps one line, to count towards N; so does a row that will be skipped.
 --   $basket, $items  a row's key, and the list of its items
-unnest(list_transform([CASE WHEN $basket IS NOT NULL THEN $items[:] END], lambda l: if(len(l) > 0, l, [NULL]))[1]);
+unnest(list_transform([CASE WHEN $basket IS NOT NULL THEN ($items)[:] END], lambda l: if(len(l) > 0, l, [NULL]))[1]);

@@ -5,6 +5,7 @@ so that no such text can reach outside its place.
 """
 
 import re
+from functools import lru_cache
 
 import duckdb
 import sqlglot
@@ -51,10 +52,39 @@ def condition(session: Session, option: str, code: str, relation: Table) -> Sql:
 
 def is_repeatable(code: str) -> bool:
     """Whether an expression is sure to give the same value each time that it meets a row."""
-    try:
-        return all(isinstance(node, _PLAIN_NODES) for node in sqlglot.parse_one(code, read="duckdb").walk())
-    except sqlglot.errors.SqlglotError:
-        return False
+    tree = _parsed(code)
+    return tree is not None and all(isinstance(node, _PLAIN_NODES) for node in tree.walk())
+
+
+def is_formula(code: str) -> bool:
+    """Whether text, if no column is called so, is SQL rather than a mistyped name.
+
+    >>> is_formula("hour(Time) < 12"), is_formula("Store Name"), is_formula("2")
+    (True, False, False)
+    """
+    return not code.isidentifier() and not isinstance(_parsed(code), exp.Column | exp.Alias | exp.Literal | None)
+
+
+def names_in(codes: list[str]) -> list[str] | None:
+    """The names in some expressions, or None if they could read any column."""
+    trees = [tree for tree in map(_parsed, codes) if tree]
+    if len(trees) < len(codes) or any(tree.find(exp.Columns, exp.Star, exp.PositionalColumn) for tree in trees):
+        return None
+    return [name.name for tree in trees for name in tree.find_all(exp.Identifier)]
+
+
+def compared_with_dates(codes: list[str]) -> list[str]:
+    """The columns that some expressions set directly against a date.
+
+    >>> compared_with_dates(["day >= '2024-03-06' AND qty > 2"])
+    ['day']
+    """
+    return [
+        column.name
+        for tree in filter(None, map(_parsed, codes))
+        for column in tree.find_all(exp.Column)
+        if isinstance(column.parent, exp.Predicate) and re.search(r"'\d{4}-\d\d?-\d", column.parent.sql())
+    ]
 
 
 def columns_in(code: str, dialect: str = "duckdb") -> list[str]:
@@ -99,6 +129,14 @@ def name_parts(name: str) -> list[str]:
         return [name]
     parts = re.findall(_NAME_PART, name)
     return [part[1:-1].replace('""', '"') if part.startswith('"') else part for part in parts]
+
+
+@lru_cache(maxsize=64)
+def _parsed(code: str) -> exp.Expr | None:
+    try:
+        return sqlglot.parse_one(code, read="duckdb")
+    except sqlglot.errors.SqlglotError:
+        return None
 
 
 def _without_semicolons(code: str) -> str:

@@ -1,10 +1,11 @@
-"""Columns in Arrow types that DuckDB reads rightly.
+"""Any library's column as Arrow, in a type that DuckDB reads rightly.
 
 It takes a pandas period for a number, refuses some numbers, and on a dictionary of anything but plain values may fail
 in a way that invalidates the whole database.
 """
 
 import sys
+from datetime import date, datetime, time
 from typing import Any
 
 import pyarrow as pa
@@ -14,20 +15,34 @@ from sqlrules.errors import require
 
 _PANDAS_RANGES = ("pandas.interval", "pandas.period")
 _MOST_DIGITS = 38
+_MISSING = ("None", "nan", "NaT", "<NA>")
 
 
-def array_of(values: Any, kind: pa.DataType | None = None) -> pa.Array | pa.ChunkedArray:
-    """Python values or a pandas column. Intervals and periods become the text that pandas shows."""
+def is_a(value: object, module: str, *names: str) -> bool:
+    """A library that was never imported has made no value."""
+    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in names))
+
+
+def to_arrow(column: Any) -> tuple[pa.Array | pa.ChunkedArray, bool]:
+    """The column, and whether it mixes types. Values without one type in Arrow become text, equal ones the same."""
+    if is_a(column, "polars", "Series"):
+        is_foreign = str(column.dtype) in ("Object", "Int128", "UInt128")
+        column = column.to_list() if is_foreign else with_pandas_types(column.to_frame().to_arrow())[0]
+    elif is_a(getattr(column, "dtype", None), "pandas", "SparseDtype"):
+        column = column.sparse.to_dense()
+    elif is_a(column, "scipy.sparse", "spmatrix"):
+        column = column.toarray().ravel()
+    if isinstance(column, pa.ChunkedArray):
+        return READABLE.of_column(column), False
+    kinds = set(map(type, column)) if str(getattr(column, "dtype", "object")) == "object" else set()
+    if date in kinds and any(issubclass(kind, datetime) for kind in kinds):
+        # Among moments, a date is its midnight. Arrow would go by the first value, and may cut off the times.
+        column = [datetime.combine(each, time()) if type(each) is date else each for each in column]
     try:
-        return READABLE.of_column(pa.array(values, kind, from_pandas=True))
-    except pa.ArrowException:
-        pandas = sys.modules.get("pandas")
-        if not pandas:
-            raise
-        cells = pandas.Series(list(values), dtype=object)
-        if not all(isinstance(cell, pandas.Interval | pandas.Period) for cell in cells.dropna()):
-            raise
-        return _as_text(cells)
+        return READABLE.of_column(pa.array(column, from_pandas=True)), False
+    except (pa.ArrowException, OverflowError, TypeError, ValueError):
+        texts = {each: str(each) for each in column if isinstance(each, str) or str(each) not in _MISSING}
+        return pa.array(map(texts.get, column), pa.large_string()), len(set(map(type, texts))) > 1
 
 
 def with_pandas_types(table: pa.Table) -> pa.Table:
@@ -59,17 +74,13 @@ def _to_readable(array: pa.Array) -> pa.Array:
         runs = pa.RunEndEncodedArray.from_arrays(array.run_ends, pa.array(range(len(array.values)), pa.int64()))
         return READABLE.of_column(array.values).take(compute.run_end_decode(runs.slice(array.offset, len(array))))
     if isinstance(kind, pa.BaseExtensionType):
-        if kind.extension_name in _PANDAS_RANGES:
-            return _as_text(kind.to_pandas_dtype().__from_arrow__(array))
-        return array.storage
+        if kind.extension_name not in _PANDAS_RANGES:
+            return array.storage
+        codes, distinct = kind.to_pandas_dtype().__from_arrow__(array).factorize()
+        return pa.array(map(str, distinct), pa.large_string()).take(pa.array(codes, mask=codes < 0))
     if pa.types.is_float16(kind):
         return array.cast(pa.float32())
     return array.cast(pa.decimal128(kind.precision, kind.scale) if kind.precision <= _MOST_DIGITS else pa.string())
-
-
-def _as_text(values: Any) -> pa.Array:
-    codes, distinct = values.factorize()
-    return pa.array(map(str, distinct), pa.large_string()).take(pa.array(codes, mask=codes < 0))
 
 
 READABLE = Conversion(_is_unreadable, _to_readable)

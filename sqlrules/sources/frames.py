@@ -1,145 +1,123 @@
-"""Frames, Arrow data and DuckDB relations. Only the columns that a job reads are handed to DuckDB."""
+"""Frames, matrices, records, Arrow data and DuckDB relations. Only the columns that a job reads are touched."""
 
 import sys
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
 from typing import Any
 
 import duckdb
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from sqlrules.db.catalog import fold
 from sqlrules.db.render import identifier, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.sources.arrow_columns import READABLE, array_of, with_pandas_types
-from sqlrules.sources.source import MARKED, POSITION, Source, among
+from sqlrules.sources.arrow_columns import is_a, to_arrow, with_pandas_types
+from sqlrules.sources.source import ITEMS, POSITION, Source, among
 from sqlrules.sources.wanted import WantedColumns
 
-ARROW_ERRORS = (pa.ArrowException, OverflowError, TypeError, ValueError)
+NamedColumns = list[tuple[str, Any]]
 
 
-@dataclass(frozen=True)
-class _Frame:
-    description: str
-    rows: int
-    columns: list[tuple[str, Any]]
-    to_arrow: Callable[[str, Any], pa.Array | pa.ChunkedArray]
-    marked_rows: Callable[[Any], NDArray[Any] | None]  # of a one-hot column, or None if it is not of flags or numbers
+class Records(list[Any]):
+    """The dicts of an iterable."""
 
 
 def is_frame(source: object) -> bool:
-    if _is(source, "pandas", "DataFrame") or _is(source, "polars", "LazyFrame"):
-        return True
-    is_column = (
-        _is(source, "pandas", "Series") or _is(source, "polars", "Series") or isinstance(source, pa.ChunkedArray)
-    )
-    return hasattr(source, "__arrow_c_stream__") and not is_column
+    if is_a(source, "pandas", "Series") or is_a(source, "polars", "Series") or isinstance(source, pa.ChunkedArray):
+        return False
+    is_lazy = is_a(source, "polars", "LazyFrame") or is_a(source, "pyarrow.dataset", "Dataset")
+    return is_lazy or isinstance(source, Records) or is_matrix(source) or hasattr(source, "__arrow_c_stream__")
 
 
-def open_relation(session: Session, relation: duckdb.DuckDBPyRelation, wanted: WantedColumns) -> Source:
-    try:
-        table = session.register("relation", relation)
-    except duckdb.InvalidInputException:  # it belongs to another connection, which must run it
-        used = [duckdb.SQLExpression(text(identifier(name))) for name in wanted.used(relation.columns)]
-        return replace(open_frame(session, relation.select(*used).to_arrow_table(), wanted), description="<relation>")
-    return Source(table, session.columns(table), "<relation>", repeatable=False)
+def is_matrix(source: Any) -> bool:
+    is_array = isinstance(source, np.ndarray) or is_a(source, "scipy.sparse", "sparray", "spmatrix")
+    return is_array and source.ndim == 2 and source.dtype.kind in "biuf"
 
 
 def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
-    frame = _from_pandas(session, source, wanted) if _is(source, "pandas", "DataFrame") else _from_arrow(source)
-    names = [name for name, _ in frame.columns]
-    if not names:
+    try:
+        description, columns = _columns(source, wanted)
+    except Exception as error:  # a lazy frame or a stream runs the user's own code, with its library's errors
+        raise SqlRulesError(f"Cannot read the {type(source).__name__}: {error}") from error
+    if not columns:
         raise SqlRulesError("The frame has no columns.")
-    marked = _marked_items(frame, names, wanted) if wanted.options.shape == "onehot" else None
-    if marked is not None:  # the first item column stays, to be told from a key
-        used = {*wanted.apart_from_items(names), wanted.item_columns(names)[0]}
-    else:
-        used = set(wanted.used(names) if wanted.options.item or wanted.across_columns else names)
-    columns = [(name, column) for name, column in frame.columns if name in used]
-    if twice := [name for name, count in Counter(fold(name) for name, _ in columns).items() if count > 1]:
+    names, rows = [name for name, _ in columns], source.shape[0] if is_matrix(source) else len(columns[0][1])
+    arrays = {} if wanted.options.basket else {POSITION: np.arange(1, rows + 1)}
+    used = set(wanted.used(names))
+    if wanted.options.shape == "onehot" and (marked := _marked_items(columns, rows, wanted)) is not None:
+        # The first item column stays, to be told from a key.
+        arrays[ITEMS], used = marked, {*wanted.apart_from_items(names), wanted.item_columns(names)[0]}
+    if twice := [name for name, count in Counter(fold(name) for name in names if name in used).items() if count > 1]:
         raise SqlRulesError(f"The frame has more than one column named {listing(twice)}. Rename them.")
-    arrays = {name: frame.to_arrow(name, column) for name, column in columns}
-    if marked is not None:
-        arrays[MARKED] = marked
-    if not wanted.options.basket:
-        arrays[POSITION] = np.arange(1, frame.rows + 1)
+    arrays |= {name: _converted(session, name, column) for name, column in columns if name in used}
     table = session.register("frame", pa.table(arrays))
-    return Source(table, session.columns(table), frame.description, repeatable=True)
+    return Source(table, session.columns(table), description, repeatable=True)
 
 
-def _marked_items(frame: _Frame, names: list[str], wanted: WantedColumns) -> pa.Array | None:
-    """Each one-hot row's items. Most cells are empty, and NumPy passes over those far faster than SQL."""
-    if len(among(names, wanted.options.columns)) < len(wanted.options.columns):
+def _columns(source: Any, wanted: WantedColumns) -> tuple[str, NamedColumns]:
+    """What the source is, and its columns. Of one that is yet to be computed, only those that are used."""
+    if is_a(source, "pandas", "DataFrame"):
+        # After a groupby or a pivot, the key is in the index.
+        in_index = wanted.apart_from_items([str(name) for name in (*source.index.names, *source.columns)])
+        levels = [name for name in source.index.names if name is not None and name not in source.columns]
+        index = [(name, source.index.get_level_values(name).to_series()) for name in levels if str(name) in in_index]
+        return "<pandas frame>", [(str(name), column) for name, column in (*index, *source.items())]
+    if is_a(source, "polars", "DataFrame", "LazyFrame"):
+        used = sys.modules["polars"].selectors.by_name(wanted.used(source.collect_schema().names()))
+        return "<Polars frame>", [(column.name, column) for column in source.lazy().select(used).collect()]
+    if is_matrix(source):
+        as_rows = np.asarray if isinstance(source, np.ndarray) else sys.modules["scipy.sparse"].csr_matrix
+        return "<matrix>", [(str(place), column) for place, column in enumerate(as_rows(source.T))]
+    if isinstance(source, Records):
+        if not all(isinstance(record, Mapping) for record in source):
+            raise TypeError("it mixes dicts with other values. Give only records, or only baskets.")
+        keys = {str(key): key for record in source for key in record}
+        return "<iterable>", [(name, [each.get(keys[name]) for each in source]) for name in wanted.used(list(keys))]
+    description = "<relation>" if isinstance(source, duckdb.DuckDBPyRelation) else "<Arrow table>"
+    if isinstance(source, duckdb.DuckDBPyRelation):
+        source = source.select(*(duckdb.SQLExpression(text(identifier(name))) for name in wanted.used(source.columns)))
+    elif is_a(source, "pyarrow.dataset", "Dataset"):
+        source = source.to_table(columns=wanted.used(source.schema.names))
+    table = with_pandas_types(pa.table(source))
+    return description, list(zip(table.column_names, table.columns, strict=True))
+
+
+def _converted(session: Session, name: str, column: Any) -> pa.Array | pa.ChunkedArray:
+    try:
+        array, mixed = to_arrow(column)
+    except (pa.ArrowException, TypeError) as error:
+        raise SqlRulesError(f"The lists in column {name!r} must hold values of one type: {error}") from error
+    if mixed:
+        session.note(f"The column {name!r} mixes types, and was read as text.")
+    return array
+
+
+def _marked_items(columns: NamedColumns, rows: int, wanted: WantedColumns) -> pa.Array | None:
+    """Each one-hot row's items, if all are flags or numbers. NumPy passes over empty cells far faster than SQL."""
+    names = [name for name, _ in columns]
+    item_columns = set(wanted.item_columns(names))
+    try:
+        marked = [(name, _marked_rows(column)) for name, column in columns if name in item_columns]
+    except (TypeError, ValueError):
         return None
-    item_columns, items, rows = set(wanted.item_columns(names)), [], []
-    for name, column in frame.columns:
-        if name in item_columns:
-            if (marked := frame.marked_rows(column)) is None:
-                return None
-            items.append(name)
-            rows.append(marked)
-    if not rows:
+    if not marked or len(among(names, wanted.options.columns)) < len(wanted.options.columns):
         return None
-    row = np.concatenate(rows).astype(np.int64)
-    codes = np.repeat(np.arange(len(items), dtype=np.int32), [len(each) for each in rows])[row.argsort(kind="stable")]
-    ends = np.concatenate([[0], np.bincount(row, minlength=frame.rows).cumsum()])
+    items, rows_of_item = zip(*marked, strict=True)
+    row = np.concatenate(rows_of_item).astype(np.int64)
+    codes = np.repeat(np.arange(len(items), dtype=np.int32), list(map(len, rows_of_item)))[row.argsort(kind="stable")]
+    ends = np.concatenate([[0], np.bincount(row, minlength=rows).cumsum()])
     return pa.LargeListArray.from_arrays(ends, pa.array(items, pa.large_string()).take(codes))
 
 
-def _from_arrow(source: Any) -> _Frame:
-    polars = _is(source, "polars", "DataFrame") or _is(source, "polars", "LazyFrame")
-    try:
-        table = source.lazy().collect().to_arrow() if polars else pa.table(source)
-    except Exception as error:  # a lazy frame or a stream runs the user's own code, with its library's errors
-        raise SqlRulesError(f"Cannot read the {type(source).__name__}: {error}") from error
-    table = with_pandas_types(table)
-    columns = list(zip(table.column_names, table.columns, strict=True))
-    description = "<Polars frame>" if polars else "<Arrow table>"
-    return _Frame(description, table.num_rows, columns, lambda _, column: READABLE.of_column(column), _marked_in_arrow)
-
-
-def _marked_in_arrow(column: pa.ChunkedArray) -> NDArray[Any] | None:
-    if pa.types.is_integer(column.type) or column.type in (pa.float32(), pa.float64()):
-        column = pc.greater(column, pa.scalar(0, column.type))
-    return np.asarray(pc.indices_nonzero(column.combine_chunks())) if column.type == pa.bool_() else None
-
-
-def _from_pandas(session: Session, frame: Any, wanted: WantedColumns) -> _Frame:
-    def to_arrow(name: str, column: Any) -> pa.Array | pa.ChunkedArray:
-        column = column.sparse.to_dense() if _is(column.dtype, "pandas", "SparseDtype") else column
-        try:
-            return array_of(column)
-        except ARROW_ERRORS as error:
-            values = column.astype(object)
-            if any(isinstance(value, list | tuple | set | np.ndarray) for value in values):
-                raise SqlRulesError(f"The lists in column {name!r} must hold values of one type: {error}") from error
-            session.note(f"The column {name!r} mixes types, and was read as text.")
-            return pa.array(values.map(str).where(values.notna(), None), pa.string(), from_pandas=True)
-
-    # After a groupby or a pivot, the key is in the index.
-    in_index = wanted.apart_from_items([str(name) for name in (*frame.index.names, *frame.columns)])
-    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    index = [(str(name), frame.index.get_level_values(name).to_series()) for name in levels if str(name) in in_index]
-    columns = [*index, *((str(name), column) for name, column in frame.items())]
-    return _Frame("<pandas frame>", len(frame), columns, to_arrow, _marked_in_pandas)
-
-
-def _marked_in_pandas(column: Any) -> NDArray[Any] | None:
-    if column.dtype.kind not in "biuf":
-        return None
-    if _is(column.dtype, "pandas", "SparseDtype"):
-        sparse = column.array
-        if not (sys.modules["pandas"].notna(sparse.fill_value) and sparse.fill_value > 0):
-            return np.asarray(sparse.sp_index.indices[sparse.sp_values > 0])
-    values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.to_numpy(float, na_value=0)
-    return np.flatnonzero(values if values.dtype == bool else values > 0)
-
-
-def _is(value: object, module: str, name: str) -> bool:
-    """A library that was never imported has made no value."""
-    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+def _marked_rows(column: Any) -> NDArray[Any]:
+    if is_a(column, "scipy.sparse", "spmatrix"):
+        return np.asarray(column.indices[column.data > 0])
+    if is_a(getattr(column, "dtype", None), "pandas", "SparseDtype") and column.array.fill_value == 0:
+        return np.asarray(column.array.sp_index.indices[column.array.sp_values > 0])
+    values = np.asarray(column)
+    if values.ndim > 1 or values.dtype.kind not in "biufO":
+        raise TypeError(values.dtype)
+    return np.flatnonzero(values if values.dtype == bool else values.astype(float) > 0)

@@ -63,24 +63,17 @@ def read_lines(
         for level in (opened.column("levels", name) for name in options.levels)
     }
     ancestors = hierarchy.ancestor_columns(levels)
-    named = {option: opened.column(option, name) for option, name in columns.items() if name}
-    of_basket = {"customer": named.pop("customer").exact} if "customer" in named else {}
-    carried = {
-        **of_basket,
-        **{option: types.exact(*shaped.per_item(option, each.sql, each.type)) for option, each in named.items()},
-        **{
-            option: types.exact(*shaped.expression(session, option, code))
-            for option, code in expressions.items()
-            if code
-        },
-        **ancestors,
-    }
+    named = {option: shaped.value(session, option, name, wanted) for option, name in columns.items() if name}
+    of_basket = {"customer": named.pop("customer")} if "customer" in named else {}
+    of_item = {option: shaped.per_item(option, *each) for option, each in named.items()}
+    computed = {option: shaped.expression(session, option, code) for option, code in expressions.items() if code}
+    carried = {option: types.exact(*each) for option, each in (of_basket | of_item | computed).items()} | ancestors
     if subsets:
         carried = {"by": snippet("false"), **carried, "subsets": _subsets_of_row(session, opened, subsets)}
     query = SQL.query(
         "rows",
         source=opened.table,
-        segment=opened.column("segment", options.segment).exact if options.segment else None,
+        segment=types.exact(*shaped.value(session, "segment", options.segment, wanted)) if options.segment else None,
         basket=shaped.basket,
         item=(item_text if levels else types.exact)(shaped.item, shaped.item_type),
         weight=weights.column(opened, options),
@@ -88,7 +81,7 @@ def read_lines(
         where=shapes.where(session, opened, options),
     )
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
-    repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code))
+    repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code(opened.names)))
     rows = session.view(query) if repeatable else session.table(query)
     rows = session.view(SQL.query("in_subsets", rows=rows)) if subsets else rows
 

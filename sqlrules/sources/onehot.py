@@ -5,7 +5,7 @@ from sqlrules.db.render import Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options import SourceOptions
-from sqlrules.sources.source import MARKED, Source, SourceColumn
+from sqlrules.sources.source import ITEMS, Source, SourceColumn
 
 SQL = SqlFile("sources/shapes")
 
@@ -20,8 +20,8 @@ def items(session: Session, source: Source, columns: list[SourceColumn], options
     """The list of a row's items."""
     if columns and not options.columns and not options.basket:
         _refuse_key(session, source, columns[0])
-    if MARKED in source.columns:
-        return identifier(MARKED)
+    if ITEMS in source.columns:
+        return identifier(ITEMS)
     texts = [column for column in columns if types.plain(column.type).id == "varchar"]
     others = [column for column in columns if types.plain(column.type).id != "varchar"]
     marks = [build.array(map(_mark, others))] if others else []

@@ -1,7 +1,9 @@
 """Telling what kind of source a user gave, and opening it."""
 
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import duckdb
@@ -13,11 +15,13 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
 from sqlrules.sources.files import paths
+from sqlrules.sources.files.formats import kind_of
 from sqlrules.sources.query_files import files_behind
 from sqlrules.sources.source import Source
 from sqlrules.sources.wanted import WantedColumns
 
-_FILE_OPTIONS = ("delimiter", "encoding", "sheet", "decimal", "date_order")
+_FILE_OPTIONS = ("delimiter", "header", "encoding", "sheet", "decimal", "date_order")
+_FILE_LIKE = re.compile(r"[/\\*]|\.(csv|tsv|tab|psv|txt|dat|gz|parquet|jsonl?|ndjson|xls[xmb]?|ods)$", re.IGNORECASE)
 
 
 def is_spark_frame(source: object) -> bool:
@@ -35,54 +39,46 @@ def gather(source: object) -> object:
 
 
 def open_source(session: Session, source: object, wanted: WantedColumns) -> Source:
-    if isinstance(source, str):
-        is_file = _means_file(source)
-        if not is_file and user_sql.is_query(source):
-            return _open_query(session, source)
-        if table := _open_table(session, source, optional=is_file):
-            return table
+    if isinstance(source, str) and (opened := _open_in_database(session, source)):
+        return opened
     if isinstance(source, str | os.PathLike):
         from sqlrules.sources.files.opening import open_files
 
-        opened = open_files(session, os.fsdecode(source), wanted)
-        return replace(opened, files=(opened.description,))
+        return open_files(session, os.fsdecode(source), wanted)
     if is_spark_frame(source):
-        raise SqlRulesError(
-            "Only mine and mine_itemsets read a Spark DataFrame. Write it to Parquet and pass the files."
-        )
+        raise SqlRulesError("Only mine and mine_itemsets read a Spark DataFrame. Write it to Parquet, and pass that.")
     from sqlrules.sources import frames, iterables
 
-    source = gather(source)
+    is_of_items = frames.is_matrix(source) and wanted.options.shape not in ("onehot", "wide")
+    source = iterables.collect(source) if is_of_items else gather(source)
     if isinstance(source, iterables.BasketList):
-        return iterables.open_baskets(session, source)
+        table = session.register("baskets", source.table)
+        return Source(table, session.columns(table), "<iterable>", repeatable=True, of_baskets=True)
     if isinstance(source, duckdb.DuckDBPyRelation):
-        return replace(frames.open_relation(session, source, wanted), files=files_behind(session, source.sql_query()))
+        try:
+            table = session.register("relation", source)
+            opened = Source(table, session.columns(table), "<relation>", repeatable=False)
+        except duckdb.InvalidInputException:  # it belongs to another connection, which must run it
+            opened = frames.open_frame(session, source, wanted)
+        return replace(opened, files=files_behind(session, source.sql_query()))
     if frames.is_frame(source):
         return frames.open_frame(session, source, wanted)
-    raise SqlRulesError(
-        "source must be a table, a view, a SELECT, a file, a frame or an iterable of baskets, "
-        f"not {type(source).__name__}."
-    )
+    raise SqlRulesError(f"source must be a table, a SELECT, a file, a frame or baskets, not {type(source).__name__}.")
 
 
-def _open_query(session: Session, code: str) -> Source:
-    query = Query("query", user_sql.query(session, code))
-    return Source(
-        session.view(query), session.columns(query), code, repeatable=False, files=files_behind(session, code)
-    )
-
-
-def _open_table(session: Session, name: str, optional: bool) -> Source | None:
+def _open_in_database(session: Session, source: str) -> Source | None:
+    """A query, a table or a view. None if the text means a file."""
+    if user_sql.is_query(source) and not _means_file(source):
+        query = Query("query", user_sql.query(session, source))
+        return Source(session.view(query), session.columns(query), source, False, files=files_behind(session, source))
     catalog = Catalog(session)
-    entry = next(iter(catalog.candidates(name)), None)
-    if entry is None:
-        if optional:
-            return None
-        known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
-        raise SqlRulesError(f"There is no table or view {name!r}. The database has: {listing(known)}.")
-    columns = session.columns(entry.table)
-    files = files_behind(session, name) if entry.is_view else ()
-    return Source(entry.table, columns, name, repeatable=not entry.is_view, files=files)
+    for entry in catalog.candidates(source):
+        files = files_behind(session, source) if entry.is_view else ()
+        return Source(entry.table, session.columns(entry.table), source, repeatable=not entry.is_view, files=files)
+    if _means_file(source):
+        return None
+    known = sorted(catalog.shortest_name(entry.table) for entry in catalog.entries)
+    raise SqlRulesError(f"There is no table or view {source!r}. The database has: {listing(known)}.")
 
 
 def query_needs_tables(code: str) -> bool:
@@ -103,11 +99,10 @@ def lives_in_database(source: object) -> bool:
 
 def is_file_of_cells(source: object) -> bool:
     """Whether a source is a text file or a workbook, whose columns have names only if it has a header."""
-    if not isinstance(source, str | os.PathLike) or not _means_file(source):
-        return False
-    from sqlrules.sources.files.opening import holds_cells
-
-    return holds_cells(os.fsdecode(source))
+    with suppress(SqlRulesError):  # a table may have the name; if not, opening it says what is wrong
+        if isinstance(source, str | os.PathLike) and _means_file(source):
+            return kind_of(paths.find(os.fsdecode(source))[0][0], delimiter=",") in ("text", "workbook")
+    return False
 
 
 def prepare(source: object, options: SourceOptions) -> object:
@@ -127,13 +122,18 @@ def check_given(source: object, options: SourceOptions) -> None:
         if getattr(options, name) is not None and not _means_file(source):
             raise SqlRulesError(f"{name} says how to read a file, and the source is none. Leave it out.")
     if not isinstance(source, str | os.PathLike):
-        from sqlrules.sources import iterables
+        from sqlrules.sources.iterables import AS_MATRIX, EXAMPLE, BasketList
 
-        iterables.check_options(source, options)
+        names_columns = options.basket or options.item or options.columns or options.shape not in (None, "baskets")
+        if isinstance(source, BasketList) and (names_columns or options.split):
+            raise SqlRulesError(
+                f"An iterable such as {EXAMPLE} has one basket per element and no columns, so leave out basket, item, "
+                f"columns, split and shape. For named columns, give a frame or an iterable of dicts. {AS_MATRIX}"
+            )
 
 
 def _means_file(source: object) -> bool:
     """Whether a source is a file, unless a table has its name."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
-    return os.path.isfile(source) or (paths.looks_like_path(source) and not user_sql.is_query(source))
+    return os.path.exists(source) or (bool(_FILE_LIKE.search(source)) and not user_sql.is_query(source))

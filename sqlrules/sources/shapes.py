@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import reduce
 
+import duckdb
 from duckdb.sqltypes import BIGINT, VARCHAR, DuckDBPyType
 
 from sqlrules.db import build, types, user_sql
@@ -11,16 +13,18 @@ from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier, snippe
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
-from sqlrules.sources import onehot, weights, wide
-from sqlrules.sources.source import MARKED, POSITION, Source, SourceColumn, item_text
+from sqlrules.sources import onehot, split, weights, wide
+from sqlrules.sources.source import ITEMS, POSITION, Source, SourceColumn, item_text
 from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/shapes")
 
 OTHER_SHAPES = (
     "If a row is a whole basket, give its shape (--shape): 'baskets' for a list of items without a header, "
-    "'onehot' for a true/false column per item, or 'wide' for a record of attributes."
+    "'onehot' for a true/false column per item, or 'wide' for a record of attributes. "
+    "If one cell holds it as text, name that as item, and its separator with split."
 )
+_TEXTS = duckdb.list_type(VARCHAR)
 
 
 @dataclass(frozen=True)
@@ -33,56 +37,51 @@ class Shaped:
     item: Sql
     item_type: DuckDBPyType
     spread: bool  # whether `item` unnests a list, so that a row becomes several lines
-    listed: bool = False  # whether that list is the user's own, so that other lists can run beside it
 
     def per_item(self, option: str, value: Sql, kind: DuckDBPyType) -> tuple[Sql, DuckDBPyType]:
         """A value that belongs to one item, such as its label."""
         if not self.spread:
             return value, kind
-        if not self.listed or kind.id not in types.LISTS:
+        if self.options.shape in ("onehot", "wide") or kind.id not in types.LISTS:
             raise SqlRulesError(
                 f"{option} needs a value for each item, but a row of this source holds many items. "
                 "Use a source with one item per row, or a list column beside a list column of items."
             )
-        return _unnested(value, self.basket), types.member(kind)
+        return SQL.expression("unnested", items=value, basket=self.basket), types.member(kind)
+
+    def value(self, session: Session, option: str, given: str, wanted: WantedColumns) -> tuple[Sql, DuckDBPyType]:
+        """The column that an option names, or the formula that it may give instead."""
+        if given in wanted.formulas(self.source.names):
+            return self.expression(session, option, given)
+        column = self.source.column(option, given)
+        return column.sql, column.type
 
     def expression(self, session: Session, option: str, code: str) -> tuple[Sql, DuckDBPyType]:
         with _with_doubts(self.source):
             value, kind = user_sql.expression(session, option, code, self.source.table)
-        if option != "amount":
-            return value, kind
-        # Repeated on each of a row's items, an amount would be counted many times.
-        value, kind = self.per_item(option, value, kind)
-        with _with_doubts(self.source):
-            if kind.id not in types.NUMBERS:
-                raise SqlRulesError(f"amount must be a number, but {code} gives {kind}. Cast it.")
+            if option == "amount":
+                value, kind = self.per_item(option, value, kind)  # on each of a row's items, it would count many times
+                if kind.id not in types.NUMBERS:
+                    raise SqlRulesError(f"amount must be a number, but {code} gives {kind}. Cast it.")
         return value, kind
 
 
 def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
     options = wanted.options
     if source.of_baskets:
-        return _from_list(source, options, identifier("basket"), source.column("item", "items"))
+        return _from_list(source, options, identifier("basket"), identifier("items"), source.columns["items"])
     if wanted.across_columns:
         return _from_columns(session, source, wanted)
-    if len(options.item) > 1:
-        parts = [source.column("item", name) for name in options.item]
-        joined = snippet("concat_ws('/', $parts)", parts=[item_text(part.sql, part.type) for part in parts])
-        return Shaped(source, options, _basket_key(source, options), joined, VARCHAR, spread=False)
-    item = _item_column(source, options)
-    if item.type.id in types.LISTS:
+    item, kind = _item(source, options)
+    if kind.id in types.LISTS:
         source, basket = _keyed(session, source, options)
-        return _from_list(source, options, basket, item)
-    if options.shape == "baskets":
+        return _from_list(source, options, basket, item, kind)
+    if options.shape == "baskets" or not options.basket:
         raise SqlRulesError(
-            f"With shape='baskets', item must be a list, but {item.name!r} is {item.type}. Use shape='lines'."
+            f"{listing(options.item)} holds no list, so use shape='lines', and name the column that says which basket "
+            f"a row belongs to, with basket (--basket). The columns are {listing(source.names)}. {OTHER_SHAPES}"
         )
-    if not options.basket:
-        raise SqlRulesError(
-            "Name the column that says which basket a row belongs to, with basket (--basket). "
-            f"The columns are {listing(source.names)}. {OTHER_SHAPES}"
-        )
-    return Shaped(source, options, _basket_key(source, options), item.sql, item.type, spread=False)
+    return Shaped(source, options, _basket_key(source, options), item, kind, spread=False)
 
 
 def where(session: Session, source: Source, options: SourceOptions) -> Sql | bool:
@@ -99,11 +98,22 @@ def numbered(rows: Relation) -> Query:
     return SQL.query("numbered", source=rows, position=identifier(POSITION))
 
 
-def _item_column(source: Source, options: SourceOptions) -> SourceColumn:
-    if options.item:
-        return source.column("item", options.item[0])
-    columns = [SourceColumn(name, source.columns[name]) for name in source.names]
-    if len(columns) == 1 and columns[0].type.id in types.LISTS:
+def _item(source: Source, options: SourceOptions) -> tuple[Sql, DuckDBPyType]:
+    """A row's item, or the list of its items."""
+    first, *others = [source.column("item", name) for name in options.item] or [_only_column(source, options)]
+    if others:
+        if lists := [each.name for each in (first, *others) if each.type.id in types.LISTS]:
+            raise SqlRulesError(f"item joins the values of several columns, so {listing(lists)} cannot be a list.")
+        texts = [item_text(each.sql, each.type) for each in (first, *others)]
+        return reduce(lambda left, right: snippet("$left || '/' || $right", left=left, right=right), texts), VARCHAR
+    if options.split and first.type.id not in types.LISTS:
+        return _split(first, options.split), _TEXTS
+    return first.sql, first.type
+
+
+def _only_column(source: Source, options: SourceOptions) -> SourceColumn:
+    columns = list(map(source.as_name, source.names))
+    if len(columns) == 1 and (options.split or columns[0].type.id in types.LISTS):
         return columns[0]
     flags = sum(column.type.id == "boolean" for column in columns)
     advice = "These look like one column per item: use shape='onehot'." if 2 * flags > len(columns) else OTHER_SHAPES
@@ -112,18 +122,22 @@ def _item_column(source: Source, options: SourceOptions) -> SourceColumn:
     )
 
 
-def _from_list(source: Source, options: SourceOptions, basket: Sql, items: SourceColumn) -> Shaped:
-    return Shaped(source, options, basket, _unnested(items.sql, basket), types.member(items.type), True, listed=True)
+def _split(column: SourceColumn, separator: str) -> Sql:
+    return split.pieces(split.unwrapped(item_text(column.sql, column.type)), separator)
+
+
+def _from_list(source: Source, options: SourceOptions, basket: Sql, items: Sql, kind: DuckDBPyType) -> Shaped:
+    item = SQL.expression("unnested", items=items, basket=basket)
+    return Shaped(source, options, basket, item, types.member(kind), spread=True)
 
 
 def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
-    options, kind = wanted.options, VARCHAR
+    options, kind = wanted.options, _TEXTS
     source, basket = _keyed(session, source, options)
-    for option, names in (("columns", options.columns), ("bins", options.bins or ())):
-        for name in () if MARKED in source.columns else names:
-            source.column(option, name)
-    columns = [SourceColumn(name, source.columns[name]) for name in wanted.item_columns(source.names)]
-    if not columns and MARKED not in source.columns:
+    for name in () if ITEMS in source.columns else options.columns:
+        source.column("columns", name)
+    columns = list(map(source.as_name, wanted.item_columns(source.names)))
+    if not columns and ITEMS not in source.columns:
         raise SqlRulesError(f"The source has no column left for items: it has only {listing(source.names)}.")
     if options.shape == "onehot":
         items = onehot.items(session, source, columns, options)
@@ -132,11 +146,15 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
         rows = session.view(build.select("kept_rows", source.table, where=kept))  # no step may hide a user's table
         options = wide.with_edges(session, source, options, rows, weights.column(source, options))
         items = wide.items(source, columns, options)
+    elif ITEMS in source.columns:
+        items = identifier(ITEMS)
     elif len(lists := [column for column in columns if column.type.id in types.LISTS]) == 1:
-        return _from_list(source, options, basket, lists[0])
+        items, kind = lists[0].sql, lists[0].type
+    elif options.split:
+        items = snippet("flatten($lists)", lists=build.array(_split(column, options.split) for column in columns))
     else:
         items, kind = _cells(columns)
-    return Shaped(source, options, basket, _unnested(items, basket), kind, spread=True)
+    return _from_list(source, options, basket, items, kind)
 
 
 def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
@@ -148,7 +166,7 @@ def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
             f"With shape='baskets' every cell is an item, but the columns are of the types {listing(kinds)}. Name the "
             "item columns with `columns`, or use shape='lines' (one item a row), 'onehot' (true/false) or 'wide'."
         )
-    return build.array(column.exact for column in columns), kind
+    return build.array(column.exact for column in columns), duckdb.list_type(kind)
 
 
 def _keyed(session: Session, source: Source, options: SourceOptions) -> tuple[Source, Sql]:
@@ -170,10 +188,6 @@ def _basket_key(source: Source, options: SourceOptions) -> Sql:
         complete=build.all_of(snippet("$part IS NOT NULL", part=part.sql) for part in parts),
         key=build.struct({part.name: part.exact for part in parts}),
     )
-
-
-def _unnested(items: Sql, basket: Sql) -> Sql:
-    return SQL.expression("unnested", items=items, basket=basket)
 
 
 @contextmanager

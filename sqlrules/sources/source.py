@@ -12,8 +12,8 @@ from sqlrules.db.render import Sql, Table, identifier, snippet
 from sqlrules.errors import SqlRulesError, listing
 
 POSITION = "sqlrules_position"  # a column that numbers the rows from 1, where baskets have no key
-MARKED = "sqlrules_marked"  # a column that lists a one-hot row's items, where they were found outside SQL
-WRITTEN = "sqlrules_written "  # starts the name of a key's text in a file, where SQL sees the key as a date
+ITEMS = "sqlrules_items"  # a column that lists a row's items, where they were found in reading it
+AS_TEXT = "sqlrules_text "  # starts the name of a file's column as a key or an item, where SQL sees it with a type
 
 FLOATS = ("float", "double")
 _TIMESTAMPS = ("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns")
@@ -52,7 +52,7 @@ class Source:
 
     @property
     def names(self) -> list[str]:
-        return [name for name in self.columns if name not in (POSITION, MARKED) and not name.startswith(WRITTEN)]
+        return [name for name in self.columns if not name.startswith((POSITION, ITEMS, AS_TEXT))]
 
     def column(self, option: str, name: str) -> SourceColumn:
         found = find_name(name, self.names)
@@ -62,8 +62,12 @@ class Source:
             )
             error.option = option
             raise error
-        prefix = WRITTEN if WRITTEN + found in self.columns else ""
-        return SourceColumn(found, self.columns[prefix + found], prefix)
+        return SourceColumn(found, self.columns[found]) if option in ("weight", "bins") else self.as_name(found)
+
+    def as_name(self, name: str) -> SourceColumn:
+        """A column whose values name baskets or items."""
+        prefix = AS_TEXT if AS_TEXT + name in self.columns else ""
+        return SourceColumn(name, self.columns[prefix + name], prefix)
 
     def doubt(self, name: str) -> str:
         return f" {self.doubts[name]}" if name in self.doubts else ""

@@ -2,11 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
-import sqlglot
-from sqlglot import exp
-
+from sqlrules.db import user_sql
 from sqlrules.options import SourceOptions
 from sqlrules.sources.source import among, loose_name
 
@@ -31,18 +28,24 @@ class WantedColumns:
 
     @property
     def named(self) -> list[str]:
-        """Every column that an option names, and that the source must therefore have."""
+        """Every column that an option surely names, and that the source must therefore have."""
         options = self.options
         spread = [*options.columns, *(options.bins or ())] if self.across_columns else []
-        return list(filter(None, [*self.keys, options.segment, options.weight, *spread]))
+        given = [*self.keys, options.segment, options.weight, *spread]
+        return [name for name in given if name and name not in self.formulas([])]
 
-    @property
-    def code(self) -> list[str]:
-        return list(filter(None, [self.options.where, *self.expressions.values()]))
+    def formulas(self, names: list[str]) -> list[str]:
+        """`segment` and `across`, where they are SQL rather than one of these columns."""
+        given = filter(None, [self.options.segment, self.columns.get("across")])
+        return [code for code in given if not among(names, [code]) and user_sql.is_formula(code)]
+
+    def code(self, names: list[str]) -> list[str]:
+        return list(filter(None, [self.options.where, *self.expressions.values(), *self.formulas(names)]))
 
     def computed(self, names: list[str]) -> list[str]:
         """The columns whose values are compared or calculated with."""
-        return among(names, [self.options.weight, *(self.options.bins or ()), *(self._mentioned or ())])
+        mentioned = user_sql.names_in(self.code(names)) or ()
+        return among(names, [self.options.weight, *(self.options.bins or ()), *mentioned])
 
     def item_columns(self, names: list[str]) -> list[str]:
         """Where a row's items stand, if that is in many columns."""
@@ -56,22 +59,13 @@ class WantedColumns:
 
     def apart_from_items(self, names: list[str]) -> list[str]:
         """The other columns to read. All of them if something is not found, so that its error can list them."""
-        asked = [*self.named, *(self._mentioned or ())]
-        if self._mentioned is None or not set(map(loose_name, asked)) <= set(map(loose_name, names)):
+        mentioned = user_sql.names_in(self.code(names))
+        lacks_item = not self.options.item and not self.across_columns
+        absent = set(map(loose_name, [*self.named, *(mentioned or ())])) - set(map(loose_name, names))
+        if mentioned is None or lacks_item or absent:
             return names
         further = self.also(names) if self.also and not self.across_columns else []
         return among(names, [*self.keys, self.options.segment, *self.computed(names), *further])
 
     def used(self, names: list[str]) -> list[str]:
         return among(names, [*self.apart_from_items(names), *self.item_columns(names)]) or names[:1]
-
-    @cached_property
-    def _mentioned(self) -> list[str] | None:
-        """The names in the user's SQL, or None if it could read any column."""
-        try:
-            trees = [sqlglot.parse_one(code, read="duckdb") for code in self.code]
-        except sqlglot.errors.SqlglotError:
-            return None
-        if any(tree.find(exp.Columns, exp.Star, exp.PositionalColumn) for tree in trees):
-            return None
-        return [name.name for tree in trees for name in tree.find_all(exp.Identifier)]

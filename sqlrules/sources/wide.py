@@ -31,11 +31,12 @@ def with_edges(session: Session, source: Source, options: SourceOptions, rows: T
 
 def items(source: Source, columns: list[SourceColumn], options: SourceOptions) -> Sql:
     """The list of a row's items, with a NULL for each NULL."""
-    edges = {source.column("bins", name).name: each for name, each in (options.bins or {}).items()}
-    return build.array(
-        snippet("$prefix || $value", prefix=f"{column.name}=", value=_value(column, edges.get(column.name)))
-        for column in columns
-    )
+    values = {column.name: item_text(column.sql, column.type) for column in columns}
+    for name, edges in (options.bins or {}).items():
+        assert isinstance(edges, tuple)
+        column, names = source.column("bins", name), build.array(range_names(edges))
+        values[column.name] = SQL.expression("range_name", value=_number(column), edges=build.array(edges), names=names)
+    return build.array(snippet("$prefix || $value", prefix=f"{name}=", value=value) for name, value in values.items())
 
 
 def range_names(edges: tuple[float, ...]) -> list[str]:
@@ -45,13 +46,6 @@ def range_names(edges: tuple[float, ...]) -> list[str]:
     """
     ends = ["-inf", *(repr(edge).removesuffix(".0") for edge in edges), "inf"]
     return [f"{'(' if low == '-inf' else '['}{low}, {high})" for low, high in pairwise(ends)]
-
-
-def _value(column: SourceColumn, edges: int | tuple[float, ...] | None) -> Sql:
-    if isinstance(edges, tuple):
-        names = build.array(range_names(edges))
-        return SQL.expression("range_name", value=_number(column), edges=build.array(edges), names=names)
-    return item_text(column.sql, column.type)
 
 
 def _number(column: SourceColumn) -> Sql:

@@ -7,6 +7,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.sources.lines import Lines
+from sqlrules.sources.split import refuse_whole_baskets
 from sqlrules.transactions.catalogue import catalogue_of
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import FrequentItems
@@ -123,6 +124,8 @@ def read_transactions(session: Session, lines: Lines) -> LocalTransactions:
     sizes, basket_code = _basket_sizes(session, lines)
     item_counts = count_items(session, lines.table, lines.segmented, lines.weighted)
     statistics = summarise(session, sizes, item_counts, SQL.query("skipped_rows", rows=lines.rows), lines.segmented)
+    if lines.options.shape != "wide" and not lines.options.split and [size.lines for size in statistics.sizes] == [1]:
+        refuse_whole_baskets(session, item_counts)
     return LocalTransactions(statistics, catalogue_of(session, lines, snippet("weight")), session, lines, basket_code)
 
 

@@ -1,75 +1,148 @@
-"""`shape="baskets"` in a file: each row lists one basket's items."""
+"""`shape="baskets"` in a file: each line lists one basket's items, and may be of any length."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
-from sqlrules.db.render import SqlFile, snippet
+from sqlrules.db import build
+from sqlrules.db.render import Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
-from sqlrules.errors import SqlRulesError, listing
-from sqlrules.sources.files import cells
-from sqlrules.sources.files.layout import HEAD_ROWS, NumberedRow
-from sqlrules.sources.source import Source
+from sqlrules.errors import SqlRulesError
+from sqlrules.sources import split
+from sqlrules.sources.files.decoding import TextCopy
+from sqlrules.sources.files.delimited import DECLARED, DELIMITERS, OPEN_QUOTE
+from sqlrules.sources.files.layout import HEAD_ROWS, filled, find_layout, note_left_out, shown
+from sqlrules.sources.files.paths import literal
+from sqlrules.sources.source import ITEMS, POSITION
+from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/files")
 
+_QUOTED = r""""(?:[^"\n]|"")*"|\B'[^'\n]*'\B"""
+_PADDING = ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N", "?")
 _FEWEST_TO_JUDGE = 5
 
 
-def load(session: Session, files: Iterable[tuple[Path, Iterator[NumberedRow]]], description: str) -> Source:
-    tidy = cells.write_tidy(session, _numbered(session, files), 2)
-    table = session.table(SQL.query("baskets", fields=tidy.query, trimmed=cells.trimmed(snippet("cell"))))
-    if not table.rows:
-        raise SqlRulesError(f"{description} is empty.")
-    return Source(table, session.columns(table), description, True, of_baskets=True)
+def has_columns(wanted: WantedColumns) -> bool:
+    return bool(wanted.options.header or wanted.named)
 
 
-def _numbered(session: Session, files: Iterable[tuple[Path, Iterator[NumberedRow]]]) -> Iterator[tuple[int, str]]:
-    """A basket's number is its line's, counted on through several files. NUL, which is no text, joins its items."""
-    before = 0
-    for file, rows in files:
-        head = list(islice(rows, HEAD_ROWS))
-        above = _preamble([row for _, row in head])
-        if texts := [" | ".join(filter(None, row)) for _, row in head[:above] if any(row)]:
-            session.note(f"{file}: left out above the baskets: {listing(texts, 3)}.")
-        head = head[above:]
-        _note_header(session, file, [row for _, row in head if any(row)])
-        line = blanks = pending = 0
-        for line, row in chain(head, rows):
-            if any(map(str.strip, row)):
-                blanks, pending = blanks + pending, 0
-                yield before + line, "\0".join(row)
-            else:
-                pending += 1
-        if blanks:
-            session.note(f"{file}: a blank line is no basket, and is left out ({blanks:,} in all).")
-        before += line
+def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table, str]:
+    """Each basket's line number, its items and any columns that options name; and the separator."""
+    lines = session.table(SQL.query("text_lines", file=literal(text.path), declared=DECLARED))
+    remarks = [line for (line,) in session.run(SQL.query("remarks", lines=lines))]
+    sample: dict[int, str] = dict(session.run(SQL.query("first_lines", lines=lines, most=HEAD_ROWS)))
+    declared = re.fullmatch(DECLARED, "".join(remarks[:1]))
+    separator = text.delimiter or (declared[1] if declared else None)
+    above = _marked_off(list(sample.values()))
+    remarks = remarks[bool(declared) :] + [sample.pop(line) for line in list(sample)[:above]]
+    cells, separator = _cells(list(sample.values()), wanted.options.split or separator, text)
+    rows = session.table(SQL.query("split_lines", lines=lines, cells=cells, first=min(sample, default=0)))
+    head: dict[int, list[str]] = dict(session.run(SQL.query("first_rows", rows=rows, most=HEAD_ROWS)))
+    if not any(map(filled, head.values())):
+        raise SqlRulesError(f"{text.where} is empty.")
+
+    columns: list[Sql] = []
+    if has_columns(wanted):
+        layout = find_layout(session, text.where, list(head.values())[: None if wanted.named else 1], wanted)
+        names = list(layout.used)
+        columns = [
+            build.aliased(snippet("cells[$place]", place=layout.used[name] + 1), name)
+            for name in wanted.apart_from_items(names)
+        ]
+        of_items = {layout.used[name] for name in wanted.item_columns(names)}
+        above, others = layout.rows_above, [place + 1 for place in range(len(layout.cells)) if place not in of_items]
+        last = len(layout.cells) if wanted.options.columns else None
+    else:
+        above, others = _preamble(session, text.where, list(head.values()), wanted.options.header)
+        remarks, last = remarks + list(map(shown, list(head.values())[:above])), None
+    note_left_out(session, text.where, "above the baskets or between them", [[remark] for remark in remarks])
+
+    body = build.select("body", rows, where=snippet("line > $line", line=[0, *head][above]))
+    no_items = _no_items([row for row in list(head.values())[above:] if filled(row)])
+    open_quote, blanks, mark = session.row(SQL.query("oddities", rows=body, no_items=no_items))
+    if open_quote:
+        raise SqlRulesError(f"{text.where}, line {open_quote:,}: {OPEN_QUOTE} An item cannot hold a line break.")
+    if blanks:
+        session.note(f"{text.where}: a blank line is no basket, and is left out ({blanks:,} in all).")
+    if mark:
+        session.note(f"{text.where}: {mark!r} only fills or ends a line, and is no item.")
+    items = SQL.expression("basket_items", others=build.array(others), last=last, no_items=no_items)
+    columns += [build.aliased(identifier("line"), POSITION), build.aliased(items, ITEMS)]
+    table = session.table(build.select("baskets", body, columns, where=snippet("NOT is_blank")))
+    session.drop(lines, rows)
+    return table, separator
 
 
-def _preamble(rows: list[list[str]]) -> int:
-    """How many of the first rows are no baskets: `# remarks`, a title that stands apart, or Item 1, Item 2, ..."""
-    rows = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+def _marked_off(lines: list[str]) -> int:
+    """How many of the first lines start with a sign of remarks that no basket below them holds."""
+    count = next((place for place, line in enumerate(lines) if line.strip()[:1] not in "#%@"), 0)
+    signs = {line.strip()[:1] for line in lines[:count]} - {""}
+    return count if signs and signs.isdisjoint(re.findall(r"\B[#%@]", "\n".join(lines[count:]))) else 0
+
+
+def _cells(lines: list[str], separator: str | None, text: TextCopy) -> tuple[Sql, str]:
+    """A line's cells, and their separator: the commonest mark. One that a space follows may be part of a name."""
+    lines = [line.strip() for line in lines if line.strip()]
+    marks, bare = [separator] if separator else DELIMITERS, re.sub(_QUOTED, "x", "\n".join(lines))
+    in_brackets = all(re.fullmatch(r"\[.*\]|\{.*\}|(c|set|frozenset)?\(.*\)", line) for line in lines)
+    in_quotes = not any(mark in bare for mark in marks) and all(
+        re.fullmatch(rf'{_QUOTED}|[^"\']*', line) for line in lines
+    )
+    sample = "\n".join(lines) if in_quotes else bare
+    if found := [mark for mark in marks if mark in sample]:
+        separator = max(found, key=lambda mark: sample.count(mark) - 0.75 * sample.count(f"{mark} "))
+    elif not separator:
+        by_name = {".csv": ",", ".tsv": "\t"}.get(Path(text.where).suffix.lower())
+        separator = by_name if by_name and not re.fullmatch(r"[-\d\s]*", sample) else " "
+    line = split.unwrapped(snippet("text")) if in_brackets or (in_quotes and found) else snippet("text")
+    return split.pieces(line, separator), separator
+
+
+def _preamble(session: Session, where: str, rows: list[list[str]], header: bool | None) -> tuple[int, list[int]]:
+    """How many of the first rows are a title that stands apart or a header, and the places of unnamed columns."""
     for place, row in enumerate(rows):
-        later = rows[place + 1 :]
-        if not row or (row[0].partition(" ")[0] == "#" and any(later)):
+        words, later = [cell for cell in row if cell], rows[place + 1 :]
+        is_new = set(words).isdisjoint(chain(*later))
+        stands_apart = [bool(filled(each)) for each in later[:3]] == [False, True, True]
+        if not words or (is_new and len(words) == 1 and " " in words[0] and stands_apart):
             continue
-        is_title = len(row) == 1 and " " in row[0] and [bool(each) for each in later[:3]] == [False, True, True]
-        numbered = [re.sub(r"\d+$", str(number), row[0]) for number in range(1, len(row) + 1)]
-        is_header = row == numbered and row[0][0].isalpha() and 1 < len(row) >= max(map(len, later), default=0)
-        if not ((is_title or (is_header and len(later) >= _FEWEST_TO_JUDGE)) and set(row).isdisjoint(chain(*later))):
-            return place
-    return 0
-
-
-def _note_header(session: Session, file: Path, rows: list[list[str]]) -> None:
-    """Rows of one width under words that never come again are more likely a table."""
-    if len(rows) >= _FEWEST_TO_JUDGE and len(rows[0]) > 1 and len({len(row) for row in rows}) == 1:
-        first = rows[0]
-        if all(cell.strip() and not cell.strip().isdigit() for cell in first) and set(first).isdisjoint(
-            chain(*rows[1:])
-        ):
+        if header is None and (slots := _slots(row, [each for each in later if filled(each)])):
+            if keys := words[:-slots]:
+                raise SqlRulesError(
+                    f"{where} has a header, in which {keys[0]!r} holds no items. Name it with basket={keys[0]!r}, and "
+                    "if there are other such columns, those of the items with `columns`."
+                )
+            return place + 1, list(range(1, row.index(words[0]) + 1))
+        widths = {len(each) for each in rows[place:] if filled(each)}
+        is_named = len(words) > 1 and widths == {len(words)} and not any(map(str.isdigit, words))
+        if header is None and is_new and is_named and sum(map(any, later)) >= _FEWEST_TO_JUDGE - 1:
             session.note(
-                f"{file}: the first line looks like a header, but was read as a basket. If it is one, use "
-                "basket and item for one item a row, or shape='onehot' or 'wide'."
+                f"{where}: the first line looks like a header, but was read as a basket. If it is one, add "
+                "header=True; or use basket and item for one item a row, or shape='onehot' or 'wide'."
             )
+        return place, []
+    return 0, []
+
+
+def _slots(row: list[str], later: list[list[str]]) -> int:
+    """How many cells at a row's end name places for items: `Item 1, Item 2`, pandas' `0, 1`, or just `Items`."""
+    words = [cell for cell in row if cell]
+    if re.fullmatch(r"(?i)(item(set)?|basket|product|transaction)s?", " ".join(words)):
+        return int(words[0] not in chain(*later))
+    stem = words[-1].rstrip("0123456789")
+    numbers = [word.removeprefix(stem) for word in words if word.rstrip("0123456789") == stem]
+    counts_up = any(numbers == [str(first + place) for place in range(len(numbers))] for first in (0, 1))
+    if len(numbers) < 2 or not counts_up or len(row) < max(map(len, later), default=len(row) + 1):
+        return 0
+    stems = {cell.rstrip("0123456789") for each in later for cell in each[-len(numbers) :] if cell[-1:].isdigit()}
+    is_padded = any(len(each) == len(row) and not each[-1] for each in later)
+    is_plain = stem not in stems and (not stems or len(later) >= _FEWEST_TO_JUDGE)
+    return len(numbers) if is_plain or (words[0] == "0" and is_padded) else 0
+
+
+def _no_items(rows: list[list[str]]) -> Sql:
+    """SPMF's ends of an itemset and a sequence, or what fills rows to one width."""
+    if all(row[filled(row)[-1]] == "-2" for row in rows):
+        return build.array(["-1", "-2"])
+    return build.array(_PADDING if len(set(map(len, rows))) == 1 else [])

@@ -1,172 +1,126 @@
-"""Types for the columns of a text file or workbook. Every value has a say, and none is changed in silence."""
+"""Types for the text in a CSV, a workbook or JSON. Every value has a say, and none is changed in silence."""
 
 from dataclasses import dataclass
-from functools import cache
 
-from duckdb.sqltypes import BIGINT, BOOLEAN, DATE, DOUBLE, TIME, TIMESTAMP, DuckDBPyType
+from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
-from sqlrules.db import build
+from sqlrules.db import build, user_sql
 from sqlrules.db.render import Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import SourceOptions
-from sqlrules.sources.files.cells import Cells
-from sqlrules.sources.source import WRITTEN, Source, among
+from sqlrules.sources.source import AS_TEXT, Source, among
 from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/column_types")
 
-# The columns of the query `readings`. Where both of a pair fit all values, they must agree.
-_NUMBERS = ("point", "comma")
-_DATES = ("dmy", "mdy")
-_READINGS = (*_NUMBERS, *_DATES, "clock", "flag")
+# The columns of the query `readings`, and what each finds. Where two find the same, they must agree.
+_READINGS = {"point": "number", "comma": "number", "dmy": "date", "mdy": "date", "clock": "time", "flag": "flag"}
+_RULED_OUT = {".": "comma", ",": "point", "dmy": "mdy", "mdy": "dmy", None: None}
+_ASK = {
+    "number": "Its mark may stand before decimals or thousands. Name the decimal mark: decimal='.' or ',' (--decimal).",
+    "date": "The day or the month may come first. Say which: date_order='dmy' or 'mdy' (--date-order).",
+}
 
 # 007, 1E5 and more digits than a BIGINT holds are codes, which a number would not keep.
 _WHOLE = r"0|[1-9]\d{0,17}|[1-9]\d{0,2}([, '\x{2019}]\d{3}){1,5}"
 _NUMBER = rf"[-+]?(({_WHOLE})(\.\d+)?|\.\d+|\d\.\d+[eE][-+]?\d\d?|\d[eE][-+]\d\d?)"
-
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
-_NAMED_MONTHS = [
-    form.replace("%b", month)
-    for month in ("%b", "%B")
-    for form in ("%d/%b/%y", "%d/%b/%Y", "%d %b %y", "%d %b %Y", "%b %d %Y")
-]
+_NAMED = ("%d/%b/%y", "%d/%b/%Y", "%d %b %y", "%d %b %Y", "%b %d %Y")
+_DAYS = {
+    "day_first": ("%d/%m/%y", "%d/%m/%Y"),
+    "month_first": ("%m/%d/%y", "%m/%d/%Y"),
+    "month_names": (*_NAMED, *(day.replace("%b", "%B") for day in _NAMED)),
+}
+_FORMATS = {name: build.array(day + clock for day in days for clock in _CLOCKS) for name, days in _DAYS.items()}
 
 
 @dataclass(frozen=True)
 class _Survey:
-    """A column's distinct values, in each way of reading them."""
+    """The reading that fits most of a column's distinct values."""
 
-    name: str
-    table: Table
-    values: int  # without marks for a missing value
-    missing: str | None  # one such mark
-    fits: dict[str, int]
-
-
-def with_types(session: Session, cells: Cells, wanted: WantedColumns, description: str) -> Source:
-    options, names = wanted.options, cells.names
-    keys, computed = among(names, wanted.keys), wanted.computed(names)
-    shown = among(names, [options.segment, *(wanted.item_columns(names) if options.shape == "wide" else ())])
-    # As text, 31/01/2024 and 9:58 would compare wrongly and in silence. So SQL sees dates, and the key keeps its text.
-    dated = [name for name in among(computed, options.basket) if _holds_dates(session, cells.table, name)]
-    written = [build.aliased(_cell(name), WRITTEN + name) for name in dated]
-    typed, doubts = [], {name: _key_is_text(name) for name in keys if name in computed and name not in dated}
-    for name in [name for name in dict.fromkeys([*computed, *shown]) if name not in keys or name in dated]:
-        survey = _survey(session, cells.table, name)
-        reading, doubt = _choose(session, survey, options, cells.point_is_decimal, matters=name in computed)
-        if reading:
-            typed.append(build.aliased(_converted(session, survey, reading), name))
-        elif doubt:
-            doubts[name] = doubt
-    table = cells.table
-    if typed:
-        table = session.view(SQL.query("typed", cells=table, typed=typed, written=written))
-    columns = session.columns(table)
-    return Source(table, columns, description, repeatable=not typed, doubts=doubts)
+    readings: Table
+    reading: str
+    kind: str  # a number, a date, a time or a flag
+    type: str | None  # None if it fits no value
+    fits_most: bool
+    stray: str | None  # a value that it does not fit
+    ambiguous: str | None  # a value that an equally good reading takes for something else
+    missing: str | None  # a mark for a missing value
 
 
-def _holds_dates(session: Session, cells: Table, name: str) -> bool:
-    """Whether most of a column's first values are dates or times. A survey of every order number would be slow."""
-    survey = _survey(session, SQL.query("first_values", cells=cells, column=identifier(name)), name)
-    return 2 * max(survey.fits[reading] for reading in (*_DATES, "clock")) > survey.values
+def with_types(session: Session, cells: Table, wanted: WantedColumns, description: str, has_point: bool) -> Source:
+    """`has_point` says that 1.234 is surely no thousand."""
+    options = wanted.options
+    names = [name for name, kind in session.columns(cells).items() if kind == VARCHAR]
+    keys, computed, segment = among(names, wanted.keys), wanted.computed(names), among(names, [options.segment])
+    items = wanted.item_columns(names) if options.shape == "wide" else []
+    typed, texts, doubts = [], [], {}
+    for name in among(names, [*computed, *(each for each in segment + items if each not in keys)]):
+        cell = snippet("cells.$name", name=identifier(name))
+        if name in keys:
+            # As text, 31/01/2024 would compare wrongly. So SQL sees a key's dates, and the key keeps its text.
+            first = _survey(session, SQL.query("first_values", cells=cells, column=cell), name, wanted, has_point)
+            if not (among([name], options.basket) and first.fits_most and first.kind not in ("number", "flag")):
+                doubts[name] = f"The column {name!r} names a basket or an item, so it is text. Cast it: ::BIGINT."
+                continue
+        survey = _survey(session, cells, name, wanted, has_point)
+        if name in keys or name in items:
+            texts.append(build.aliased(cell if name in keys else _as_item(session, survey, cell), AS_TEXT + name))
+        if survey.stray and survey.type and survey.kind != "flag":
+            doubts[name] = (
+                f"The column {name!r} holds {survey.stray!r}, which is no {survey.kind} like its other values. Mend it."
+            )
+        if name in computed:
+            _check(session, name, survey, doubts.get(name))
+        is_plain = survey.type and not survey.ambiguous and not survey.missing  # as a segment, `n/a` is a value
+        if not survey.stray and (name in computed or (name in segment and is_plain)):
+            value = _looked_up(session, survey.readings, survey.reading, cell, survey.type) if survey.type else None
+            typed.append(build.aliased(value, name))  # a NULL of no type compares with anything
+    if typed or texts:
+        star = snippet("* REPLACE ($typed)" if typed else "*", typed=typed)
+        cells = session.view(SQL.query("typed", cells=cells, columns=[star, *texts]))
+    return Source(cells, session.columns(cells), description, repeatable=not (typed or texts), doubts=doubts)
 
 
-def _key_is_text(name: str) -> str:
-    return f"The column {name!r} names a basket or an item, so it is text. To use it as a number, cast it: ::BIGINT."
+def _survey(session: Session, cells: Relation, name: str, wanted: WantedColumns, has_point: bool) -> _Survey:
+    readings = session.table(SQL.query("readings", cells=cells, column=identifier(name), number=_NUMBER, **_FORMATS))
+    is_day = among([name], user_sql.compared_with_dates(wanted.code([name])))
+    ruled_out = [_RULED_OUT[wanted.options.decimal], _RULED_OUT[wanted.options.date_order]]
+    kinds = ({"day_number": "day"} if is_day else {}) | _READINGS
+    allowed = [each for each in kinds if each not in ruled_out]
+    counts = [snippet("count($reading)", reading=identifier(each)) for each in allowed]
+    fits = dict(zip(allowed, session.row(build.select("fits", readings, counts)), strict=True))
+    best = max(fits, key=fits.__getitem__)
+    *_, rival = (each for each in fits if (kinds[each], fits[each]) == (kinds[best], fits[best]))
+    one, other, has_point = identifier(best), identifier(rival), has_point and best == "point"
+    verdict = session.row(SQL.query("verdict", readings=readings, best=one, rival=other, has_point=has_point))
+    return _Survey(readings, best, kinds[best], *verdict)
 
 
-def _survey(session: Session, cells: Relation, name: str) -> _Survey:
-    query = SQL.query(
-        "readings",
-        cells=cells,
-        column=identifier(name),
-        number=_NUMBER,
-        day_first=_formats("%d/%m/%y", "%d/%m/%Y"),
-        month_first=_formats("%m/%d/%y", "%m/%d/%Y"),
-        month_names=_formats(*_NAMED_MONTHS),
-    )
-    table = session.table(query)
-    counts = [snippet("count($reading)", reading=identifier(reading)) for reading in _READINGS]
-    values, missing, *fits = session.row(SQL.query("tally", readings=table, counts=counts))
-    return _Survey(name, table, values, missing, dict(zip(_READINGS, fits, strict=True)))
+def _check(session: Session, name: str, survey: _Survey, doubt: str | None) -> None:
+    """For a column that is compared or calculated with."""
+    # Numbers that stay text fail to compare with a number. Dates would compare, wrongly, with a date in quotes.
+    if doubt and survey.kind in ("date", "day") and survey.fits_most:
+        raise SqlRulesError(doubt)
+    if survey.stray:
+        return
+    if survey.ambiguous:
+        found = f"The column {name!r} holds {survey.ambiguous!r}, and no other value shows how to read it."
+        raise SqlRulesError(f"{found} {_ASK[survey.kind]}")
+    if survey.missing:
+        session.note(f"In the column {name!r}, marks such as {survey.missing!r} were read as NULL.")
+    if survey.type and survey.kind == "day":
+        session.note(f"The numbers in the column {name!r} were read as dates: 45357 or 20240306 is 2024-03-06.")
 
 
-@cache
-def _formats(*days: str) -> Sql:
-    return build.array(day + clock for day in days for clock in _CLOCKS)
+def _as_item(session: Session, survey: _Survey, cell: Sql) -> Sql:
+    """Each value is spelt on its own merits. Only where it has two readings does the rest of its column decide."""
+    query = SQL.query("item_spellings", readings=survey.readings, best=None if survey.ambiguous else survey.reading)
+    return _looked_up(session, session.table(query), "item", cell, "VARCHAR")
 
 
-def _choose(
-    session: Session, survey: _Survey, options: SourceOptions, point_is_decimal: bool, matters: bool
-) -> tuple[str | None, str | None]:
-    """The reading that fits every value; or else None, and why not if one nearly does."""
-    refused = {".": "comma", ",": "point", "dmy": "mdy", "mdy": "dmy"}
-    allowed = [
-        each
-        for each in _READINGS
-        if each not in (refused.get(options.decimal or ""), refused.get(options.date_order or ""))
-    ]
-    fitting = [reading for reading in allowed if survey.fits[reading] == survey.values]
-    if not survey.values and not matters:
-        return None, None
-    if not fitting:
-        best = max(allowed, key=survey.fits.__getitem__)
-        if not survey.fits[best] or best == "flag":
-            return None, None
-        stray = session.value(SQL.query("stray_value", readings=survey.table, reading=identifier(best)))
-        kind = "number" if best in _NUMBERS else "date" if best in _DATES else "time"
-        doubt = (
-            f"The column {survey.name!r} holds {stray!r}, which is no {kind} like its other values. Mend that value."
-        )
-        # Numbers that stayed text fail to compare with a number. Dates would compare, wrongly, with a date in quotes.
-        if matters and best in _DATES and 2 * survey.fits[best] >= survey.values:
-            raise SqlRulesError(doubt)
-        return None, doubt
-    if tuple(fitting) in (_NUMBERS, _DATES):
-        one, other = map(identifier, fitting)
-        for (text,) in session.run(SQL.query("ambiguous_value", readings=survey.table, one=one, other=other)):
-            if fitting[0] == "point" and point_is_decimal and "," not in text:
-                break
-            if matters:
-                raise SqlRulesError(_ambiguity(survey.name, text, fitting[0]))
-            return None, None
-    if survey.missing is not None and not matters:
-        return None, None  # as an item or a segment, such a mark is a value like any other
-    if survey.missing is not None:
-        session.note(f"In the column {survey.name!r}, marks such as {survey.missing!r} were read as NULL.")
-    return (fitting[0] if survey.values else "empty"), None
-
-
-def _ambiguity(name: str, text: str, reading: str) -> str:
-    advice = (
-        "Its mark may stand before decimals or thousands. Name the decimal mark: decimal='.' or ',' (--decimal)."
-        if reading in _NUMBERS
-        else "The day or the month may come first. Say which: date_order='dmy' or 'mdy' (--date-order)."
-    )
-    return f"The column {name!r} holds {text!r}, and no other value shows how to read it. {advice}"
-
-
-def _converted(session: Session, survey: _Survey, reading: str) -> Sql:
-    if reading == "empty":
-        return snippet("NULL")  # of no type, so that it compares with anything
-    kind = _type_of(session, survey, reading)
-    column, cell = identifier(reading), _cell(survey.name)
-    if session.value(SQL.query("cast_suffices", readings=survey.table, reading=column, type=kind)):
-        return snippet("TRY_CAST($cell AS $type)", cell=cell, type=kind)
-    return SQL.expression("looked_up", readings=survey.table, reading=column, cell=cell, type=kind)
-
-
-def _type_of(session: Session, survey: _Survey, reading: str) -> DuckDBPyType:
-    def holds(test: str) -> bool:
-        return bool(session.value(SQL.query(test, readings=survey.table, reading=identifier(reading))))
-
-    if reading in _NUMBERS:
-        return BIGINT if holds("all_whole") else DOUBLE
-    if reading in _DATES:
-        return DATE if holds("all_midnight") else TIMESTAMP
-    return TIME if reading == "clock" else BOOLEAN
-
-
-def _cell(name: str) -> Sql:
-    return snippet("cells.$name", name=identifier(name))
+def _looked_up(session: Session, readings: Table, reading: str, cell: Sql, kind: str) -> Sql:
+    column, target = identifier(reading), DuckDBPyType(kind)
+    if session.value(SQL.query("cast_suffices", readings=readings, reading=column, type=target)):
+        return snippet("TRY_CAST($cell AS $type)", cell=cell, type=target)
+    return SQL.expression("looked_up", readings=readings, reading=column, cell=cell, type=target)

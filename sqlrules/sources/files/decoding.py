@@ -1,79 +1,76 @@
-"""From a file's bytes to a file of UTF-8, which is all that DuckDB reads without a download."""
+"""From a file's bytes to a scratch copy in UTF-8 with plain line ends, which is what DuckDB reads."""
 
 import codecs
 import gzip
 import io
 import zlib
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from dataclasses import dataclass
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
+from sqlrules.options import SourceOptions
 from sqlrules.sources.files.paths import scratch_file
 
-_CHUNK = 1 << 16  # chardet reads three of these
+_CHUNK = 1 << 16
 # Among more candidates, a short file of Western text is often taken for another script.
-_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# Hive's and GS1's separators, which would pass for signs of a binary file.
+_SEPARATORS = bytes.maketrans(b"\x01\x02\x1c\x1d\x1e\x1f", b"      ")
 
 
-def as_utf8(session: Session, file: Path, encoding: str | None, keep_bom: bool = True) -> Path:
-    """The file itself if it is plain UTF-8, or else a decoded copy."""
-    name = codecs.lookup(encoding or _detect(session, file)).name
-    if name == "cp1252" and not encoding:
-        session.note(f"{file.name} was read as Windows-1252. If its letters look wrong, name its encoding.")
-    if (name in ("ascii", "utf-8") or (name == "utf-8-sig" and keep_bom)) and not _is_gzip(file):
-        return file
-    copy = scratch_file(session)
-    with copy.open("w", encoding="utf-8", newline="") as out:
-        out.writelines(_decoded(session, file, name))
-    return copy
+@dataclass(frozen=True)
+class TextCopy:
+    path: Path
+    where: str  # the file, and any sheet, as messages name them
+    delimiter: str | None  # if it is known
+    is_bare: bool = False  # whether it is ASCII without spaces, tabs or quotes, and so has no cell to trim
 
 
-def check_utf8(session: Session, file: Path) -> None:
-    """Raise an error that names the first line which is not UTF-8."""
-    for _ in _decoded(session, file, "utf-8"):
-        pass
+def decode(session: Session, file: Path, options: SourceOptions) -> TextCopy:
+    encoding = options.encoding or _detect(session, file)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    copy, is_bare = scratch_file(session), True
+    try:
+        with copy.open("w", encoding="utf-8", newline="") as out:
+            for chunk in chain(_chunks(session, file), [b""]):
+                text = decoder.decode(chunk, final=not chunk).removeprefix("\ufeff").removesuffix("\x1a")  # DOS's end
+                is_bare = is_bare and text.isascii() and " " not in text and '"' not in text and "\t" not in text
+                out.write(text)
+    except UnicodeError as error:
+        in_chunk = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
+        raise SqlRulesError(
+            f"{file}, line {line_ends(copy) + in_chunk + 1:,}: the text is not valid {encoding}. "
+            "Name its encoding (--encoding), or save it as UTF-8."
+        ) from error
+    return TextCopy(copy, str(file), options.delimiter, is_bare)
+
+
+def line_ends(file: Path) -> int:
+    with file.open("rb") as stream:
+        return sum(line.endswith(b"\n") for line in stream)
 
 
 def _detect(session: Session, file: Path) -> str:
+    # Plain ASCII tells no encodings apart, so the sample starts where it ends, however late.
+    telling = dropwhile(lambda chunk: chunk.isascii() and b"\0" not in chunk, _chunks(session, file))
+    if not (sample := b"".join(islice(telling, 2))):
+        return "utf-8"
     import chardet
 
-    # Only bytes beyond ASCII tell encodings apart, so the sample skips to the first of them, however late.
-    chunks = _chunks(session, file)
-    sample = b"".join([next(chunks, b""), *islice(dropwhile(bytes.isascii, chunks), 2)])
-    if encoding := chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]:
-        return encoding
-    raise SqlRulesError(f"{file} is not text, Parquet or a workbook. If it is text, name its encoding.")
-
-
-def _decoded(session: Session, file: Path, encoding: str) -> Iterator[str]:
-    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-    try:
-        for chunk in _chunks(session, file):
-            text = decoder.decode(chunk)
-            line += text.count("\n")
-            yield text
-        yield decoder.decode(b"", final=True)
-    except UnicodeError as error:
-        line += error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
-        raise SqlRulesError(
-            f"{file}, line {line:,}: the text is not valid {encoding}. "
-            "Name its encoding (--encoding), or save it as UTF-8."
-        ) from error
+    if not (encoding := chardet.detect(sample.translate(_SEPARATORS), include_encodings=_CANDIDATES)["encoding"]):
+        raise SqlRulesError(f"{file} is not text, Parquet or a workbook. If it is text, name its encoding.")
+    if encoding == "Windows-1252":
+        session.note(f"{file.name} was read as Windows-1252. If its letters look wrong, name its encoding.")
+    return encoding
 
 
 def _chunks(session: Session, file: Path) -> Iterator[bytes]:
-    stream: io.BufferedIOBase
     try:
-        with gzip.open(file) if _is_gzip(file) else file.open("rb") as stream:
-            while chunk := stream.read(_CHUNK):
-                session.check_cancelled()
-                yield chunk
+        with file.open("rb") as raw:
+            stream = gzip.GzipFile(fileobj=raw) if raw.peek().startswith(b"\x1f\x8b") else raw
+            yield from session.until_cancelled(iter(lambda: stream.read(_CHUNK), b""))
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise SqlRulesError(f"The gzip file {file} is damaged or cut short: {error}") from error
-
-
-def _is_gzip(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(2) == b"\x1f\x8b"

@@ -1,145 +1,165 @@
-"""Text files with separators. DuckDB reads one that is regular; any other is tidied in Python, row by row."""
+"""A table in text with separators. Its header and footer are found here, and DuckDB reads the rows between."""
 
+import csv
+import os
 import re
-from codecs import BOM_UTF8
+import shutil
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
-from pathlib import Path
+from contextlib import suppress
+from itertools import islice, takewhile
+from typing import BinaryIO
 
-from sqlrules.db.session import Session
+import duckdb
+
+from sqlrules.db import build
+from sqlrules.db.render import SqlFile, Table, identifier, snippet
+from sqlrules.db.session import Row, Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.sources.files import cells
-from sqlrules.sources.files.decoding import as_utf8, check_utf8
-from sqlrules.sources.files.layout import FOOT_ROWS, HEAD_ROWS, NumberedRow, TableLayout, find_header, find_layout
-from sqlrules.sources.files.paths import scratch_file
-from sqlrules.sources.files.records import records
-from sqlrules.sources.files.regularity import verified
+from sqlrules.sources.files.decoding import TextCopy, line_ends
+from sqlrules.sources.files.layout import HEAD_ROWS, TableLayout, filled, find_header, find_layout, note_left_out, shown
+from sqlrules.sources.files.paths import literal
+from sqlrules.sources.shapes import numbered
+from sqlrules.sources.split import trimmed
 from sqlrules.sources.wanted import WantedColumns
 
-_DELIMITERS = ("\t", ";", ",", "|")
+SQL = SqlFile("sources/files")
+
+DELIMITERS = ("\t", ";", ",", "|", "\x01")
+DECLARED = r'(?i)"?sep=([^"\n])"?\s*'  # a first line that tells Excel the separator
+OPEN_QUOTE = (
+    "a quote opens and is not closed at the end of a value. "
+    'Put the value in quotes, and double each quote inside it: "12"" pizza".'
+)
 _TAIL_BYTES = 1 << 16
-_COPY_BYTES = 1 << 22
+_FOOT_ROWS = 20
 
 
-@dataclass(frozen=True)
-class _Text:
-    session: Session
-    path: Path  # in UTF-8
-    where: str
+def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table, str]:
+    """The used columns as trimmed text, and the separator."""
+    with text.path.open(encoding="utf-8", newline="\n") as stream:
+        lines = list(islice(stream, 5 * HEAD_ROWS))
+    declared = re.fullmatch(DECLARED, "".join(lines[:1]))
+    visible = ["\n", *lines[1:]] if declared else lines
+    delimiter = text.delimiter or (declared[1] if declared else _find_delimiter(visible, wanted))
+    head = _first_rows(visible, delimiter)
+    layout = find_layout(session, text.where, list(head.values()), wanted)
+    skip = max([0, *head][layout.rows_above], 1 if declared else 0)
+    with text.path.open("r+b") as copy:
+        # DuckDB heeds the quotes in lines that it skips, and a stray one would swallow the rows.
+        copy.write("".join(lines[:skip]).replace('"', " ").encode())
+        footer = _cut_footer(copy, delimiter, layout)
+    note_left_out(session, text.where, "below the table", footer)
+    if not layout.keys and not any(map(filled, footer)) and any(len(cells) > 1 for cells in footer):
+        session.note(f"{text.where}: the rows of bare separators at the end were not counted as baskets.")
 
-    @cached_property
-    def head(self) -> list[str]:
-        """The first lines, with their ends."""
-        with closing(self.lines()) as lines:
-            return list(islice(lines, 5 * HEAD_ROWS))
-
-    @cached_property
-    def declared(self) -> str | None:
-        """The separator that a first line such as `sep=;` names for Excel."""
-        found = re.fullmatch(r'"?sep=([^"\r\n])"?\s*', "".join(self.head[:1]), re.IGNORECASE)
-        return found[1] if found else None
-
-    def lines(self) -> Generator[str, None, None]:
-        try:
-            with self.path.open(encoding="utf-8-sig", newline="") as stream:
-                while lines := stream.readlines(_TAIL_BYTES):
-                    self.session.check_cancelled()
-                    lines[-1] = lines[-1].removesuffix("\x1a")  # how DOS programs end a file
-                    yield from lines
-        except UnicodeDecodeError:
-            check_utf8(self.session, self.path)
-            raise
-
-    def rows(self, delimiter: str) -> Iterator[NumberedRow]:
-        skipped = 1 if self.declared else 0
-        return records(islice(self.lines(), skipped, None), delimiter, self.where, skipped + 1)
-
-    def first_rows(self, delimiter: str) -> list[NumberedRow]:
-        """As many as can be read. A fault is reported when the whole file is."""
-        rows: list[NumberedRow] = []
-        skipped = 1 if self.declared else 0
-        with suppress(SqlRulesError):
-            rows.extend(islice(records(self.head[skipped:], delimiter, self.where, skipped + 1), HEAD_ROWS))
-        return rows
+    table, rejected = _read(session, text, delimiter, skip, layout)
+    if rejected:
+        session.drop(table)
+        _mend(session, text, delimiter, layout, rejected)
+        table, rejected = _read(session, text, delimiter, skip, layout)
+    if rejected:
+        raise SqlRulesError(f"{text.where} has a line that cannot be read: {rejected[0][1]!r:.80}.")
+    return table, delimiter
 
 
-def load(session: Session, file: Path, wanted: WantedColumns) -> cells.Cells:
-    text = _Text(session, as_utf8(session, file, wanted.options.encoding), str(file))
-    delimiter = wanted.options.delimiter or text.declared or _table_delimiter(text, wanted)
-    head = text.first_rows(delimiter) or list(islice(text.rows(delimiter), 1))
-    layout = find_layout(session, text.where, head, wanted)
-    reading = _read_directly(text, delimiter, layout, head) or cells.write_tidy(
-        session, layout.body(session, islice(text.rows(delimiter), layout.header + 1, None)), len(layout.used)
-    )
-    return cells.load(session, reading, layout, point_is_decimal=delimiter == ",")
+def _first_rows(lines: list[str], delimiter: str) -> dict[int, list[str]]:
+    """By the line on which each ends."""
+    reader = csv.reader((line.strip(" \n") + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    rows = {}
+    with suppress(csv.Error):  # a very long cell, which is no header
+        for cells in islice(reader, HEAD_ROWS):
+            rows[reader.line_num] = cells
+    return rows
 
 
-def basket_rows(session: Session, file: Path, wanted: WantedColumns) -> Iterator[NumberedRow]:
-    text = _Text(session, as_utf8(session, file, wanted.options.encoding), str(file))
-    return text.rows(wanted.options.delimiter or text.declared or _basket_delimiter(text, file))
-
-
-def _table_delimiter(text: _Text, wanted: WantedColumns) -> str:
+def _find_delimiter(lines: list[str], wanted: WantedColumns) -> str:
     """The separator that reveals the named columns, and gives most rows the header's width."""
 
     def merit(delimiter: str) -> tuple[int, int, int]:
-        if not (rows := text.first_rows(delimiter)):
-            return 0, 0, 0
+        rows = list(_first_rows(lines, delimiter).values()) or [[]]
         header, named = find_header(rows, wanted)
-        width = len(rows[header][1])
-        return named, Counter(len(row) for _, row in rows[header:])[width] * (width > 1), width
+        width = len(rows[header])
+        return named, Counter(map(len, rows[header:]))[width] * (width > 1), width
 
-    return max((mark for mark in _DELIMITERS if any(mark in line for line in text.head)), key=merit, default=",")
-
-
-def _basket_delimiter(text: _Text, file: Path) -> str:
-    """The commonest mark outside quotes. One that a space follows is more likely part of a name."""
-    sample = re.sub(r'"[^"]*"', "x", "".join(text.head))
-    if marks := [mark for mark in _DELIMITERS if mark in sample]:
-        return max(marks, key=lambda mark: sample.count(mark) - 0.75 * sample.count(f"{mark} "))
-    by_name = {".csv": ",", ".tsv": "\t"}.get(file.suffix.lower())
-    return by_name if by_name and not re.fullmatch(r"[\d\s]*", sample) else " "
+    return max((mark for mark in DELIMITERS if any(mark in line for line in lines)), key=merit, default=",")
 
 
-def _read_directly(text: _Text, delimiter: str, layout: TableLayout, head: list[NumberedRow]) -> cells.CsvFile | None:
-    """How DuckDB can read the rows between header and footer, if it can."""
-    if layout.header + 1 >= len(head) or delimiter == " ":
-        return None
-    size, line = text.path.stat().st_size, head[layout.header + 1][0]
-    with text.path.open("rb") as stream:
-        bom = 3 if stream.read(3) == BOM_UTF8 else 0
-        start = bom + len("".join(text.head[: line - 1]).encode())
-        stream.seek(tail_start := max(start, size - _TAIL_BYTES))
-        tail = stream.read().splitlines(keepends=True)[tail_start > start :][-FOOT_ROWS:]
-    if tail and tail[-1].endswith(b"\x1a"):
-        return None
-    try:
-        last = list(records((each.decode() for each in tail), delimiter, text.where))
-    except (SqlRulesError, UnicodeDecodeError):
-        last = []  # it starts inside a quoted value, or the file is faulty, which the trial will show
-    footer = last[len(last) - layout.footer(last) :]
-    end = size - sum(map(len, tail[footer[0][0] - 1 :])) if footer else size
-    # DuckDB does not check a header that it skips, and a stray quote in one would swallow the rows.
-    plain_header = line == 2 and text.head[0].rstrip("\r\n").replace('"', "") == delimiter.join(layout.cells)
-    whole = plain_header and end == size
-    path = text.path if whole else _copy_part(text, start, end)
-    reading = verified(
-        text.session, cells.CsvFile(path, delimiter, len(layout.cells), list(layout.used.values()), whole)
+def _cut_footer(copy: BinaryIO, delimiter: str, layout: TableLayout) -> list[list[str]]:
+    start, end = copy.tell(), copy.seek(0, 2)
+    is_midline = copy.seek(max(start, end - _TAIL_BYTES)) > start
+    last = copy.readlines()[is_midline:][-_FOOT_ROWS:]
+    # Above a line with an odd number of quotes, a line may be part of a value.
+    tail = list(takewhile(lambda line: line.count(b'"') % 2 == 0, reversed(last)))[::-1]
+    rows = [_cells(line.decode(), delimiter) for line in tail]
+    kept = len(rows) - layout.footer(rows)
+    copy.truncate(end - sum(map(len, tail[kept:])))
+    return rows[kept:]
+
+
+def _read(session: Session, text: TextCopy, delimiter: str, skip: int, layout: TableLayout) -> tuple[Table, list[Row]]:
+    """The rows, and the lines that DuckDB set aside. An error would abort the caller's transaction."""
+    rejects, scans = (Table("temp", "main", f"sqlrules_scratch_{os.urandom(6).hex()}") for _ in range(2))
+
+    @session.cleanups.callback
+    def drop_rejects() -> None:
+        with suppress(duckdb.Error):
+            session.run(snippet("DROP TABLE IF EXISTS $one; DROP TABLE IF EXISTS $other", one=rejects, other=scans))
+
+    cells = {name: identifier(f"field_{place}") for name, place in layout.used.items()}
+    query = SQL.query(
+        "cells",
+        file=literal(text.path),
+        delimiter=delimiter,
+        skip=skip,
+        fields=build.struct({f"field_{place}": "VARCHAR" for place in range(len(layout.cells))}),
+        columns=[build.aliased(cell if text.is_bare else trimmed(cell), name) for name, cell in cells.items()],
+        rejects=rejects.name,
+        scans=scans.name,
     )
-    if reading:
-        layout.note_footer(text.session, footer)
-    return reading
+    table = session.table(query if layout.keys else numbered(query))
+    return table, session.run(SQL.query("rejected_lines", rejects=rejects))
 
 
-def _copy_part(text: _Text, start: int, end: int) -> Path:
-    copy = scratch_file(text.session)
-    with text.path.open("rb") as stream, copy.open("wb") as out:
-        stream.seek(start)
-        for at in range(start, end, _COPY_BYTES):
-            text.session.check_cancelled()
-            out.write(stream.read(min(_COPY_BYTES, end - at)))
-    return copy
+def _mend(session: Session, text: TextCopy, delimiter: str, layout: TableLayout, rejected: list[Row]) -> None:
+    """Write short lines and stray quotes in full. It is an error if a line's cells may have slipped."""
+    width, faulty = len(layout.cells), text.path.replace(text.path.with_name("faulty"))
+    with faulty.open("rb") as old, text.path.open("wb") as new:
+        for start, line in session.until_cancelled(rejected):
+            new.write(old.read(start - old.tell()))
+            old.seek(len(line.encode()), 1)
+            new.write(b"\n" * (len(line) - len(line.lstrip("\n"))))
+            cells = _cells(line, delimiter)
+            if not filled(cells):
+                continue
+            if fault := _fault(line, cells, layout):
+                new.flush()
+                raise SqlRulesError(f"{text.where}, line {line_ends(text.path) + 1:,}{fault}")
+            if len(cells) <= filled(layout.cells)[-1]:
+                session.note(f"{text.where}: some lines end before the last columns, which this run does not use.")
+            quoted = ('"' + cell.replace('"', '""') + '"' for cell in (cells + [""] * width)[:width])
+            new.write(delimiter.join(quoted).encode())
+        shutil.copyfileobj(old, new)
+    faulty.unlink()
+
+
+def _fault(line: str, cells: list[str], layout: TableLayout) -> str | None:
+    spans_lines = "\n" in line.strip("\n")
+    if any(cell.startswith('"') and cell in line and (spans_lines or cell.count('"') % 2) for cell in cells):
+        return f": {OPEN_QUOTE}"
+    if filled(cells)[-1] < len(layout.cells) and not layout.lacks_fields(cells):
+        return None
+    return (
+        f" has {len(cells)} fields, but the header has {len(layout.cells)}: {shown(cells)!r}. Mend the line (a value "
+        "that holds the separator needs quotes), or name the delimiter. If each line is a basket, use shape='baskets'."
+    )
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Quotes that do not enclose a whole value are part of it.
+
+    >>> _cells('1,"Big" pizza,"a, b" ', ",")
+    ['1', '"Big" pizza', 'a, b']
+    """
+    mark = re.escape(delimiter)
+    fields = re.findall(rf' *(?:"((?:[^"]|"")*)" *|([^{mark}]*)){mark}', line.strip(" \n") + delimiter)
+    return [quoted.replace('""', '"') or bare for quoted, bare in fields]

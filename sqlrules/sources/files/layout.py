@@ -1,11 +1,9 @@
 """Finding the table among a file's rows: its header below any title, and its end above any totals."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections import Counter
 from dataclasses import dataclass
-from statistics import median_low
-from typing import TypeAlias
+from statistics import median_low, mode
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
@@ -13,130 +11,98 @@ from sqlrules.sources.shapes import OTHER_SHAPES
 from sqlrules.sources.source import among, loose_name, tidy_name
 from sqlrules.sources.wanted import WantedColumns
 
-NumberedRow: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
-
 HEAD_ROWS = 200
-FOOT_ROWS = 20
 TOTAL = r"(?i)(grand |sub-?)?(total[set]?|totaal|sum|summe|suma|gesamt(summe|ergebnis)?)( g[eé]n[eé]ral)? ?:?"
+_NO_HEADER = "If it has no header, add header=False (--no-header), which names the columns 1, 2 and so on."
 
 
 @dataclass(frozen=True)
 class TableLayout:
-    where: str  # the file, and the sheet, as messages name them
-    header: int  # the header's place among the rows
+    rows_above: int  # the header, and all that comes before it
     cells: list[str]  # the header as written
-    names: list[str]
     used: dict[str, int]  # the place of each column to read
-    wanted: WantedColumns
+    keys: list[int]  # those of the basket key
 
-    def footer(self, rows: list[NumberedRow]) -> int:
+    def lacks_fields(self, cells: list[str]) -> bool:
+        return len(cells) <= max(self.used.values())
+
+    def footer(self, rows: list[list[str]]) -> int:
         """How many of the last rows are no data: totals, remarks and blanks."""
-        size = 0
-        for back, (_, cells) in enumerate(reversed(rows), 1):
-            filled = _filled(cells)
-            ends_table = not filled or self._is_total(cells, filled)
-            if not ends_table and len(filled) > 1:
+        size, is_wide = 0, len(filled(self.cells)) > 1
+        for back, cells in enumerate(reversed(rows), 1):
+            ends_table = not filled(cells) or (is_wide and self._is_total(cells))
+            if not ends_table and len(filled(cells)) > 1:
                 break
             # A lone cell may be a basket without items. It is a remark if it is below the table's end, or no full row.
-            lacks_fields = len(cells) <= max(self.used.values())
-            if (ends_table and len(self.names) > 1) or (size == back - 1 and (ends_table or lacks_fields)):
+            if (ends_table and is_wide) or (size == back - 1 and (ends_table or self.lacks_fields(cells))):
                 size = back
         return size
 
-    def note_footer(self, session: Session, rows: list[NumberedRow]) -> None:
-        if texts := [_shown(cells) for _, cells in rows if _filled(cells)]:
-            session.note(f"{self.where}: left out below the table: {listing(texts, 3)}.")
-        elif not self.wanted.options.basket and any(len(cells) > 1 for _, cells in rows):
-            session.note(f"{self.where}: the rows of bare separators at the end were not counted as baskets.")
-
-    def body(self, session: Session, rows: Iterable[NumberedRow]) -> Iterator[list[str]]:
-        """The cells to read, from each of the rows that follow the header."""
-        width, places = len(self.cells), list(self.used.values())
-        for line, cells in self._above_footer(session, rows):
-            if len(cells) == width or self._fits(session, line, cells):
-                yield [cells[place] for place in places]
-
-    def _above_footer(self, session: Session, rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
-        held: deque[NumberedRow] = deque()
-        for row in rows:
-            held.append(row)
-            if len(held) > FOOT_ROWS:
-                yield held.popleft()
-        last = list(held)
-        end = len(last) - self.footer(last)
-        yield from last[:end]
-        self.note_footer(session, last[end:])
-
-    def _fits(self, session: Session, line: int, cells: list[str]) -> bool:
-        """Whether a row of another width is data. It is an error if its cells may have slipped."""
-        if not (filled := _filled(cells)):
-            return False
-        if filled[-1] >= len(self.cells) or len(cells) <= max(self.used.values()):
-            raise SqlRulesError(
-                f"{self.where}, line {line:,} has {len(cells)} fields, but the header has {len(self.cells)}: "
-                f"{_shown(cells)!r}. Mend the line (a value that holds the separator needs quotes), or name the "
-                "delimiter. If each line is a basket, use shape='baskets'."
-            )
-        if len(cells) < len(self.names):
-            session.note(f"{self.where}: some lines end before the last columns, which this run does not use.")
-        return True
-
-    def _is_total(self, cells: list[str], filled: list[int]) -> bool:
-        if not filled or not re.fullmatch(TOTAL, cells[filled[0]].strip()) or len(self.names) == 1:
-            return False
-        options = self.wanted.options
-        keys = [self.used[name] for name in among(self.used, options.basket)]
-        if keys and filled[0] not in keys and set(keys) <= set(filled):
-            return False  # a product or a shop by that name
-        return not any(re.search(r"[^\W\d_]{4}", cells[place]) for place in filled[1:])
+    def _is_total(self, cells: list[str]) -> bool:
+        first, *others = filled(cells)
+        is_name = bool(self.keys) and set(self.keys) <= set(others)  # of a product or a shop
+        has_words = any(re.search(r"[^\W\d_]{4}", cells[place]) for place in others)
+        return bool(re.fullmatch(TOTAL, cells[first].strip())) and not is_name and not has_words
 
 
-def find_header(rows: list[NumberedRow], wanted: WantedColumns) -> tuple[int, int]:
+def find_header(rows: list[list[str]], wanted: WantedColumns) -> tuple[int, int]:
     """The header's place among the first rows, and how many of the columns that options name it holds."""
-    named = set(map(loose_name, wanted.named))
-    filled = [_filled(cells) for _, cells in rows]
-    if not any(filled):
+    named, places = set(map(loose_name, wanted.named)), list(map(filled, rows))
+    if not any(places) or wanted.options.header is False:
         return 0, 0
-    most, reach = max(map(len, filled)), median_low(places[-1] for places in filled if places)
+    most, reach = max(map(len, places)), median_low(each[-1] for each in places if each)
 
-    def merit(place: int) -> tuple[int, bool]:
-        spans = 2 * len(filled[place]) > most and filled[place][-1] >= reach
-        return len(named & set(map(loose_name, rows[place][1]))), spans
+    def merit(row: int) -> tuple[int, bool]:
+        spans = 2 * len(places[row]) > most and places[row][-1] >= reach
+        return len(named & set(map(loose_name, rows[row]))), spans
 
     best = max(range(len(rows)), key=merit)
     return best, merit(best)[0]
 
 
-def find_layout(session: Session, where: str, rows: list[NumberedRow], wanted: WantedColumns) -> TableLayout:
-    if not any(_filled(cells) for _, cells in rows):
+def find_layout(session: Session, where: str, rows: list[list[str]], wanted: WantedColumns) -> TableLayout:
+    options = wanted.options
+    if not any(map(filled, rows)):
         raise SqlRulesError(f"{where} is empty.")
-    header, _ = find_header(rows, wanted)
-    cells = rows[header][1]
-    places: dict[str, int] = {}
-    for place, name in enumerate(map(tidy_name, cells)):
-        if name:
-            places.setdefault(name, place)
-    names = list(places)
+    if options.header is False:
+        above, cells = 0, [str(place + 1) for place in range(mode(len(row) for row in rows if filled(row)))]
+    else:
+        above = find_header(rows, wanted)[0] + 1
+        cells = rows[above - 1]
+    places = {name: place for place, name in enumerate(map(tidy_name, cells)) if name}
+    names, advice = list(places), OTHER_SHAPES if options.header is False else f"{_NO_HEADER} {OTHER_SHAPES}"
     if missing := [name for name in wanted.named if not among(names, [name])]:
-        raise SqlRulesError(
-            f"{where} has no column {listing(missing)}. Its columns are {listing(names)}. {OTHER_SHAPES}"
-        )
-    used = wanted.used(names) if wanted.options.item or wanted.across_columns else names
-    counts = Counter(map(loose_name, cells))
+        raise SqlRulesError(f"{where} has no column {listing(missing)}. Its columns are {listing(names)}. {advice}")
+    used, counts = wanted.used(names), Counter(map(loose_name, cells))
     if twice := [name for name in used if counts[loose_name(name)] > 1]:
-        raise SqlRulesError(f"{where} has more than one column named {listing(twice)}. Rename them. {OTHER_SHAPES}")
-    if title := [_shown(cells) for _, cells in rows[:header] if _filled(cells)]:
-        session.note(f"{where}: left out above the header: {listing(title, 3)}.")
-    if wanted.across_columns and not wanted.options.columns:
-        for place in sorted({place for _, row in rows[header:] for place in _filled(row)} - set(places.values())):
+        raise SqlRulesError(f"{where} has more than one column named {listing(twice)}. Rename them. {advice}")
+    if options.header is None and _may_be_data(cells, rows[above:], wanted):
+        raise SqlRulesError(f"{where}: {shown(cells)!r} may be data. If it is a header, add header=True. {_NO_HEADER}")
+    note_left_out(session, where, "above the header", rows[: max(above - 1, 0)])
+    if options.shape in ("onehot", "wide") and not options.columns:
+        for place in sorted({place for row in rows[above:] for place in filled(row)} - set(places.values())):
             session.note(f"{where}: column {place + 1} has no name, and gives no item.")
-    return TableLayout(where, header, cells, names, {name: places[name] for name in used}, wanted)
+    keys = [places[name] for name in among(names, options.basket)]
+    return TableLayout(above, cells, {name: places[name] for name in used}, keys)
 
 
-def _filled(cells: list[str]) -> list[int]:
+def note_left_out(session: Session, where: str, place: str, rows: list[list[str]]) -> None:
+    if texts := [shown(cells) for cells in rows if filled(cells)]:
+        session.note(f"{where}: left out {place}: {listing(texts, 3)}.")
+
+
+def filled(cells: list[str]) -> list[int]:
     return [place for place, cell in enumerate(cells) if cell.strip()]
 
 
-def _shown(cells: list[str]) -> str:
+def shown(cells: list[str]) -> str:
     text = " | ".join(cell.strip() for cell in cells if cell.strip())
     return text if len(text) <= 80 else text[:77] + "..."
+
+
+def _may_be_data(header: list[str], rows: list[list[str]], wanted: WantedColumns) -> bool:
+    """Whether columns that were asked for by number were found by chance, or a record's values would name them."""
+    if keys := [*wanted.options.basket, *wanted.options.item]:
+        return all(re.fullmatch(r"[1-9]\d?", key) for key in keys)
+    values = {pair for row in rows if row != header for pair in enumerate(row)}
+    return wanted.options.shape == "wide" and 2 * len(values.intersection(enumerate(header))) > len(header)

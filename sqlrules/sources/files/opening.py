@@ -1,73 +1,66 @@
-"""Opening a file or a glob, by what the files turn out to be."""
+"""Opening a file, a folder or a pattern, by what the files turn out to be."""
 
-import re
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
-from duckdb.sqltypes import DuckDBPyType
+from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
-from sqlrules.db import build
+from sqlrules.db import build, types
 from sqlrules.db.catalog import match_name
-from sqlrules.db.render import Query, SqlFile, identifier, snippet
+from sqlrules.db.render import Query, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.files import baskets, cells, delimited, paths, workbook
 from sqlrules.sources.files.column_types import with_types
-from sqlrules.sources.files.decoding import as_utf8
+from sqlrules.sources.files.decoding import decode
+from sqlrules.sources.files.formats import kind_of
 from sqlrules.sources.shapes import numbered
-from sqlrules.sources.source import Source
+from sqlrules.sources.source import ITEMS, POSITION, Source, among
+from sqlrules.sources.split import trimmed
 from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/files")
 
-_SIGNATURES = {b"PAR1\x15": "Parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
-_OPTIONS = {"Parquet": (), "JSON": ("encoding",), "workbook": ("sheet",), "text": ("delimiter", "encoding")}
+_OPTIONS = {"text": ("delimiter", "encoding", "header"), "workbook": ("sheet", "header"), "JSON": ("encoding",)}
 
 
 def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
     files, description = paths.find(source)
-    kinds = {_kind(file) for file in files}
-    if len(kinds) > 1:
-        raise SqlRulesError(f"{source} matches files of several kinds: {listing(sorted(kinds))}. Narrow the pattern.")
-    (kind,), options = kinds, wanted.options
-    for name in ("delimiter", "encoding", "sheet"):
-        if getattr(options, name) is not None and name not in _OPTIONS[kind]:
+    kind, *others = sorted({kind_of(file, wanted.options.delimiter) for file in files})
+    if others:
+        raise SqlRulesError(f"{source} matches files of several kinds: {listing([kind, *others])}. Narrow the pattern.")
+    for name in ("delimiter", "encoding", "header", "sheet"):
+        if getattr(wanted.options, name) is not None and name not in _OPTIONS.get(kind, ()):
             session.note(f"{name} was not used: it does not apply to a {kind} file.")
     if kind == "Parquet":
-        return _open_parquet(session, files, description)
-    if kind == "JSON":
-        return _open_json(session, files, description, wanted)
-    if options.shape == "baskets":
-        if options.basket or options.item or options.columns:
-            raise SqlRulesError(
-                "A file of baskets has no header, so basket, item and columns name nothing in it. "
-                "Leave them out, or use shape='lines' if each row has one item."
-            )
-        read = workbook.basket_rows if kind == "workbook" else delimited.basket_rows
-        return baskets.load(session, ((file, read(session, file, wanted)) for file in files), description)
-    load = workbook.load if kind == "workbook" else delimited.load
-    return with_types(
-        session, cells.combine(session, [load(session, file, wanted) for file in files]), wanted, description
-    )
+        opened = _open_parquet(session, files, description)
+    elif kind == "JSON":
+        opened = _open_json(session, files, description, wanted)
+    else:
+        opened = _open_cells(session, files, description, wanted, kind)
+    return replace(opened, files=(description,))
 
 
-def holds_cells(source: str) -> bool:
-    try:
-        return _kind(paths.find(source)[0][0]) in ("text", "workbook")
-    except SqlRulesError:  # a table may have the name; if not, opening it says what is wrong
-        return False
-
-
-def _kind(file: Path) -> str:
-    with file.open("rb") as stream:
-        start = stream.read(8)
-    if not start:
-        raise SqlRulesError(f"The file {file} is empty.")
-    if kind := next((kind for signature, kind in _SIGNATURES.items() if start.startswith(signature)), None):
-        return kind
-    if file.suffix.lower() == ".parquet":
-        return "Parquet"
-    return "JSON" if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE) else "text"
+def _open_cells(session: Session, files: list[Path], description: str, wanted: WantedColumns, kind: str) -> Source:
+    options, has_columns = wanted.options, baskets.has_columns(wanted)
+    of_baskets = options.shape == "baskets" and not options.item and not (options.split and has_columns)
+    parts, has_point = [], True
+    for file in files:
+        session.report("Reading the file")
+        text = workbook.as_text(session, file, wanted) if kind == "workbook" else decode(session, file, options)
+        part, separator = (baskets.load if of_baskets else delimited.load)(session, text, wanted)
+        text.path.unlink()
+        cells.drop_strays(session, part, wanted, text.where)
+        parts.append(part)
+        has_point &= separator == ","
+    table = cells.combine(session, parts[0], parts[1:])
+    if of_baskets and not has_columns:
+        columns = [build.aliased(identifier(POSITION), "basket"), build.aliased(identifier(ITEMS), "items")]
+        table = session.view(build.select("baskets", table, columns))
+        return Source(table, session.columns(table), description, repeatable=True, of_baskets=True)
+    cells.fill_down(session, table, wanted)
+    return with_types(session, table, wanted, description, has_point)
 
 
 def _open_parquet(session: Session, files: list[Path], description: str) -> Source:
@@ -83,17 +76,34 @@ def _open_parquet(session: Session, files: list[Path], description: str) -> Sour
 
 
 def _open_json(session: Session, files: list[Path], description: str, wanted: WantedColumns) -> Source:
-    decoded = [paths.literal(as_utf8(session, file, wanted.options.encoding, keep_bom=False)) for file in files]
-    query = SQL.query("json_records", files=build.array(decoded))
-    columns = _bind(session, query, description, "JSON")
-    if mixed := [name for name in wanted.used(list(columns)) if "JSON" in str(columns[name])]:
+    """DuckDB finds the fields and their nesting. What it takes for dates, and keys that it would round, stay text."""
+    copies = build.array(paths.literal(decode(session, file, wanted.options).path) for file in files)
+    guessed = _bind(session, SQL.query("json_guessed", files=copies), description, "JSON")
+    used, keys = wanted.used(list(guessed)), among(guessed, wanted.keys or ["json"])
+    if mixed := [name for name in used if "JSON" in str(guessed[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
-    # A JSON value would keep its quotes as text.
-    plain = {"JSON": "$name ->> '$$' AS $name", "JSON[]": "list_transform($name, lambda x: x ->> '$$') AS $name"}
-    fields = [snippet(plain.get(str(kind), "$name"), name=identifier(name)) for name, kind in columns.items()]
-    query = build.select("json_fields", query, fields)
+    kinds = {name: _unguessed(guessed[name], is_key=name in keys) for name in used}
+    fields = build.struct({name: str(kind) for name, kind in kinds.items()})
+    columns = [build.aliased(_tidied(identifier(name), kind), name) for name, kind in kinds.items()]
+    query = SQL.query("json_fields", files=copies, fields=fields, records=list(guessed) != ["json"], columns=columns)
     table = session.table(query if wanted.options.basket else numbered(query))
-    return Source(table, session.columns(table), description, repeatable=True)
+    return with_types(session, table, wanted, description, has_point=True)
+
+
+def _unguessed(kind: DuckDBPyType, is_key: bool) -> DuckDBPyType:
+    if kind.id == "list":
+        return duckdb.list_type(_unguessed(types.member(kind), is_key))
+    if kind.id == "struct" and is_key:
+        members = {name: child for name, child in kind.children if isinstance(child, DuckDBPyType)}
+        return duckdb.struct_type({name: _unguessed(child, is_key) for name, child in members.items()})
+    is_sure = kind.id in {*types.INTEGERS, "boolean", "struct", "map"} or (kind.id == "double" and not is_key)
+    return kind if is_sure else VARCHAR
+
+
+def _tidied(value: Sql, kind: DuckDBPyType) -> Sql:
+    if kind.id == "list":
+        return snippet("list_transform($value, lambda x: $x)", value=value, x=_tidied(snippet("x"), types.member(kind)))
+    return trimmed(value) if kind == VARCHAR else value
 
 
 def _bind(session: Session, query: Query, description: str, kind: str) -> dict[str, DuckDBPyType]:

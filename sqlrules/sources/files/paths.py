@@ -1,18 +1,12 @@
-"""Telling a file from a table, finding the files that are meant, and making room for scratch files."""
+"""Finding the files that are meant, and making room for scratch files."""
 
 import glob
 import os
-import re
+import tempfile
 from pathlib import Path
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-
-_FILE_LIKE = re.compile(r"[/\\*]|\.(csv|tsv|tab|psv|txt|dat|gz|parquet|jsonl?|ndjson|xls[xmb]?|ods)$", re.IGNORECASE)
-
-
-def looks_like_path(source: str) -> bool:
-    return bool(_FILE_LIKE.search(source))
 
 
 def find(source: str) -> tuple[list[Path], str]:
@@ -25,16 +19,21 @@ def find(source: str) -> tuple[list[Path], str]:
     path = Path(given).absolute()
     if os.path.isfile(given):
         return [path], str(path)
+    # Brackets are more often part of a name than of a pattern.
+    patterns, absence = [given.replace("[", "[[]"), given], f"There is no file {path}. Check the path."
     if os.path.isdir(given):
-        raise SqlRulesError(f"{path} is a folder. Name its files with a pattern, such as {path / '*.csv'}.")
-    if os.path.exists(given):
+        if (path / "_delta_log").exists() or any(path.glob("metadata/*.metadata.json")):
+            raise SqlRulesError(f"{path} is a Delta or Iceberg table, whose files hold old rows. Pass a frame.")
+        patterns = [os.path.join(glob.escape(given), "**", "*.parquet")]
+        absence = f"{path} is a folder without Parquet files. Name its files with a pattern, such as {path / '*.csv'}."
+    elif os.path.exists(given):
         raise SqlRulesError(f"{path} is a pipe or a device, which cannot be read twice. Save it to a file first.")
-    pattern = os.path.join(glob.escape(os.getcwd()), given)
-    # Excel keeps a lock file, ~$name, beside each open workbook.
-    found = [Path(each) for each in sorted(glob.glob(pattern, recursive=True)) if os.path.isfile(each)]
-    if found := [each for each in found if not each.name.startswith("~$")]:
-        return found, pattern
-    raise SqlRulesError(f"There is no file {path}. Check the path.")
+    for pattern in (os.path.join(glob.escape(os.getcwd()), each) for each in patterns):
+        found = map(Path, sorted(glob.glob(pattern, recursive=True)))
+        # Excel keeps a lock file, ~$name, beside each open workbook.
+        if files := [each for each in found if each.is_file() and not each.name.startswith("~$")]:
+            return files, pattern
+    raise SqlRulesError(absence)
 
 
 def literal(path: Path) -> str:
@@ -43,6 +42,4 @@ def literal(path: Path) -> str:
 
 
 def scratch_file(session: Session) -> Path:
-    import tempfile
-
     return Path(session.cleanups.enter_context(tempfile.TemporaryDirectory(prefix="sqlrules-")), "scratch")

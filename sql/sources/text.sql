@@ -1,0 +1,60 @@
+-- Cells of text: trimming one, and cutting one that holds a whole basket into its items.
+
+-- name: trimmed
+-- A cell without the space around it, and NULL if that leaves nothing. Spellings that no reader can tell
+-- apart become one: a no-break space is a space, and an accent joins its letter. Plain cells skip the work.
+--   $cell  text that is compared by its bytes
+CASE
+    WHEN strlen($cell) = length($cell) AND $cell >= '!' AND ascii($cell[-1]) > 32 THEN $cell
+    ELSE nullif(nfc_normalize(regexp_replace(
+        replace(replace($cell, chr(160), ' '), chr(8239), ' '),
+        '^[\s\pZ\x{200B}\x{FEFF}]+|[\s\pZ\x{200B}\x{FEFF}]+$$', '', 'g'
+    )), '')
+END;
+
+-- name: unquoted
+-- Text without the quotes that enclose all of it. A quote inside is doubled or has a backslash, and JSON may spell a letter as \u00e9.
+--   $text  a cell, or a whole list
+CASE
+    WHEN $text[1] NOT IN ('"', '''') THEN $text
+    WHEN regexp_matches($text, '^".*\\u[[:xdigit:]]{4}') AND json_valid($text) THEN json_extract_string($text, '$$')
+    WHEN regexp_full_match($text, '"([^"]|""|\\")*"') THEN regexp_replace($text[2:-2], '["\\]"', '"', 'g')
+    WHEN regexp_full_match($text, '''([^'']|''''|\\'')*''') THEN regexp_replace($text[2:-2], '[''\\]''', '''', 'g')
+    ELSE $text
+END;
+
+-- name: unbracketed
+-- A list without its brackets, as Python, R, PostgreSQL or JSON write them. Those of `(new) tea, jam (large)` stay.
+--   $text  a whole list
+regexp_replace(
+    $text,
+    '(?s)^(?:\[((?:"[^"]*"|[^\[\]]|\[[^\[\]]*\])*)\]|(?:frozenset\()?\{([^{}]*)\}\)?'
+        || '|(?:c|set|frozenset)\((.*)\)|\((["''].*["''],?|[^()]*,[^()]*|)\))$$',
+    '\1\2\3\4'
+);
+
+-- name: pieces
+-- The cells of a text. A separator inside quotes is part of its cell, and many spaces separate no more than one.
+--   $text                 a list without brackets
+--   $separator, $pattern  the mark between cells, and the same for a regular expression
+--   $unquoted, $trimmed   those blocks, of `sqlrules_cell`
+list_transform(
+    CASE
+        WHEN NOT regexp_matches($text, '["'']')
+            THEN list_filter(string_split($text, $separator), lambda cell: cell <> '' OR $separator <> ' ')
+        ELSE list_transform(
+            regexp_extract_all(
+                $text || $separator, '(?s) *("(?:[^"]|""|\\")*"|''(?:[^'']|''''|\\'')*''|.*?) *' || $pattern, 1
+            ),
+            lambda sqlrules_cell: $unquoted
+        )
+    END,
+    lambda sqlrules_cell: $trimmed
+);
+
+-- name: some_items
+-- The commonest items, if they are text.
+--   $item_counts  each item's count
+SELECT item FROM $item_counts
+WHERE typeof(item) = 'VARCHAR' AND item IS NOT NULL
+GROUP BY item ORDER BY sum(count) DESC, item ASC LIMIT 1000;

@@ -1,0 +1,42 @@
+"""What a file is, by its first bytes and its name. Other tools' formats are named, and not read."""
+
+import re
+from pathlib import Path
+
+from sqlrules.errors import SqlRulesError
+
+_ORANGE_TYPE = rb"(?:[dcst]|discrete|continuous|string|time|basket)"
+_FOREIGN = {
+    rb"\ASQLite format 3": "a SQLite database. Pass pandas.read_sql('SELECT * FROM ...', sqlite3.connect(file))",
+    rb"(?s)\A.{8}DUCK[^ -~]": "a DuckDB database. Give it as the database, and one of its tables as the source",
+    rb"\AARROW1\0": "an Arrow or Feather file. Pass pyarrow.feather.read_table(file)",
+    rb"(?ims)^@relation\s.*^@attribute\s": (
+        "in Weka's ARFF format. Save it as CSV in Weka, and use shape='wide', or 'onehot' if each attribute is an item"
+    ),
+    rb"\A.*\n(?:%b\t)+%b\r?\n(?:class|meta|ignore|weight|[cmiw\t])*\r?\n" % (_ORANGE_TYPE, _ORANGE_TYPE): (
+        "in Orange's tab format. Delete its second and third lines, and use shape='wide' or 'onehot'"
+    ),
+    rb"(?m)\A(?:[#%@].*\n)*(?:[\d ]+:[\d.]+:[\d. ]+\r?\n)*\d+ [\d ]+:[\d.]+:[\d. ]+\r?$": (
+        "in SPMF's utility format. To mine its items, use delimiter=':', header=False, item='1' and split=' '"
+    ),
+}
+
+
+def kind_of(file: Path, delimiter: str | None = None) -> str:
+    """'Parquet', 'workbook', 'JSON' or 'text'. A `delimiter` overrules the look of another tool's file."""
+    with file.open("rb") as stream:
+        start = stream.read(1 << 16)
+    if not start:
+        raise SqlRulesError(f"The file {file} is empty.")
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "workbook"
+    if start.startswith(b"PAR1\x15") or file.suffix.lower() == ".parquet":
+        return "Parquet"
+    if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE):
+        return "JSON"
+    for signature, what in {} if delimiter else _FOREIGN.items():
+        if re.search(signature, start):
+            raise SqlRulesError(f"{file} is {what}.")
+    if file.suffix == ".basket" and re.search(rb"=[\d.]+\s*(,|$)", start) and not delimiter:
+        raise SqlRulesError(f"{file} is in Orange's basket format. Delete each =quantity, and use shape='baskets'.")
+    return "text"
