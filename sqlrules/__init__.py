@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from sqlrules.api import load, mine, mine_itemsets, profile, substitutes, themes
+from sqlrules.api import bought_together, load, mine, mine_itemsets, profile, substitutes, themes
 from sqlrules.errors import SqlRulesError, TooManyResults
 from sqlrules.version import __version__
 
@@ -19,6 +19,7 @@ __all__ = [
     "SqlRulesError",
     "TooManyResults",
     "__version__",
+    "bought_together",
     "load",
     "mine",
     "mine_itemsets",

@@ -197,6 +197,41 @@ def substitutes(
     return _mine("substitutes", locals())
 
 
+def bought_together(
+    database: "Database",
+    source: object,
+    *,
+    basket: Names | None = None,
+    item: Names | None = None,
+    where: str | None = None,
+    labels: str | None = None,
+    exclude: Items | None = None,
+    max_basket_size: int | None = None,
+    segment: str | None = None,
+    levels: Names | None = None,
+    weight: str | None = None,
+    shape: Shape | None = None,
+    columns: Names | None = None,
+    bins: Bins | None = None,
+    ignore_case: bool = False,
+    split: str | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
+    into: str = "bought_together",
+    progress: bool | None = None,
+) -> "Result":
+    """Make rules to recommend from: up to three dozen for each item, with one item on each side, and store them.
+
+    It takes no threshold. Each rule has its true counts and a `score`, which is fitted so that the sum over a cart's
+    rules ranks its offers. The arguments are those of `mine`.
+    """
+    return _mine("bought_together", {**locals(), "min_count": 1, "min_confidence": 0, "max_length": 2})
+
+
 def profile(
     database: "Database",
     source: object,

@@ -28,8 +28,9 @@ from sqlrules.transactions.statistics import all_distinct
 
 
 def run(session: Session, kind: str, source: object, into: str, options: Options) -> Stored:
-    claim = publish.claim(session, into, kinds.KINDS[kind].layout(options.given))
-    mine = partial(_mine if kind in ("rules", "itemsets") else _find, session, kind, options)
+    claim = publish.claim(session, into, kinds.layout_of(kind, options.given))
+    stages = {"rules": _mine, "itemsets": _mine, "themes": _find, "substitutes": _find, "bought_together": _fit}
+    mine = partial(stages[kind], session, kind, options)
     with session.transaction():  # every count comes from one snapshot of the source
         if is_spark_frame(source):
             from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
@@ -54,6 +55,19 @@ def _find(
     found = session.table(find(session, transactions, options))
     tables = describe_source(session, transactions, transactions.statistics.segments, options)
     return tables | {kind: publish.Contents(found, found.rows)}
+
+
+def _fit(
+    session: Session, kind: str, options: Options, transactions: Transactions, _: FindItemsets
+) -> dict[str, publish.Contents]:
+    """Pair rules that are chosen and scored for recommending."""
+    from sqlrules.findings.feed.bought_together import find_feed  # Numba is slow to load
+
+    thresholds = fixed_thresholds(session, transactions.statistics, options)
+    items = frequent_items(session, transactions, thresholds, read_constraints(session, transactions, options))
+    feed = find_feed(session, transactions, items)
+    _check_distinct(session, feed.rules, "xor(rule_id, segment_no)", "rules")
+    return decode(session, transactions, Mined(items, feed.itemsets, "pairs", feed.rules), options)
 
 
 def _mine(

@@ -10,9 +10,13 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
 import duckdb
 
 from sqlrules import checks
-from sqlrules.apply import evaluate, matches, recommend, revenue
+from sqlrules.apply import evaluate, matches, revenue
+from sqlrules.apply.backtest import backtest
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.apply.delivery import Destination
+from sqlrules.apply.offering import EVERY_SEGMENT, OfferOptions, gather_only, spellings
+from sqlrules.apply.recommend import recommend
+from sqlrules.apply.recommend_all import recommend_all
 from sqlrules.db.job import run_job
 from sqlrules.db.render import Query
 from sqlrules.db.session import Session
@@ -30,8 +34,10 @@ if TYPE_CHECKING:
     import polars as pl
     import pyarrow as pa
 
+    from sqlrules.apply.serving.recommender import Recommender
+
 T = TypeVar("T")
-Ranking: TypeAlias = Literal["confidence", "lift", "leverage", "support", "adjusted_lift"]
+Ranking: TypeAlias = Literal["score", "confidence", "lift", "leverage", "support", "adjusted_lift"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,28 +97,63 @@ class Result:
         cart: Iterable[Any],
         n: int = 5,
         *,
-        rank_by: Ranking = "confidence",
-        segment: Any = recommend.EVERY_SEGMENT,
+        rank_by: Ranking | None = None,
+        segment: Any = EVERY_SEGMENT,
+        fill: bool = False,
+        only: object = None,
     ) -> "pa.Table":
-        """The best `n` items that a cart lacks, each by its best rule. Without `segment`, each is ranked apart."""
-        wanted, items = recommend.OfferOptions.of(n, rank_by), recommend.spellings(cart)
-        return self._use(lambda result: recommend.for_cart(result, items, wanted, segment))
+        """The best `n` items that a cart lacks. Without `segment`, each is ranked apart.
+
+        By default they rank by the sum of their rules' scores, or else by their best rule's confidence. With `fill`,
+        best sellers take the empty places. `only` is what may be offered: a list, or a table or query of one column.
+        """
+        wanted, items = self._offer_options(n, rank_by, fill, only), spellings("cart", cart)
+        return self._use(lambda result: recommend(result, items, wanted, segment))
 
     def recommend_all(
         self,
         source: object = None,
         n: int = 5,
         *,
-        rank_by: Ranking = "confidence",
+        rank_by: Ranking | None = None,
+        fill: bool = False,
+        only: object = None,
         into: str | None = None,
         max_results: int = MAX_RESULTS,
         progress: bool | None = None,
         **options: Any,
     ) -> "pa.Table | None":
         """`recommend` for every basket. The other arguments are those of `matches`."""
-        wanted, request = recommend.OfferOptions.of(n, rank_by), BasketRequest.of(source, options)
-        to = Destination.of(self.database, into, max_results)
-        return self._apply(kinds.RECOMMENDATIONS, partial(recommend.for_all, options=wanted), request, to, progress)
+        work = partial(recommend_all, options=self._offer_options(n, rank_by, fill, only))
+        request, to = BasketRequest.of(source, options), Destination.of(self.database, into, max_results)
+        return self._apply(kinds.RECOMMENDATIONS, work, request, to, progress)
+
+    def backtest(
+        self,
+        source: object = None,
+        n: int = 10,
+        *,
+        rank_by: Ranking | None = None,
+        fill: bool = False,
+        only: object = None,
+        into: str | None = None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "pa.Table | None":
+        """How often an item that is hidden from a basket is among the `n` offers for the rest, beside best sellers.
+
+        The baskets must not be the mined ones: give `where` or `source`. The arguments are those of `recommend_all`.
+        """
+        work = partial(backtest, options=self._offer_options(n, rank_by, fill, only))
+        request, to = BasketRequest.of(source, options), Destination.of(self.database, into, max_results)
+        return self._apply(kinds.BACKTEST, work, request, to, progress)
+
+    def recommender(self, *, only: object = None) -> "Recommender":
+        """The rules in memory, for serving: its `recommend` needs no database. `only` holds for all its offers."""
+        from sqlrules.apply.serving.loading import load_recommender  # Numba is slow to load
+
+        return self._use(partial(load_recommender, only=gather_only(only)))
 
     def matches(
         self,
@@ -259,6 +300,9 @@ class Result:
         lines = [*summary.heading, *(f"Note: {note}" for note in self.notes)]
         table = f"<p><b>{summary.caption}</b></p>{summary.grid.to_html()}" if summary.grid.rows else ""
         return "".join(f"<p>{html.escape(line)}</p>" for line in lines) + table
+
+    def _offer_options(self, n: int, rank_by: str | None, fill: bool, only: object) -> OfferOptions:
+        return OfferOptions.of(self._stored.columns[self._stored.kind.main.name], n, rank_by, fill, only)
 
     def _summarize(self, shown: int) -> Summary:
         return self._use(lambda result: summarize(result, shown))

@@ -1,7 +1,9 @@
 """What applying rules promises, by brute force on rows that are dicts. It shares no code with the product."""
 
+import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
+from math import sqrt
 
 import oracle
 
@@ -47,7 +49,7 @@ def _segment(rule):
     return {"segment": rule["segment"]} if "segment" in rule else {}
 
 
-def recommend(rules, totals, cart, n, rank_by):
+def recommend(rules, totals, cart, n, rank_by, only=None):
     """For the rules of one segment. `totals` is each segment's N."""
 
     def rank(rule):
@@ -56,20 +58,47 @@ def recommend(rules, totals, cart, n, rank_by):
         size = len(rule["antecedent"] + rule["consequent"])
         return -first, -rule["lift"], -rule["confidence"], -rule["count"], size, rule["rule_id"]
 
-    best = {}
+    offers = {}
     for rule in sorted((rule for rule in rules if set(rule["antecedent"]) <= cart), key=rank):
         for item in rule["consequent"]:
-            if item not in cart:
-                best.setdefault(item, rule)
-    return [
-        {
-            **_segment(rule),
-            "item": item,
-            "rank": place,
-            **{name: rule[name] for name in ("confidence", "lift", "rule_id")},
-        }
-        for place, (item, rule) in enumerate(list(best.items())[:n], start=1)
-    ]
+            if item not in cart and (only is None or item in only):
+                best = {name: rule[name] for name in ("confidence", "lift", "rule_id")}
+                offer = offers.setdefault(item, {**_segment(rule), "item": item, **best})
+                if "score" in rule:
+                    offer["score"] = offer.get("score", 0) + rule["score"]
+    in_order = sorted(offers.values(), key=lambda offer: -offer["score"] if rank_by == "score" else 0)
+    return [{**offer, "rank": place} for place, offer in enumerate(in_order[:n], start=1)]
+
+
+def hide_one_item(rows, options):
+    """The hidden item of each (segment, basket) that has two or more, and the rows that are left of those baskets."""
+    kept = {(basket.segment, basket.key) for basket in baskets(rows, options)}
+    items = defaultdict(set)
+    for row in rows:
+        items[row.get(options.get("segment")), row["basket"]].add(row["item"])
+    hidden = {
+        key: min(items[key] - {None}, key=lambda item: hashlib.md5(f"{key[1]}/{item}".encode()).digest())
+        for key in kept
+        if len(items[key] - {None}) > 1
+    }
+    keys = [(row.get(options.get("segment")), row["basket"]) for row in rows]
+    return hidden, [row for row, key in zip(rows, keys, strict=True) if key in hidden and row["item"] != hidden[key]]
+
+
+def backtest(trials, catalogue):
+    """From a (weight, hidden item, offered items) for each basket."""
+    total = sum(weight for weight, _, _ in trials)
+    hits = [(weight, offered.index(item) + 1) for weight, item, offered in trials if item in offered]
+    rate, size, z = sum(weight for weight, _ in hits) / total, total**2 / sum(each[0] ** 2 for each in trials), 1.959964
+    middle, reach = 2 * size * rate + z * z, z * sqrt(z * z + 4 * size * rate * (1 - rate))
+    return {
+        "baskets": total,
+        "hit_rate": rate,
+        "hit_rate_low": (middle - reach) / (2 * (size + z * z)),
+        "hit_rate_high": (middle + reach) / (2 * (size + z * z)),
+        "mrr": sum(weight / rank for weight, rank in hits) / total,
+        "coverage": len({item for _, _, offered in trials for item in offered} & catalogue) / max(1, len(catalogue)),
+    }
 
 
 def of_segment(rules, segment):
@@ -135,8 +164,9 @@ def _recount(rule, baskets, priced):
     return row
 
 
-def assert_same(table, expected):
-    def key(row):
-        return repr([row.get(name) for name in ("segment", "group_value", "basket", "rank", "rule_id")])
+def row_key(row):
+    return repr([row.get(name) for name in ("segment", "group_value", "basket", "rank", "rule_id")])
 
-    assert sorted(table.to_pylist(), key=key) == sorted(expected, key=key)
+
+def assert_same(table, expected):
+    assert sorted(table.to_pylist(), key=row_key) == sorted(expected, key=row_key)

@@ -1,8 +1,11 @@
 """The cookbook's queries, as printed, give the right answers on small cases."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 from helpers import mine, rules, store_rows
 
@@ -56,6 +59,33 @@ def test_prospects_and_the_share_of_them_who_bought(con):
     exec(printed("python", "tonic_prospects") + printed("python", "earlier_prospects"), names)
     assert sorted(con.execute(printed("sql", "tonic_prospects")).fetchall()) == [(1,), (2,), (3,)]
     assert con.execute(printed("sql", "earlier_prospects")).fetchall() == [(4, 1, 0.25)]
+
+
+def test_the_nightly_feed_beside_a_live_reader(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    answering = "\nimport sys\nfor line in sys.stdin: print(*offers_for(line.split())[:1], flush=True)"
+    command = [sys.executable, "-c", printed("python", "def offers_for") + answering]
+
+    def night(earlier, later):
+        with duckdb.connect("shop.duckdb") as con:
+            sell(con, [(1, BEFORE, each) for each in earlier * 5] + [(1, AFTER, each) for each in later * 5])
+        exec(printed("python", "best_sellers = "), {"sqlrules": sqlrules})
+
+    def pairs(partner):
+        return [[f"p{number}", f"{partner}{number}"] for number in range(20)]
+
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as reader:
+
+        def first_offer():
+            print("p7", file=reader.stdin, flush=True)
+            return reader.stdout.readline().strip()
+
+        night(pairs("q"), pairs("q"))
+        assert first_offer() == "q7"
+        night(pairs("r"), pairs("s"))  # the past no longer tells the present, so this feed is not published
+        assert first_offer() == "q7"
+        night(pairs("s"), pairs("s"))
+        assert first_offer() == "s7"
 
 
 def test_the_filter_that_keeps_consequents_off_the_left_side(con):

@@ -29,6 +29,8 @@ def run() -> None:
         )
         rows = ((name, 1000 * seconds, target) for name, seconds, target in _one_cart(retail))
         print_table(f"One cart, with {len(sqlrules.load(retail)):,} rules", ["call", "ms", "target"], rows)
+        header = ["rules", "seconds", "peak MB"]
+        print_table("recommend_all for 500 baskets, as a whole command", header, [_few_baskets(retail)])
 
 
 def _every_basket(path: Path, target: str) -> Iterator[tuple[object, ...]]:
@@ -37,6 +39,13 @@ def _every_basket(path: Path, target: str) -> Iterator[tuple[object, ...]]:
     for call, command in CALLS.items():
         runs = [run_command(command, path, "sales", "--into", "applied") for _ in range(2)]
         yield call, *sizes, min(each.seconds for each in runs), max(each.peak_mb for each in runs), target
+
+
+def _few_baskets(path: Path) -> tuple[int, float, int]:
+    many = sqlrules.mine(path, "sales", basket="basket", item="item", min_support=0.0001, max_consequent=3, into="many")
+    few = "basket IN (SELECT DISTINCT basket FROM sales ORDER BY basket LIMIT 500)"
+    runs = [run_command("recommend", path, "--name", "many", "--where", few, "--into", "applied") for _ in range(2)]
+    return len(many), min(each.seconds for each in runs), max(each.peak_mb for each in runs)
 
 
 def _one_cart(path: Path) -> Iterator[tuple[str, float, str]]:

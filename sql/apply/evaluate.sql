@@ -142,8 +142,9 @@ SELECT
     consequent,
     recounted.*,
     mined.confidence AS mined_confidence,
-    mined.lift AS mined_lift
+    mined.lift AS mined_lift,
+    mined.score
 FROM $measured AS recounted
 JOIN $rules AS mined USING (rule_no)
 JOIN $groups USING (group_no)
-ORDER BY segment_no ASC, group_no ASC, mined.lift DESC, mined.count DESC, rule_id ASC;
+ORDER BY segment_no ASC, group_no ASC, mined.score DESC, mined.lift DESC, mined.count DESC, rule_id ASC;

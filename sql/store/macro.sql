@@ -32,14 +32,7 @@ lift DESC NULLS LAST,
 confidence DESC NULLS LAST,
 "count" DESC,
 len(antecedent) + len(consequent) ASC,
-rule_id ASC,
-place ASC;
-
--- name: best_offer_first
--- The order of offers: by the sum of their rules' scores if that is the ranking, and then by their best rule.
---   $rank_by  as in named_measure
---   $score    the offer's score, or NULL
-CASE WHEN coalesce($rank_by, 'score') = 'score' THEN $score END DESC NULLS LAST, priority ASC;
+rule_id ASC;
 
 -- name: optional_score
 -- The column `score`, or NULL if there is none. COLUMNS(...) must find something, which is what `no_score` is for.
@@ -70,10 +63,9 @@ SELECT * FROM sqlrules_applied WHERE NOT $cart_holds_item;
 -- name: recommend
 -- Each offered item once, by its best rule. Scores are whole multiples of one power of two, so their sum is exact.
 -- COLUMNS(...) takes in `segment` and `score` where the rules have them. Each segment is ranked apart.
---   $offers                              sqlrules_offers
---   $score                               optional_score
---   $best_rule_first, $best_offer_first
---   $is_wanted                           whether an offer's rank is good enough
+--   $offers, $score, $best_rule_first  sqlrules_offers, optional_score and best_rule_first
+--   $rank_by                           as in named_measure
+--   $is_wanted                         whether an offer's rank is good enough
 WITH sqlrules_keyed AS (
     SELECT
         *,
@@ -86,15 +78,15 @@ sqlrules_best AS (
     SELECT
         COLUMNS('^(segment|segment_key|item|confidence|lift|rule_id|priority)$$'),
         sum(TRY_CAST(COLUMNS('^(score|no_score)$$') AS DOUBLE)) OVER of_item AS "\1"
-    FROM (
-        SELECT *, row_number() OVER (ORDER BY $best_rule_first) AS priority
-        FROM sqlrules_keyed
-    )
+    FROM (SELECT *, row_number() OVER (ORDER BY $best_rule_first, place ASC) AS priority FROM sqlrules_keyed)
     WINDOW of_item AS (PARTITION BY item_key)
     QUALIFY priority = min(priority) OVER of_item
 ),
 sqlrules_ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY segment_key ORDER BY $best_offer_first) AS rank
+    SELECT *, row_number() OVER (
+        PARTITION BY segment_key
+        ORDER BY CASE WHEN coalesce($rank_by, 'score') = 'score' THEN offer_score END DESC NULLS LAST, priority ASC
+    ) AS rank
     FROM (SELECT *, $score AS offer_score FROM sqlrules_best)
 )
 SELECT COLUMNS('^(segment|item)$$'), rank, confidence, lift, COLUMNS('^(rule_id|score)$$')

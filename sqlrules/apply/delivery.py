@@ -32,9 +32,9 @@ class Destination:
                 "narrow the rules with filter or the baskets with where, or raise max_results."
             )
 
-    def collect(self, session: Session, queries: Iterable[Query]) -> Scratch:
+    def collect(self, session: Session, queries: Iterable[Query], so_far: Scratch | None = None) -> Scratch:
         """The rows of all the queries, of which there is at least one. It stops at the first row too many."""
-        found = None
+        found = so_far
         for query in queries:
             if not self.into:
                 room = self.max_results - (found.rows if found else 0)

@@ -44,7 +44,7 @@ def amounts_of_some(result: OpenResult, request: BasketRequest) -> Callable[[Rel
 def recount(result: OpenResult, lines: Lines, numbered: NumberedRules, against_chance: bool = False) -> Query:
     """The rows of `evaluation` in sql/apply/evaluate.sql."""
     session, baskets = result.session, numbered.baskets
-    trie, rule_nodes = index_rules(session, numbered, "antecedent", "consequent", "whole")
+    trie, rule_nodes = index_rules(session, numbered.ids, "antecedent", "consequent", "whole")
     totals = matching.count(session, baskets, trie, with_amounts="amount" in lines.types)
     session.report("Measuring the rules")
     recounted = session.table(

@@ -14,7 +14,7 @@ def revenue(result: OpenResult, request: BasketRequest, to: Destination) -> Quer
     session = result.session
     numbered = number_rules(result, result.rules, read_baskets(result, request))
     baskets = numbered.baskets
-    trie, rule_nodes = index_rules(session, numbered, "whole")
+    trie, rule_nodes = index_rules(session, numbered.ids, "whole")
     touched = None
     for chunk in match(session, baskets, trie):
         more = SQL.query("touched_items", hits=chunk.hits, rule_nodes=rule_nodes, nodes=trie.nodes)

@@ -7,7 +7,7 @@ from typing import Literal
 from sqlrules.counting.baskets import NumberedBaskets, WantedItems, number_baskets
 from sqlrules.counting.trie import Trie, build_trie
 from sqlrules.db import build, types
-from sqlrules.db.render import Relation, SqlFile, identifier, snippet
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import counted
 from sqlrules.sources.lines import Lines
@@ -16,40 +16,83 @@ from sqlrules.store.stored import OpenResult
 SQL = SqlFile("apply/rules")
 
 _OPTIONS_WORTH_TELLING = ("where", "max_basket_size", "weight")
+_FEW_BASKETS = 10_000
 
 
 @dataclass(frozen=True)
 class NumberedRules:
     rules: Scratch  # rule_no, segment_no, segment, and the columns of the rules
-    ids: Scratch  # rule_no, is_consequent, place, id: one row per item of each rule
+    ids: Scratch  # rule_no, is_consequent, priority, id: one row per item of each rule
     wanted: WantedItems
     baskets: NumberedBaskets
 
 
 def number_rules(result: OpenResult, chosen: Relation, lines: Lines) -> NumberedRules:
     """Number some rules of a result, and the baskets. A basket of a segment that was not mined meets no rule."""
-    session = result.session
-    segments = SQL.query("mined_segments", run=result.run, segment=result.segment)
-    columns = [identifier(name) for name in result.own_columns if name != "segment"]
-    rules = session.table(
-        SQL.query("numbered_rules", rules=chosen, columns=columns, segment=result.segment, segments=segments)
+    rules = rules_in_segments(result, chosen)
+    wanted, baskets = _number_baskets(result, rules, lines)
+    return NumberedRules(*number_in_order(result, rules, baskets.items), wanted, baskets)
+
+
+def number_applicable_rules(
+    result: OpenResult, chosen: Relation, lines: Lines, best_first: Sql | None = None
+) -> NumberedRules:
+    """The same, but it may leave out rules whose antecedent no basket holds."""
+    rules: Relation = rules_in_segments(result, chosen)
+    wanted, baskets = _number_baskets(result, rules, lines)
+    if baskets.baskets.rows <= _FEW_BASKETS:
+        rules = SQL.query(
+            "applicable_rules", rules=rules, item=_exact_item(result), lines=baskets.lines, items=baskets.items
+        )
+    return NumberedRules(*number_in_order(result, rules, baskets.items, best_first), wanted, baskets)
+
+
+def mined_segments(result: OpenResult) -> Query:
+    return SQL.query("mined_segments", run=result.run, segment=result.segment)
+
+
+def rules_in_segments(result: OpenResult, chosen: Relation) -> Table:
+    """With `segment_no`, `segment` and `score`, whether or not the rules have the last two."""
+    query = SQL.query(
+        "rules_in_segments",
+        rules=chosen,
+        columns=[identifier(name) for name in result.own_columns if name not in ("segment", "score")],
+        segment=result.segment,
+        score=snippet("score") if "score" in result.own_columns else None,
+        segments=mined_segments(result),
     )
-    rule_items = SQL.query("rule_items", rules=rules, item=types.exact(snippet("item"), result.item_type))
-    wanted = WantedItems(rule_items, segments, result.item_type, result.segment_type)
-    baskets = number_baskets(session, lines, wanted)
-    ids = session.table(SQL.query("rule_ids", rule_items=rule_items, items=baskets.items))
-    session.note(
-        " ".join([_what_was_used(result, lines, rules.rows, baskets), *_what_was_not(session, lines, baskets)])
-    )
-    return NumberedRules(rules, ids, wanted, baskets)
+    return result.session.view(query)
+
+
+def number_in_order(
+    result: OpenResult, rules: Relation, items: Table, best_first: Sql | None = None
+) -> tuple[Scratch, Scratch]:
+    """The `rules` and `ids` of NumberedRules. `items` has (id, segment_no, item)."""
+    order = snippet("ORDER BY $keys", keys=best_first) if best_first else snippet("")
+    numbered = result.session.table(SQL.query("numbered_rules", rules=rules, order=order))
+    rule_items = SQL.query("rule_items", rules=numbered, item=_exact_item(result))
+    return numbered, result.session.table(SQL.query("rule_ids", rule_items=rule_items, items=items))
 
 
 def index_rules(
-    session: Session, numbered: NumberedRules, *parts: Literal["antecedent", "consequent", "whole"]
+    session: Session, rule_ids: Table, *parts: Literal["antecedent", "consequent", "whole"]
 ) -> tuple[Trie, Scratch]:
     """A trie of some parts of each rule, and a table of (rule_no, antecedent_node, consequent_node, whole_node)."""
-    trie = build_trie(session, SQL.query("members", rule_ids=numbered.ids, parts=build.array(parts)))
+    trie = build_trie(session, SQL.query("members", rule_ids=rule_ids, parts=build.array(parts)))
     return trie, session.table(SQL.query("rule_nodes", ends=trie.ends))
+
+
+def _number_baskets(result: OpenResult, rules: Relation, lines: Lines) -> tuple[WantedItems, NumberedBaskets]:
+    session, items = result.session, SQL.query("wanted_items", rules=rules, item=_exact_item(result))
+    wanted = WantedItems(items, mined_segments(result), result.item_type, result.segment_type)
+    baskets = number_baskets(session, lines, wanted)
+    used = _what_was_used(result, lines, session.count(rules), baskets)
+    session.note(" ".join([used, *_what_was_not(session, lines, baskets)]))
+    return wanted, baskets
+
+
+def _exact_item(result: OpenResult) -> Sql:
+    return types.exact(snippet("item"), result.item_type)
 
 
 def _what_was_used(result: OpenResult, lines: Lines, rules: int, baskets: NumberedBaskets) -> str:

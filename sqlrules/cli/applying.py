@@ -43,6 +43,18 @@ def _shared(command: Command) -> Command:
     return command
 
 
+def _offer_options(command: Command) -> Command:
+    rank_by = "What makes an offer the best. [default: score if the rules have one, or else confidence]"
+    only = "An item that may be offered; repeats. Or one table, query or file that lists them."
+    command = click.option("--only", multiple=True, metavar="ITEM", callback=_lone_or_list, help=only)(command)
+    command = click.option("--fill", is_flag=True, help="Fill the empty places with best sellers.")(command)
+    return click.option("--rank-by", type=click.Choice(OFFER_RANKINGS), help=rank_by)(command)
+
+
+def _lone_or_list(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> object:
+    return values[0] if len(values) == 1 else values or None
+
+
 def _run(
     call: Callable[..., "pa.Table | None"],
     database: DatabaseArgument,
@@ -69,18 +81,28 @@ def _run(
 @click.command(help="Recommend items for one --cart, or else for every basket." + _SOURCE)
 @click.option("--cart", multiple=True, metavar="ITEM", help="An item in the cart; repeats. --segment is then a value.")
 @click.option("-n", "--n", type=int, metavar="N", help="Items for each basket. [default: 5]")
-@click.option("--rank-by", type=click.Choice(OFFER_RANKINGS), help="What makes a rule the best. [default: confidence]")
+@_offer_options
 @_shared
 def recommend(database: DatabaseArgument, cart: tuple[str, ...], **options: Any) -> None:
     def call(result: "Result", **arguments: Any) -> "pa.Table | None":
         if not cart:
             return result.recommend_all(**arguments)
-        if others := sorted(arguments.keys() - {"n", "rank_by", "segment", "progress"}):
+        if others := sorted(arguments.keys() - {"n", "rank_by", "segment", "fill", "only", "progress"}):
             raise click.UsageError(f"--cart reads no baskets and writes no table, so leave out {', '.join(others)}.")
         arguments.pop("progress", None)
         return result.recommend(cart, **arguments)
 
     _run(call, database, **options)
+
+
+@click.command(
+    help="Hide an item of each basket, and see how often it is recommended. Mined baskets are refused." + _SOURCE
+)
+@click.option("-n", "--n", type=int, metavar="N", help="Items for each basket. [default: 10]")
+@_offer_options
+@_shared
+def backtest(database: DatabaseArgument, **options: Any) -> None:
+    _run(lambda result, **arguments: result.backtest(**arguments), database, **options)
 
 
 @click.command(help="Recount the rules on any baskets." + _SOURCE)
@@ -124,4 +146,4 @@ def matches(database: DatabaseArgument, **options: Any) -> None:
     _run(lambda result, **arguments: result.matches(**arguments), database, **options)
 
 
-COMMANDS = (recommend, evaluate, compare, shortlist, revenue, matches)
+COMMANDS = (recommend, backtest, evaluate, compare, shortlist, revenue, matches)

@@ -39,4 +39,5 @@ COMMANDS = (
     _command("itemsets", api.mine_itemsets, "itemsets", "Mine frequent itemsets, and store them." + _ARGUMENTS),
     _command("themes", api.themes, "themes", "Find groups of items that sell together beyond chance." + _ARGUMENTS),
     _command("substitutes", api.substitutes, "substitutes", "Find items that shun each other." + _ARGUMENTS),
+    _command("bought-together", api.bought_together, "bought_together", "Make rules to recommend from." + _ARGUMENTS),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlrules.measures import MEASURES
 from sqlrules.store import views
-from sqlrules.store.layout import Column, Excerpt, Kind, Part
+from sqlrules.store.layout import Column, Excerpt, Kind, Layout, Part
 
 _SEGMENT = Column("segment", "The value of the segment column. Each segment is mined on its own.", "segment", True)
 _BASKET = Column("basket", "The basket's key.", holds_users_values=True)
@@ -39,12 +39,15 @@ _RULE = (
     replace(_ADJUSTED_LIFT, needs="expected_count"),
     replace(_P_VALUE, needs="p_value"),
     Column("customers", "The distinct buyers among the baskets that hold all the items.", "customer"),
+    Column(
+        "score", "What the rule adds to an offer of its consequent. Fitted, so that a cart's rules sum up.", "score"
+    ),
 )
 _MEASURES = [Column(name, comment) for name, comment in MEASURES.items()]
-_BEST_FIRST = ("lift DESC", "count DESC", "rule_id ASC")
+_BEST_FIRST = ("score DESC", "lift DESC", "count DESC", "rule_id ASC")
 _OF_A_SEARCH = (
     Column("min_count", "The least count that was frequent."),
-    Column("engine", "'apriori' or 'fpgrowth'"),
+    Column("engine", "'apriori' or 'fpgrowth'; 'pairs' for bought_together."),
     Column("itemsets", "How many itemsets are stored."),
     Column("rules", "How many rules are stored; NULL for a result of itemsets."),
 )
@@ -141,7 +144,7 @@ RULES = Kind(
     holds_rules=True,
     excerpt=Excerpt(
         "Clearest first",
-        ["antecedent", "consequent", "count", "support", "confidence", "lift", "adjusted_lift", "customers"],
+        ["antecedent", "consequent", "count", "support", "confidence", "lift", "adjusted_lift", "customers", "score"],
     ),
 )
 
@@ -248,7 +251,7 @@ EVALUATION = _answer(
         Column("mined_lift", "The lift when the rule was mined."),
         *_AMOUNTS,
     ],
-    ["group_value ASC", "mined_lift DESC", "count DESC", "rule_id ASC"],
+    ["group_value ASC", "score DESC", "mined_lift DESC", "count DESC", "rule_id ASC"],
 )
 
 COMPARISON = _answer(
@@ -323,11 +326,34 @@ RECOMMENDATIONS = _answer(
         Column("rank", "1 for the basket's best item."),
         _CONFIDENCE,
         _LIFT,
-        _RULE_ID.meaning("The best rule that offers the item. The confidence and lift are this rule's."),
+        _RULE_ID.meaning(
+            "The best rule that offers the item, whose confidence and lift these are. NULL if `fill` did."
+        ),
+        Column("score", "The sum of the scores of the basket's rules that offer the item.", "score"),
     ],
     ["basket ASC", "rank ASC"],
 )
 
-_ANSWERS = (EVALUATION, COMPARISON, SHORTLIST, REVENUE, MATCHES, RECOMMENDATIONS)
+BACKTEST = _answer(
+    "backtest",
+    "How often an item that was hidden from a basket is among the offers for the rest of it.",
+    [
+        Column("method", "'rules', or 'best sellers' to compare them with."),
+        _BASKETS.meaning("The baskets of two or more items, each of which was tried."),
+        Column("hit_rate", "The share of them whose hidden item was offered."),
+        Column("hit_rate_low", "The lower end of its 95% interval (Wilson)."),
+        Column("hit_rate_high", "The upper end."),
+        Column("mrr", "The mean of 1 / the hidden item's rank, which is 0 where it was not offered."),
+        Column("coverage", "The share of the mined source's items that were offered to any basket."),
+    ],
+    ["method DESC"],
+)
+
+_ANSWERS = (EVALUATION, COMPARISON, SHORTLIST, REVENUE, MATCHES, RECOMMENDATIONS, BACKTEST)
 KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, THEMES, SUBSTITUTES, *_ANSWERS)}
 EXPORTED_PARTS = list(dict.fromkeys(part.name for kind in KINDS.values() for part in kind.parts if part.order))
+
+
+def layout_of(call: str, given: set[str]) -> Layout:
+    """What a mining call stores, if the options `given` are set. `bought_together` stores rules that have a score."""
+    return RULES.layout(given | {"score"}) if call == "bought_together" else KINDS[call].layout(given)

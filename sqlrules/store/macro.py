@@ -33,7 +33,7 @@ def recommendation(offers: Relation, is_wanted: Sql, rank_by: Value) -> Query:
         offers=offers,
         score=SQL.expression("optional_score"),
         best_rule_first=best_rule_first(measure(rank_by, snippet("rule_score"))),
-        best_offer_first=best_offer_first(rank_by, snippet("offer_score")),
+        rank_by=rank_by,
         is_wanted=is_wanted,
     )
 
@@ -47,10 +47,6 @@ def measure(rank_by: Value, score: Sql) -> Sql:
 
 def best_rule_first(measure: Sql) -> Sql:
     return SQL.expression("best_rule_first", measure=measure)
-
-
-def best_offer_first(rank_by: Value, score: Sql) -> Sql:
-    return SQL.expression("best_offer_first", rank_by=rank_by, score=score)
 
 
 def provide(session: Session, database: str) -> None:

@@ -24,6 +24,19 @@ def test_one_cart(run):
     assert row.split()[:4] == ["b", "1", "0.750", "1.25"]
 
 
+def test_a_feed_is_made_filled_and_tested(run):
+    def items(*arguments):
+        lines = run("recommend", "--name", "bought_together", "--json", *arguments).stdout.splitlines()
+        return [json.loads(line)["item"] for line in lines]
+
+    assert "2 rules" in run("bought-together", "sales", "--basket=basket", "--item=item", "--where=basket > 0").stdout
+    assert items("--cart", "a", "--fill") == ["b", "c", "d"]
+    assert items("--cart", "a", "--fill", "--only", "d") == items("--cart=a", "--fill", "--only", "SELECT 'd'") == ["d"]
+    assert items("--only", "b", "--only", "c") == ["b"]
+    outcome = run("backtest", "--name", "bought_together", "--where", "basket = 0", "-n", "1")
+    assert outcome.stdout.splitlines()[1].split()[:3] == ["rules", "1", "1.00"]
+
+
 def test_every_basket_as_json(run):
     outcome = run("recommend", "--json")
     (row,) = map(json.loads, outcome.stdout.splitlines())

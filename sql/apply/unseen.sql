@@ -1,0 +1,42 @@
+-- Whether some baskets are those that a result was mined from.
+
+-- name: total_baskets
+--   $lines
+SELECT sum(weight) FROM (SELECT DISTINCT segment, basket, weight FROM $lines);
+
+-- name: same_counts
+-- Whether the commonest items and pairs have the counts that are stored for them. NULL if none are stored.
+--   $itemsets, $lines
+--   $segment               an itemset's
+--   $own_text, $line_text  an item of each, as text
+WITH witnesses AS (
+    SELECT row_number() OVER () AS itemset_no, *
+    FROM (FROM $itemsets WHERE size <= 2 ORDER BY count DESC, size DESC LIMIT 100)
+),
+members AS (
+    SELECT itemset_no, size, CAST($segment AS VARCHAR) AS segment, encode($own_text) AS text
+    FROM (SELECT *, unnest(items) AS item FROM witnesses)
+),
+holders AS (
+    SELECT itemset_no, any_value(weight) AS weight
+    FROM $lines AS line
+    JOIN members ON text = encode($line_text) AND members.segment IS NOT DISTINCT FROM CAST(line.segment AS VARCHAR)
+    GROUP BY itemset_no, size, basket
+    HAVING count(DISTINCT text) = size
+)
+SELECT bool_and(count IS NOT DISTINCT FROM recounted)
+FROM witnesses
+LEFT JOIN (SELECT itemset_no, sum(weight) AS recounted FROM holders GROUP BY itemset_no) USING (itemset_no);
+
+-- name: basket_contents
+-- Each basket, with a number that its lines decide.
+--   $lines
+SELECT segment, basket, sum(hash(item)) AS contents FROM $lines GROUP BY segment, basket;
+
+-- name: overlap
+-- The baskets to test, and how many of them were mined: under the same key, and with the same lines.
+--   $tested, $mined  basket_contents
+SELECT count(*), count(known.basket)
+FROM $tested AS own
+LEFT JOIN $mined AS known
+    ON known.basket = own.basket AND known.contents = own.contents AND known.segment IS NOT DISTINCT FROM own.segment;

@@ -1,0 +1,116 @@
+"""`recommend_all`: what to offer every basket."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from duckdb.sqltypes import DuckDBPyType
+
+from sqlrules.apply.assortment import Assortment
+from sqlrules.apply.baskets import BasketRequest, read_baskets
+from sqlrules.apply.delivery import Destination
+from sqlrules.apply.offering import OfferOptions
+from sqlrules.apply.rules import NumberedRules, index_rules, number_applicable_rules
+from sqlrules.counting.keys import item_key
+from sqlrules.counting.matching import match
+from sqlrules.db import build
+from sqlrules.db.planning import in_chunks
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
+from sqlrules.db.session import Scratch
+from sqlrules.sources.lines import Lines
+from sqlrules.store import macro
+from sqlrules.store.stored import OpenResult
+
+SQL = SqlFile("apply/recommend_all")
+
+_SCORED_HITS_AT_ONCE = 100_000  # each brings a few dozen offers, none of which can be passed over
+
+
+def recommend_all(result: OpenResult, request: BasketRequest, to: Destination, options: OfferOptions) -> Query:
+    offers = BasketOffers.of(result, result.rules, read_baskets(result, request), options)
+    best = to.collect(result.session, offers.by_rules())
+    if options.fill:
+        best = to.collect(result.session, [offers.from_best_sellers(after=best)], so_far=best)
+    numbered = offers.numbered
+    return SQL.query(
+        "recommendations",
+        best_offers=best,
+        baskets=numbered.baskets.baskets,
+        rules=numbered.rules,
+        segments=result.session.table(build.select("segments", numbered.wanted.segments)),
+    )
+
+
+@dataclass(frozen=True)
+class BasketOffers:
+    """Makes rows of (basket_no, item, rank, rule_no, score) for some baskets."""
+
+    assortment: Assortment
+    lines: Lines
+    numbered: NumberedRules
+    options: OfferOptions
+
+    @classmethod
+    def of(cls, result: OpenResult, rules: Table, lines: Lines, options: OfferOptions) -> Self:
+        best_first = macro.best_rule_first(macro.measure(options.rank_by, snippet("score")))
+        numbered = number_applicable_rules(result, rules, lines, best_first)
+        return cls(Assortment(result, options.only), lines, numbered, options)
+
+    def by_rules(self) -> Iterator[Query]:
+        """Some baskets at a time. A query holds until the next is asked for."""
+        result, numbered = self.assortment.result, self.numbered
+        session, items, is_scored = result.session, numbered.baskets.items, "score" in result.own_columns
+        trie, rule_nodes = index_rules(session, numbered.ids, "antecedent")
+        allowed = SQL.query("allowed_items", items=items, is_allowed=self.assortment.allows)
+        offers = session.table(
+            SQL.query("offers", rules=numbered.rules, rule_ids=numbered.ids, rule_nodes=rule_nodes, allowed=allowed)
+        )
+        merit = snippet("score" if self.options.rank_by == "score" else "-priority")
+        for chunk in match(session, numbered.baskets, trie):
+            may_count = is_scored or SQL.expression("may_be_among_best", lines=chunk.lines, n=self.options.n)
+            parts = 1 + is_scored * chunk.lines.rows // _SCORED_HITS_AT_ONCE
+            for in_part in in_chunks(snippet("basket_no"), parts):
+                yield SQL.query(
+                    "best_offers",
+                    hits=chunk.hits,
+                    in_part=in_part,
+                    lines=chunk.lines,
+                    offers=offers,
+                    may_count=may_count,
+                    merit=merit,
+                    items=items,
+                    n=self.options.n,
+                )
+
+    def from_best_sellers(self, after: Relation) -> Query:
+        """The places that some offers leave empty, filled."""
+        return SQL.query(
+            "fillers",
+            offers=after,
+            held=self._held,
+            best_sellers=self._best_sellers,
+            baskets=self.numbered.baskets.baskets,
+            n=self.options.n,
+        )
+
+    def key(self, kind: DuckDBPyType) -> Sql:
+        """What `item`, of some type, must share with a line's to be the same."""
+        return item_key(snippet("item"), kind, self.assortment.result.item_type, self.lines)
+
+    @cached_property
+    def _best_sellers(self) -> Scratch:
+        result = self.assortment.result
+        return result.session.table(
+            SQL.query(
+                "keyed_best_sellers",
+                best_sellers=self.assortment.best_sellers,
+                segments=self.numbered.wanted.segments,
+                key=self.key(result.item_type),
+            )
+        )
+
+    @cached_property
+    def _held(self) -> Scratch:
+        query = SQL.query("held_best_sellers", lines=self.numbered.baskets.all_lines, best_sellers=self._best_sellers)
+        return self.assortment.result.session.table(query)

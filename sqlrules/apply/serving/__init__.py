@@ -1,0 +1,1 @@
+"""`recommender`: a result's rules in memory, to serve one cart after another without a database."""

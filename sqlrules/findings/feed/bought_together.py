@@ -1,0 +1,69 @@
+"""The stage itself: from the transactions to rules and itemsets in item ids, as a search would give them."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from sqlrules.counting.batch import IdLists
+from sqlrules.counting.totals import count_itemsets
+from sqlrules.db.arrow import table_of, to_numpy
+from sqlrules.db.job import interruptibly
+from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.session import Scratch, Session
+from sqlrules.findings.feed.sample import count_items, take_sample
+from sqlrules.findings.feed.scoring import score_rules
+from sqlrules.rules.generate import lift
+from sqlrules.transactions.interface import Transactions
+from sqlrules.transactions.items import FrequentItems, all_items
+
+SQL = SqlFile("findings/bought_together")
+
+
+@dataclass(frozen=True)
+class Feed:
+    itemsets: Scratch
+    rules: Scratch
+
+
+def find_feed(session: Session, transactions: Transactions, items: FrequentItems) -> Feed:
+    """`items` are all that are not excluded."""
+    statistics = transactions.statistics
+    baskets = transactions.integer_baskets(all_items(session, transactions, items))
+    ids = np.arange(len(baskets.segment_of))
+    counts = count_items(baskets)
+    sample = take_sample(baskets, ids <= items.table.rows, statistics.line_count)
+
+    session.report("Fitting the scores")
+    barred = _same_lineage(session, items, len(ids))
+    work = partial(score_rules, sample, counts, baskets.is_ancestor, barred, session.resources.threads)
+    rules = interruptibly(session, work)
+    if not sample.has_all_pairs and len(rules.counts):
+        session.report("Counting pairs")
+        rules = rules._replace(counts=count_itemsets(baskets, IdLists.of_columns(rules.antecedents, rules.consequents)))
+    if not len(rules.counts):
+        session.note("No basket holds two different items, so there are no rules.")
+
+    pairs = session.register("pairs", table_of(rules._asdict()))
+    item_counts = session.register("item_counts", table_of({"id": ids, "count": counts}))
+    counted = SQL.query("counted_items", items=items.table, counts=item_counts)
+    distinct = session.table(SQL.query("distinct_pairs", pairs=pairs))
+    itemsets = SQL.query("feed_itemsets", pairs=distinct, items=counted)
+    scored = SQL.query("feed_rules", pairs=pairs, items=counted, lift=lift(statistics.baskets))
+    return Feed(_view(session, itemsets, items.table.rows + distinct.rows), _view(session, scored, len(rules.counts)))
+
+
+def _view(session: Session, query: Query, rows: int) -> Scratch:
+    """In place of a table, whose lists would take as long to write here as they do in the result."""
+    view = session.view(query)
+    return Scratch(view.catalog, view.schema, view.name, rows)
+
+
+def _same_lineage(session: Session, items: FrequentItems, size: int) -> IdLists:
+    """For each id, those that stand on one row with it. A rule such as "category=dairy -> milk" says nothing."""
+    ids = others = np.empty(0, np.int32)
+    if items.conflicts:
+        query = SQL.query("same_lineage", conflicts=items.conflicts, items=items.table)
+        ids, others = map(to_numpy, session.arrow(query).columns)
+    offsets, places = IdLists.of_places(np.append(ids, others), size)
+    return IdLists(offsets, np.append(others, ids)[places])

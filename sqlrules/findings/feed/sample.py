@@ -1,0 +1,76 @@
+"""The baskets that a feed learns from: each different one once, in an order that only their items decide."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlrules.compiled import Longs
+from sqlrules.counting.batch import Batch, IdLists
+from sqlrules.counting.integer_baskets import Columns, IntegerBaskets
+
+# Of a source with more lines, each item keeps only its share of so many baskets, or else the least that it needs.
+MOST_LINES = 10_000_000
+_SAMPLED_BASKETS = 1_000_000
+_LEAST_PER_ITEM = 30
+
+
+class BasketSample(NamedTuple):
+    """Baskets of two or more items, ancestors aside."""
+
+    baskets: IdLists  # each with its ids ascending
+    weights: Longs  # how many of the source's baskets each stands for
+    sizes: Longs  # without ancestors
+    has_all_pairs: bool  # whether its counts of pairs are the source's
+
+
+def count_items(baskets: IntegerBaskets, keep: NDArray[np.bool_] | None = None) -> Longs:
+    """By id: the baskets that hold each item. With `keep`, only those that hold two of these."""
+    counts = np.zeros(len(baskets.segment_of), np.int64)
+    ids, found = baskets.sum(partial(_item_counts, keep), keys=1)
+    counts[ids] = found
+    return counts
+
+
+def take_sample(baskets: IntegerBaskets, is_usable: NDArray[np.bool_], lines: int) -> BasketSample:
+    """A basket is sampled at the rate of its rarest item, so a rare item loses none of its baskets."""
+    is_product, strides = is_usable & ~baskets.is_ancestor, np.ones(len(is_usable), np.int64)
+    if lines > MOST_LINES:
+        strides += count_items(baskets, is_product) // max(_LEAST_PER_ITEM, _SAMPLED_BASKETS // len(is_usable))
+    hashes, ids, weights = baskets.sum(partial(_distinct_baskets, is_usable, is_product, strides), keys=2)
+    starts = np.flatnonzero(np.diff(hashes, prepend=-1))
+    distinct = IdLists(np.append(starts, len(ids)), ids.astype(np.int32))
+    # A lone item may stand beside an ancestor that is not its own, such as that of an excluded item.
+    has_all_pairs = lines <= MOST_LINES and not baskets.is_ancestor.any()
+    return BasketSample(distinct, weights[starts].astype(np.int64), distinct.count_members(is_product), has_all_pairs)
+
+
+def _item_counts(keep: NDArray[np.bool_] | None, batch: Batch) -> Iterator[Columns]:
+    if keep is not None:
+        batch = batch._replace(weights=batch.weights * (batch.baskets.count_members(keep) > 1))
+    counts = batch.item_counts()
+    yield np.flatnonzero(counts), counts[counts > 0]
+
+
+def _distinct_baskets(
+    is_usable: NDArray[np.bool_], is_product: NDArray[np.bool_], strides: Longs, batch: Batch
+) -> Iterator[Columns]:
+    """Rows of (a hash of the basket's items, id, weight). One in `stride` is kept, and weighs as much as all."""
+    batch, all_ids = batch if is_usable[1:].all() else batch.without(~is_usable), np.arange(len(is_usable))
+    ascending = batch.tid_lists(len(all_ids)).transposed(all_ids, batch.baskets.offsets)
+    codes = np.random.default_rng(0).integers(2**64, size=len(all_ids), dtype=np.uint64)
+    own_hashes = (np.add.reduceat(codes[ascending.ids], ascending.offsets[:-1]) >> 1).astype(np.int64)
+    hashes, firsts, places = np.unique(own_hashes, return_index=True, return_inverse=True)
+    weights = np.zeros(len(hashes), np.int64)
+    np.add.at(weights, places, batch.weights)
+
+    stride = np.minimum.reduceat(strides[ascending.ids], ascending.offsets[:-1])[firsts]
+    is_kept = (ascending.count_members(is_product)[firsts] > 1) & (hashes % stride < weights)
+    kept = ascending.take(firsts[is_kept])
+    yield (
+        np.repeat(hashes[is_kept], kept.lengths()),
+        kept.ids,
+        np.repeat(np.maximum(weights, stride)[is_kept], kept.lengths()),
+    )
