@@ -87,8 +87,14 @@ def _warning_on_lift(result: OpenResult, rules: list[ShownRow]) -> Iterator[str]
         chance_lift(sizes[rule["segment"]], rule["antecedent_count"], rule["consequent_count"]) for rule in rules
     )
     if lift >= _MISLEADING_LIFT and _lines_tell_sizes(result):
-        remedy = "adjusted_lift" if "adjusted_lift" in result.own_columns else "rank_by='adjusted_lift'"
-        yield f"Basket sizes vary, so chance alone gives a lift of about {lift:.1f}; {remedy} allows for that."
+        yield f"Basket sizes vary, so chance alone gives a lift of about {lift:.1f}; {_remedy(result)} allows for that."
+
+
+def _remedy(result: OpenResult) -> str:
+    if "adjusted_lift" in result.own_columns:
+        return "adjusted_lift"
+    # `bought_together` takes no `rank_by`.
+    return "the report" if "score" in result.own_columns else "rank_by='adjusted_lift'"
 
 
 def _lines_tell_sizes(result: OpenResult) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from helpers import mine, store_rows
 from report_page import SIZES, Page, sheet_of
 
+import sqlrules
 from sqlrules.output.report import selection
 
 TAB, ENTER = "\ue004", "\ue007"
@@ -194,6 +195,17 @@ def test_a_page_that_cannot_hold_every_rule_says_how_many_it_lacks(shop, show, o
     page.click(".undo a")
     page.type("confidence", "10")
     assert re.search(rf"[1-9]\d* of {len(result.filter('confidence >= 0.1'))} shown", page.text("#statement"))
+
+
+def test_a_feed_is_ordered_by_score_and_marks_what_rests_on_few_baskets(con, sales, desktop, out):
+    store_rows(con, sales)
+    feed = sqlrules.bought_together(con, "sales", basket="basket", item="item")
+    offers = feed.filter("antecedent = ['other 1']").to_arrow().to_pylist()
+    page = desktop(feed.report(out), view="products", product='"other 1"')
+    assert page.texts(".following .row-link") == [offer["consequent"][0] for offer in offers[:10]]
+    page.click(".following .onward")
+    assert page.column("Score") == [f"{offer['score']:.3f}" for offer in offers]
+    assert ["too few" in cell for cell in page.column("Also hold")] == [offer["count"] < 5 for offer in offers]
 
 
 def test_awkward_names_stay_text(awkward_rules, awkward, desktop, out, tmp_path):

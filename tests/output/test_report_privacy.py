@@ -90,10 +90,7 @@ def test_a_blanked_source(con, out):
 
 def test_a_segment_or_across_may_be_an_expression(con, out):
     store_rows(con, orders("ann", 2, "ab"))
-    result = mine(con, segment="email")
-    expressions = {"segment": "email = 'secret'", "across": "price > 31415"}
-    con.execute("UPDATE rules_run SET options = json_merge_patch(options, ?)", [json.dumps(expressions)])
-    page = data_of(result.report(out))
+    page = data_of(mine(con, segment="email = 'secret'", across="price > 31415").report(out))
     assert {"segment": "on email", "across": "on price"}.items() <= dict(page["settings"]).items()
     assert "secret" not in str(page)
 

@@ -14,8 +14,8 @@ FROM $segments;
 
 -- name: all_rules
 --   $rules, $segments  from `own_rows` in excerpt.py, and page_segments
---   $evidence          how clearly a rule is above chance
-SELECT rule.*, segment_no, len(antecedent) + len(consequent) AS length, $evidence AS evidence
+--   $merit             how clearly a rule is above chance, or its score if it has one
+SELECT rule.*, segment_no, len(antecedent) + len(consequent) AS length, $merit AS merit
 FROM $rules AS rule
 JOIN $segments AS page ON page.segment IS NOT DISTINCT FROM rule.segment;
 
@@ -56,11 +56,11 @@ SELECT CAST(dense_rank() OVER (ORDER BY encode($text) ASC) - 1 AS INTEGER) AS pr
 FROM counted;
 
 -- name: best_of_each_item
--- For each item and side, its shortest and clearest rules. Items take turns, so that none is left out.
+-- For each item and side, its shortest and best rules. Items take turns, so that none is left out.
 --   $members      rule_members, of all rules
 --   $each, $most  how many to take for one item and side, and in all
 WITH best AS (
-    SELECT segment_no, arg_min(rule_id, (length, -evidence, rule_id), $each) AS rule_ids
+    SELECT segment_no, arg_min(rule_id, (length, -merit, rule_id), $each) AS rule_ids
     FROM $members
     GROUP BY segment_no, item, is_consequent
 )
@@ -76,7 +76,7 @@ LIMIT $most;
 SELECT segment_no, rule_id
 FROM $rules
 ANTI JOIN $chosen USING (segment_no, rule_id)
-ORDER BY $order, evidence DESC, segment_no ASC, rule_id ASC
+ORDER BY $order, merit DESC, segment_no ASC, rule_id ASC
 LIMIT $most;
 
 -- name: chosen_rules

@@ -28,7 +28,8 @@ def select(result: OpenResult) -> Selection:
     session = result.session
     session.report("Choosing the rules")
     total, segments = result.count("rules"), _segments(result)
-    all_rules = SQL.query("all_rules", rules=own_rows(result), segments=segments, evidence=evidence(result))
+    merit = snippet("score") if "score" in result.own_columns else evidence(result)
+    all_rules = SQL.query("all_rules", rules=own_rows(result), segments=segments, merit=merit)
     items = _items(result, segments, all_rules)
     fitting = all_rules if total <= MOST_RULES else _best(result, all_rules, items)
     rules = session.table(SQL.query("page_rules", rules=fitting))
