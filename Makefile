@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint benchmark
+.PHONY: demo test test-slow lint benchmark sql
 
 demo: .venv/core
 	$(BIN)/python examples/make_shop.py shop.duckdb
@@ -17,6 +17,9 @@ lint: .venv/test .venv/lint .venv/spark
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict sqlrules
+
+sql: .venv/core
+	$(BIN)/sqlrules sql > sql/sqlrules.sql
 
 benchmark: .venv/benchmark .venv/spark
 	$(BIN)/python -m benchmarks $(SUITES)

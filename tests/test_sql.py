@@ -15,6 +15,7 @@ from sqlrules.db.render import Query, SqlFile, identifier, placeholders, snippet
 
 ROOT = Path(__file__).parent.parent
 FILES = [path.relative_to(ROOT / "sql").with_suffix("").as_posix() for path in sorted((ROOT / "sql").rglob("*.sql"))]
+FILES.remove("sqlrules")  # it is put together from the others
 CODE = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "sqlrules").rglob("*.py"))
 
 # DuckDB's syntax that sqlglot lacks.

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from sqlrules.cli import applying, mining, outputs, profiling, results
+from sqlrules.cli import applying, macros, mining, outputs, profiling, results
 from sqlrules.errors import SqlRulesError
 from sqlrules.version import __version__
 
@@ -47,5 +47,6 @@ def main() -> None:
     """
 
 
-for _command in (*mining.COMMANDS, *profiling.COMMANDS, *results.COMMANDS, *applying.COMMANDS, *outputs.COMMANDS):
-    main.add_command(_command)
+for _module in (mining, profiling, results, applying, outputs, macros):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

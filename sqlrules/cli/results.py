@@ -46,14 +46,21 @@ def list_results(database: DatabaseArgument) -> None:
 
 @click.command()
 @click.argument("database")
-@click.argument("name")
+@click.argument("name", required=False)
+@click.option("--macros", is_flag=True, help="In place of NAME: the macros that `install` stored.")
 @on_database
-def drop(database: DatabaseArgument, name: str) -> None:
-    """Drop a stored result, or a table that --into wrote."""
+def drop(database: DatabaseArgument, name: str | None, macros: bool) -> None:
+    """Drop a stored result, a table that --into wrote, or a macro."""
     from sqlrules import calls
+    from sqlrules.macros import installation
 
+    if macros == (name is not None):
+        raise click.UsageError("Give either NAME or --macros.")
     with database.open("write") as connection:
-        calls.drop(connection, name)
+        if name is None or name.lower() in installation.NAMES:
+            name = ", ".join(installation.uninstall(connection, name))
+        else:
+            calls.drop(connection, name)
     click.echo(f"Dropped {name}.", err=True)
 
 

@@ -7,7 +7,10 @@ SELECT ranks, CAST(sum(weight) AS BIGINT) AS weight FROM $baskets GROUP BY ranks
 
 -- name: powers_of_two
 -- A weight as a sum of powers of two, so that all baskets of one bitmap weigh the same.
-unnest(list_filter(list_transform(range(63), lambda bit: weight & (1::BIGINT << bit)), lambda share: share > 0));
+unnest(list_filter(
+    list_transform(range(least(CAST(log2(weight + 1) AS INTEGER) + 1, 63)), lambda bit: weight & (1::BIGINT << bit)),
+    lambda share: share > 0
+));
 
 -- name: item_bitmaps
 -- For each frequent item, which baskets hold it: one bitmap per block of baskets of equal weight.
@@ -15,6 +18,7 @@ unnest(list_filter(list_transform(range(63), lambda bit: weight & (1::BIGINT << 
 --   $baskets, $items, $level_1
 --   $shares  powers_of_two, or 1 without weights
 --   $width   baskets to a block
+--   $bits    to a bitmap: a constant, and no fewer than that
 WITH basket_shares AS (
     SELECT ranks, item.segment_no, $shares AS share
     FROM $baskets AS basket
@@ -22,14 +26,18 @@ WITH basket_shares AS (
 ),
 basket_tids AS (
     SELECT ranks, share, row_number() OVER (PARTITION BY segment_no, share) - 1 AS tid FROM basket_shares
+),
+basket_places AS (
+    SELECT ranks, share, (tid // $width * 64 + bit_count(share - 1)) << 32 AS block, tid % $width AS place
+    FROM basket_tids
 )
 SELECT
     rank AS number,
-    (tid // $width * 64 + bit_count(share - 1)) << 32 AS block,
+    block,
     block + rank AS block_and_rank, -- one key: given two, DuckDB may pair all prefixes with all items of a block
     CAST(share AS BIGINT) AS weight,
-    bitstring_agg(tid % $width, 0, $width - 1) AS bits
-FROM (SELECT unnest(ranks) AS rank, share, tid FROM basket_tids) AS line
+    bitstring_agg(place, 0, $bits - 1) AS bits
+FROM (SELECT unnest(ranks) AS rank, share, block, place FROM basket_places) AS line
 SEMI JOIN $level_1 AS item ON item.number = line.rank
 GROUP BY ALL;
 

@@ -6,35 +6,35 @@ from sqlrules.itemsets.apriori.candidates import Candidates
 
 # Measured as in docs/performance.md. Only the ratios matter.
 _PER_LEVEL = 0.008
-_PER_LINE = 50e-9
-_PER_PAIR = 15e-9
-_PER_DISTINCT_PAIR = 55e-9
-_PER_SUBSET = 60e-9
-_PER_BITMAP_BYTE = 1e-9
+PER_LINE = 50e-9
+PER_PAIR = 15e-9
+PER_DISTINCT_PAIR = 55e-9
+PER_SUBSET = 60e-9
+PER_BITMAP_BYTE = 1e-9
 
 
 def grouping(lines: float) -> float:
-    return lines * _PER_LINE
+    return lines * PER_LINE
 
 
 def sparse_level(pairs: float, candidates: int) -> float:
     # Each pair is met twice: to count it, and to prune the baskets for the next level.
-    return 2 * pairs * _PER_PAIR + min(pairs, candidates) * _PER_DISTINCT_PAIR
+    return 2 * pairs * PER_PAIR + min(pairs, candidates) * PER_DISTINCT_PAIR
 
 
 def dense_level(candidates: Candidates, baskets: int) -> float:
-    per_candidate = candidates.size * _PER_SUBSET + candidates.generator_share * baskets / 8 * _PER_BITMAP_BYTE
+    per_candidate = candidates.size * PER_SUBSET + candidates.generator_share * baskets / 8 * PER_BITMAP_BYTE
     return candidates.count * per_candidate
 
 
 def dense_start(lines: int, itemsets: int, baskets: int) -> float:
-    return lines * _PER_LINE / 3 + itemsets * baskets / 8 * _PER_BITMAP_BYTE
+    return lines * PER_LINE / 3 + itemsets * baskets / 8 * PER_BITMAP_BYTE
 
 
 def first_levels(lines: float, pairs: float, items: int, baskets: int, depth: int) -> float:
     """Levels 1 and 2, and the fixed cost of those that so many pairs are likely to lead to."""
     levels = min(depth, items, max(1, log10(1 + pairs) - 2))
-    bitmaps = comb(items, 2) * (2 * _PER_SUBSET + baskets / 8 * _PER_BITMAP_BYTE)
+    bitmaps = comb(items, 2) * (2 * PER_SUBSET + baskets / 8 * PER_BITMAP_BYTE)
     return (
         levels * _PER_LEVEL + grouping(lines) + (min(sparse_level(pairs, comb(items, 2)), bitmaps) if depth > 1 else 0)
     )

@@ -28,13 +28,15 @@ class DenseCounter:
         self._session, self._dictionary = session, items.dictionary
         merged = session.table(SQL.query("merged_baskets", baskets=baskets))
         merge = merged.rows * _LEAST_MERGE_GAIN < baskets.rows
+        width = _block_width((merged.rows // 2 if merge else baskets.rows) // items.thresholds.rows)
         query = SQL.query(
             "item_bitmaps",
             baskets=merged if merge else baskets,
             items=items.table,
             level_1=level_1,
             shares=SQL.expression("powers_of_two") if merge or encoded.weighted else 1,
-            width=_block_width((merged.rows // 2 if merge else baskets.rows) // items.thresholds.rows),
+            width=width,
+            bits=width,
         )
         self._item_bitmaps = self._bitmaps = session.table(query)
         self._bitmaps_level = 1

@@ -1,0 +1,58 @@
+"""The statements that create the macros, and sql/sqlrules.sql, which holds them all."""
+
+import re
+
+from sqlrules import decode
+from sqlrules.db.render import Sql, SqlFile, Table, snippet, text, whole
+from sqlrules.macros.arguments import add_lines, add_options
+from sqlrules.macros.baskets import add_baskets
+from sqlrules.macros.rules import add_rules
+from sqlrules.macros.search import add_itemsets
+from sqlrules.macros.steps import Steps
+from sqlrules.store import kinds, macro
+
+SQL = SqlFile("macros/script")
+
+MINE, ITEMSETS = "sqlrules_mine", "sqlrules_itemsets"
+REVISION = 1  # raise it in a release that changes either macro, so that an earlier release leaves them alone
+
+_HEADING = """\
+-- Table macros for any client of DuckDB 1.5 or later: sqlrules_mine, sqlrules_itemsets, sqlrules_recommend.
+-- Run this file once in a database. It replaces any macros of those names. docs/sql.md is the manual.
+--
+-- `sqlrules sql` puts it together from the other files in sql/, which the Python engine runs too. Edit only those.
+"""
+
+
+def script(temp: bool = False) -> str:
+    keyword = snippet("TEMP" if temp else "")
+    statements = [*(mining_macro(name, snippet(name), keyword) for name in (MINE, ITEMSETS)), _recommend(keyword)]
+    code = "".join(f"\n\n{text(statement)};\n" for statement in statements)
+    return _HEADING + re.sub(r"(?<=REPLACE ) |^ +\n", "", code, flags=re.MULTILINE)  # what empty placeholders leave
+
+
+def mining_macro(name: str, place: Table | Sql, temp: Sql) -> Sql:
+    """The statement that creates MINE or ITEMSETS."""
+    steps, of_rules = Steps(), name == MINE
+    lines = add_lines(steps)
+    baskets = add_baskets(steps, lines, add_options(steps, of_rules))
+    found = add_itemsets(steps, baskets)
+    if of_rules:
+        found = add_rules(steps, baskets, found)
+    decoding, kind = ("decoded_rules", "rules") if of_rules else ("decoded_itemsets", "itemsets")
+    decoded = steps.view(decode.SQL, decoding, found=found, segments=baskets.thresholds, dictionary=baskets.dictionary)
+    columns = [snippet(column.name) for column in kinds.KINDS[kind].layout(set()).parts[0].columns]
+    result = SQL.expression("result", rows=decoded, columns=columns)
+    return SQL.statement(name, temp=temp, macro=place, revision=_mark(REVISION), steps=steps.chain, result=result)
+
+
+def _recommend(temp: Sql) -> Sql:
+    is_wanted = macro.SQL.expression("checked_rank")
+    query = macro.recommendation(snippet("query_table(rule_table)"), snippet("cart"), is_wanted, snippet("rank_by"))
+    return macro.SQL.statement(
+        "create_macro", temp=temp, macro=snippet(macro.NAME), query=whole(query), revision=_mark(macro.REVISION)
+    )
+
+
+def _mark(revision: int) -> Sql:
+    return snippet(f"sqlrules_revision_{revision}")

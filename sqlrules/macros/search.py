@@ -1,0 +1,156 @@
+"""The steps of Apriori. They are those of itemsets/apriori/, with a recursion where that has a loop."""
+
+from dataclasses import dataclass
+
+from sqlrules.db import planning
+from sqlrules.db.render import Sql, SqlFile, snippet
+from sqlrules.itemsets.apriori import dense, sparse
+from sqlrules.itemsets.apriori.candidates import SQL as LEVELS
+from sqlrules.macros import plan as plans
+from sqlrules.macros.baskets import BasketSteps
+from sqlrules.macros.plan import add_extent, add_plan, add_rows_if, add_within_limit
+from sqlrules.macros.steps import Steps, value_of
+from sqlrules.transactions import statistics
+
+SQL = SqlFile("macros/search")
+
+_GIANT_ITEMS, _MOST_GIANTS = 500, 62
+_BITMAP_BITS = 8192
+
+
+def add_itemsets(steps: Steps, of: BasketSteps) -> Sql:
+    """(segment_no, key, ids, count)"""
+    giants = steps.table(sparse.SQL, "giants", baskets=of.baskets, items=of.items, long=_GIANT_ITEMS, most=_MOST_GIANTS)
+    level_1 = steps.table(
+        LEVELS,
+        "level_1",
+        baskets=of.baskets,
+        items=of.items,
+        total=statistics.total(weighted=False),
+        giants=sparse.SQL.expression("giant_bits", giants=giants),
+    )
+    recursions = _Recursions(steps, of, level_1, add_extent(steps, of))
+    sparse_levels = recursions.add_sparse(giants)
+    dense_levels = recursions.add_dense(steps.table(SQL, "last_sparse_level", sparse_levels=sparse_levels))
+    levels = steps.table(SQL, "all_levels", sparse_levels=sparse_levels, dense_levels=dense_levels)
+    all_distinct = statistics.SQL.expression("all_distinct", table=levels, value=snippet("key"))
+    return steps.table(SQL, "itemsets", levels=levels, all_distinct=all_distinct)
+
+
+@dataclass(frozen=True)
+class _Recursions:
+    steps: Steps
+    of: BasketSteps
+    level_1: Sql
+    extent: Sql
+
+    def add_sparse(self, giants: Sql) -> Sql:
+        each_round, state = Steps(), snippet("(FROM sparse_state WHERE NOT handed_over)")
+        level = each_round.table(SQL, "level", state=state, counted_on=snippet("members, weight"))
+        plan = add_plan(each_round, level, self.of.options, self.extent, may_be_sparse=True)
+
+        def if_sparse(name: str, rows: Sql, condition: str) -> Sql:
+            return add_rows_if(each_round, name, rows, f"method = 'sparse' AND {condition}", plan)
+
+        def joined(name: str, members: Sql) -> Sql:
+            slices = each_round.view(SQL, "spread", named=f"{name}_spread", members=members)
+            fanned_out = each_round.view(planning.SQL, "fanned_out", named=f"{name}_fanned_out", rows=slices)
+            return each_round.view(sparse.SQL, "joined_in_baskets", named=f"{name}_joined", members=fanned_out)
+
+        baskets = if_sparse("first_baskets", self.of.baskets, "size = 1")
+        ordinary = each_round.view(sparse.SQL, "without_giants", baskets=baskets, giants=giants)
+        first = each_round.view(sparse.SQL, "first_members", baskets=ordinary)
+        before = each_round.view(SQL, "counted_on", state=state, columns=snippet("members, weight"))
+        pruned = each_round.view(
+            sparse.SQL,
+            "pruned_members",
+            joined=joined("earlier", if_sparse("earlier_members", before, "size > 1")),
+            level=if_sparse("later_level", level, "size > 1"),
+        )
+        members = each_round.table(SQL, "either", named="members", first=first, later=pruned)
+        counted = each_round.table(
+            sparse.SQL,
+            "counted_in_baskets",
+            joined=joined("members", members),
+            level=level,
+            in_chunk=True,
+            total=statistics.total(weighted=True),
+            giants_weight=value_of("count(*)", giants),
+        )
+        number = sparse.SQL.expression("number_in_order", before=0)
+        count = sparse.SQL.expression("count_with_giants", weight=1)
+        next_level = _add_next_level(each_round, level, plan, counted, number, count)
+        return self.steps.table(
+            SQL,
+            "sparse_levels",
+            level_1=self.level_1,
+            round=each_round.chain,
+            level=level,
+            plan=plan,
+            next_level=next_level,
+            members=members,
+        )
+
+    def add_dense(self, first_level: Sql) -> Sql:
+        item_bitmaps = self._add_item_bitmaps(first_level)
+        each_round, state = Steps(), snippet("dense_state")
+        found = each_round.table(SQL, "level", state=state, counted_on=snippet("block, weight, bits"))
+        plan = add_plan(each_round, found, self.of.options, self.extent, may_be_sparse=False)
+        level = add_rows_if(each_round, "dense_level", found, "method = 'dense'", plan)
+
+        first = each_round.view(SQL, "first_bitmaps", level=level, items=self.of.items, item_bitmaps=item_bitmaps)
+        before = each_round.view(SQL, "counted_on", state=state, columns=snippet("number, block, weight, bits"))
+        later = each_round.view(dense.SQL, "level_bitmaps", level=level, bitmaps=before, item_bitmaps=item_bitmaps)
+        bitmaps = each_round.table(SQL, "either", named="bitmaps", first=first, later=later)
+        joined = each_round.view(
+            dense.SQL,
+            "joined_candidates",
+            level=level,
+            fanned_out=each_round.view(planning.SQL, "fanned_out", rows=level),
+            dictionary=self.of.dictionary,
+            in_chunk=True,
+        )
+        pruned = each_round.table(
+            dense.SQL, "pruned_candidates", joined=joined, level=level, size=value_of("size", plan)
+        )
+        counted = each_round.table(
+            dense.SQL,
+            "counted_on_bitmaps",
+            pruned=pruned,
+            level=level,
+            bitmaps=bitmaps,
+            item_bitmaps=item_bitmaps,
+            in_chunk=True,
+        )
+        number = dense.SQL.expression("number_by_key")
+        next_level = _add_next_level(each_round, found, plan, counted, number, snippet("counted.count"))
+        return self.steps.view(
+            SQL, "dense_levels", first=first_level, round=each_round.chain, next_level=next_level, bitmaps=bitmaps
+        )
+
+    def _add_item_bitmaps(self, first_level: Sql) -> Sql:
+        steps = self.steps
+        needed = add_rows_if(steps, "baskets_for_bitmaps", self.of.baskets, "count(*) > 0", first_level)
+        merged = steps.table(dense.SQL, "merged_baskets", baskets=needed)
+        baskets = steps.table(SQL, "dense_baskets", baskets=needed, merged=merged)
+        blocks = steps.table(SQL, "block_width", baskets=baskets, thresholds=self.of.thresholds, most=_BITMAP_BITS)
+        width = value_of("width", blocks)
+        uncut = steps.view(
+            dense.SQL,
+            "item_bitmaps",
+            named="uncut_bitmaps",
+            baskets=baskets,
+            items=self.of.items,
+            level_1=self.level_1,
+            shares=dense.SQL.expression("powers_of_two"),
+            width=width,
+            bits=_BITMAP_BITS,
+        )
+        return steps.table(SQL, "item_bitmaps", bitmaps=uncut, width=width)
+
+
+def _add_next_level(each_round: Steps, level: Sql, plan: Sql, counted: Sql, number: Sql, count: Sql) -> Sql:
+    frequent = each_round.view(
+        LEVELS, "next_level", counted=counted, level=level, number=number, count=count, allowed=True
+    )
+    return add_within_limit(each_round, frequent, plan, plans.SQL.expression("too_many_itemsets"))

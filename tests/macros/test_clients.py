@@ -1,0 +1,110 @@
+"""sql/sqlrules.sql is up to date, and its macros work from any source, in any kind of connection and client."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from click.testing import CliRunner
+from helpers import mine, store
+
+from sqlrules.cli import main
+from sqlrules.macros import install
+
+SCRIPT = Path(__file__).parents[2] / "sql" / "sqlrules.sql"
+OLD_DUCKDB = Path(sys.prefix) / "duckdb1"  # `make test` installs it
+SHELL = Path(sys.executable).with_name("duckdb")  # and DuckDB's own client
+RUN_SCRIPT = """
+import duckdb, sys
+print(duckdb.__version__[:3], duckdb.connect(sys.argv[1]).execute(sys.stdin.read()).fetchall())"""
+
+BASKETS = "abcd×3, abc×2, ab, bd×2, e"
+
+
+def rule_ids(source="'sales'", columns="'basket', 'item'", macro="sqlrules_mine"):
+    return f"SELECT rule_id FROM {macro}({source}, {columns}) ORDER BY rule_id"
+
+
+@pytest.fixture(scope="module")
+def expected():
+    with duckdb.connect() as con:
+        mine(con, BASKETS)
+        return con.sql("SELECT rule_id FROM rules ORDER BY rule_id").fetchall()
+
+
+def test_the_file_is_what_the_engines_blocks_give():
+    is_fresh = CliRunner().invoke(main, ["sql"]).stdout == SCRIPT.read_text(encoding="utf-8")
+    assert is_fresh, "sql/sqlrules.sql is stale. Run `make sql`."
+
+
+def test_a_source_by_any_name(con, tmp_path, expected):
+    store(con, BASKETS)
+    con.execute(f"COPY sales TO '{(file := tmp_path / 'sales.parquet')}'")
+    con.execute("""CREATE SCHEMA "a b"; CREATE VIEW "a b".items("Order's ID", source) AS FROM sales""")
+    for query in (
+        rule_ids(f"'{file}'"),
+        rule_ids("""'"a b".items'""", "'order''s id', 'source'"),
+        f"WITH baskets AS (FROM sales) {rule_ids('baskets')}",  # the name of one of the macro's own steps
+    ):
+        assert con.sql(query).fetchall() == expected
+
+
+def test_a_source_that_changes_between_reads_is_read_once(con):
+    con.execute("CREATE VIEW sales AS FROM range(500) x(basket), range(2) y(item) WHERE random() < 0.5 AND item = 0")
+    assert con.sql("SELECT support FROM sqlrules_itemsets('sales', 'basket', 'item')").fetchall() == [(1,)]
+
+
+def test_on_a_read_only_file_under_an_alias_and_after_a_backup(con, path, tmp_path, expected):
+    store(con, BASKETS)
+    con.execute(f"EXPORT DATABASE '{tmp_path / 'backup'}'").close()
+    with duckdb.connect(path, read_only=True) as reader:
+        assert reader.sql(rule_ids()).fetchall() == expected
+    with duckdb.connect() as other:
+        other.execute(f"ATTACH '{path}' AS alias (READ_ONLY)")
+        assert other.sql(rule_ids("'alias.sales'", macro="alias.sqlrules_mine")).fetchall() == expected
+        other.execute(f"IMPORT DATABASE '{tmp_path / 'backup'}'")
+        assert other.sql(rule_ids()).fetchall() == expected
+
+
+def test_as_temp_macros_on_a_file_that_has_none(path, expected):
+    with duckdb.connect(path) as con:
+        store(con, BASKETS)
+    script = CliRunner().invoke(main, ["sql", "--temp"]).stdout
+    for create in (lambda reader: install(reader, temp=True), lambda reader: reader.execute(script)):
+        with duckdb.connect(path, read_only=True) as reader:
+            create(reader)
+            assert reader.sql(rule_ids()).fetchall() == expected
+
+
+@pytest.mark.parametrize("segment", [None, "part"])
+def test_the_rules_feed_sqlrules_recommend(con, segment):
+    store(con, BASKETS, "lines")
+    con.execute("CREATE TABLE sales AS SELECT *, basket % 2 AS part FROM lines")
+    mine(con, segment=segment)
+    mined = "WITH mined AS (FROM sqlrules_mine('sales', 'basket', 'item', segment_column := $segment))"
+    offers = con.execute(f"{mined} FROM sqlrules_recommend('mined', ['a'])", {"segment": segment}).fetchall()
+    assert offers == con.sql("FROM sqlrules_recommend('rules', ['a'])").fetchall() != []
+
+
+@pytest.mark.skipif(not SHELL.exists(), reason="DuckDB's command-line client is not installed")
+def test_in_duckdbs_own_shell(path, expected):
+    with duckdb.connect(path) as con:
+        store(con, BASKETS)
+    command = [SHELL, "-bail", "-csv", "-noheader", path, f".read '{SCRIPT}'", rule_ids()]
+    assert [(int(line),) for line in subprocess.check_output(command, text=True).split()] == expected
+
+
+@pytest.mark.skipif(not OLD_DUCKDB.is_dir(), reason="DuckDB 1.5 is not installed beside the tests")
+def test_on_duckdb_1_5_from_the_file_and_as_2_0_installs_them(path, expected):
+    def in_old_duckdb(script):
+        settings = os.environ | {"PYTHONPATH": str(OLD_DUCKDB)}
+        return subprocess.check_output([sys.executable, "-c", RUN_SCRIPT, path], input=script, env=settings, text=True)
+
+    in_old_duckdb(SCRIPT.read_text(encoding="utf-8"))
+    with duckdb.connect(path) as con:
+        store(con, BASKETS)
+    assert in_old_duckdb(rule_ids()) == f"1.5 {expected}\n"
+    install(path)
+    assert in_old_duckdb(rule_ids()) == f"1.5 {expected}\n"
