@@ -202,6 +202,36 @@ baskets AS MATERIALIZED (
     FROM with_repeats
 ),
 
+resources AS NOT MATERIALIZED (
+    -- The threads and the bytes of memory that this connection may use. 'No limit' reads as a petabyte.
+    SELECT
+        current_setting('threads'),
+        least(try(parse_formatted_bytes(current_setting('memory_limit'))), 1_000_000_000_000_000)
+),
+
+longest_frequent_basket AS NOT MATERIALIZED (
+    -- Of the baskets whose own weight reaches min_count, the longest: its number of items, and one of them.
+    SELECT len(ranks) AS length, item.rank
+    FROM baskets
+    JOIN items AS item ON item.rank = ranks[1]
+    WHERE weight >= item.min_weight
+    ORDER BY length DESC, item.rank ASC
+    LIMIT 1
+),
+
+extent AS MATERIALIZED (
+    -- How much there is to count on, and the bytes of memory for it.
+    -- If a basket is frequent by itself, so are all its subsets.
+    SELECT
+        (SELECT sum(count) FROM items) AS lines,
+        (SELECT avg(baskets) FROM thresholds) AS bits,
+        (SELECT memory FROM resources AS resource(threads, memory)) AS memory,
+        (SELECT coalesce(list_sum(list_transform(
+            range(1, least(length, depth) + 1),
+            lambda k: round(exp(least(lgamma(length + 1) - lgamma(k + 1) - lgamma(length - k + 1), 50)))
+        )), 0) FROM longest_frequent_basket, sqlrules_options) AS surely_in_all
+),
+
 giants AS MATERIALIZED (
     -- In each segment, the longest baskets of one weight, as many as together stay below its min_count.
     WITH long_baskets AS (
@@ -249,29 +279,28 @@ level_1 AS MATERIALIZED (
     WHERE counted.count >= item.min_weight
 ),
 
-resources AS NOT MATERIALIZED (
-    -- The threads and the bytes of memory that this connection may use. 'No limit' reads as a petabyte.
-    SELECT
-        current_setting('threads'),
-        least(try(parse_formatted_bytes(current_setting('memory_limit'))), 1_000_000_000_000_000)
+without_giants AS NOT MATERIALIZED (
+    SELECT ranks, weight FROM baskets ANTI JOIN giants USING (basket)
 ),
 
-extent AS MATERIALIZED (
-    -- How much there is to count on, and the bytes of memory for it.
-    SELECT (SELECT sum(count) FROM items) AS lines, (SELECT avg(baskets) FROM thresholds) AS bits, memory
-    FROM resources AS resource(threads, memory)
+first_members AS NOT MATERIALIZED (
+    -- At level 1, all items of a basket are of one prefix class, and their numbers are their ranks.
+    SELECT ranks AS members, weight FROM without_giants
 ),
 
 sparse_levels AS MATERIALIZED (
     -- Level after level, for as long as counting inside the baskets is the quicker way.
     -- If it is not, a round hands its level over: the itemsets come once more, marked so.
     WITH RECURSIVE sparse_state AS (
-        SELECT *, 0::BIGINT AS found_before, false AS handed_over, NULL::INTEGER[] AS members, NULL::BIGINT AS weight
-        FROM level_1
+        FROM (
+            SELECT *, 0::BIGINT AS found_before, false AS handed_over FROM level_1
+            UNION ALL BY NAME
+            FROM first_members
+        )
         UNION ALL (
             WITH level AS MATERIALIZED (
                 -- The itemsets that the last round found.
-                SELECT * EXCLUDE (members, weight) FROM (FROM sparse_state WHERE NOT handed_over) WHERE ids IS NOT NULL
+                SELECT * EXCLUDE (members, weight) FROM sparse_state WHERE NOT handed_over
             ),
             progress AS MATERIALIZED (
                 -- The size of this level's itemsets, and how many itemsets there are so far.
@@ -348,57 +377,43 @@ sparse_levels AS MATERIALIZED (
                 SELECT
                     size,
                     found,
+                    candidates,
                     most_results,
-                    found + candidates > most_results AS in_doubt,
+                    memory,
                     CASE
-                        WHEN found + surely_ahead > most_results THEN error(format(
-                            'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                            || 'To have them all, raise max_results.',
-                            most_results
+                        WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'The {:,} candidates of {} items would not fit in memory. Raise min_support or min_baskets, '
-                            || 'set max_length := {}, or raise memory_limit.',
-                            candidates, size + 1, size
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
                     END AS method
                 FROM estimates, sure
             ),
-            first_baskets AS NOT MATERIALIZED (
-                FROM baskets WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
-            ),
-            without_giants AS NOT MATERIALIZED (
-                SELECT ranks, weight FROM first_baskets ANTI JOIN giants USING (basket)
-            ),
-            first_members AS NOT MATERIALIZED (
-                -- At level 1, all items of a basket are of one prefix class, and their numbers are their ranks.
-                SELECT ranks AS members, weight FROM without_giants
-            ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on.
-                SELECT members, weight FROM (FROM sparse_state WHERE NOT handed_over) WHERE ids IS NULL
+                -- What they were counted on, or what the first round starts with.
+                SELECT members, weight FROM sparse_state WHERE ids IS NULL
             ),
             earlier_members AS NOT MATERIALIZED (
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
-            earlier_spread AS NOT MATERIALIZED (
-                -- The same rows in slices. DuckDB would give all rows of a small table to one thread, however many each becomes.
-                FROM earlier_members WHERE hash(members) % 2 = 0
+            earlier_to_join AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM earlier_members
                 UNION ALL
-                FROM earlier_members WHERE hash(members) % 2 = 1
-            ),
-            earlier_fanned_out AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many rows of each. DuckDB does not foresee what unnest yields, and would
-                -- build its hash tables on that side. This join keeps every row once, but looks as if it multiplied them.
-                SELECT source.* FROM earlier_spread AS source, (SELECT 1 FROM range(5000) WHERE range % 5000 = 0)
+                SELECT any_row.* FROM (FROM earlier_members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             earlier_joined AS NOT MATERIALIZED (
                 -- Join: each member, a, meets those before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
-                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM earlier_fanned_out)
+                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM earlier_to_join)
                 WHERE place > 1
             ),
             later_level AS NOT MATERIALIZED (
@@ -430,25 +445,25 @@ sparse_levels AS MATERIALIZED (
                 -- In WHERE, DuckDB would work out `places` twice.
                 HAVING max(len(places)) > 1
             ),
+            starting_members AS NOT MATERIALIZED (
+                FROM counted_on WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
+            ),
             members AS MATERIALIZED (
-                -- One of these is for the first round, and the other for the later ones.
-                FROM first_members UNION ALL FROM pruned_members
+                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                FROM starting_members UNION ALL FROM pruned_members
             ),
-            members_spread AS NOT MATERIALIZED (
-                -- The same rows in slices. DuckDB would give all rows of a small table to one thread, however many each becomes.
-                FROM members WHERE hash(members) % 2 = 0
+            members_to_join AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM members
                 UNION ALL
-                FROM members WHERE hash(members) % 2 = 1
-            ),
-            members_fanned_out AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many rows of each. DuckDB does not foresee what unnest yields, and would
-                -- build its hash tables on that side. This join keeps every row once, but looks as if it multiplied them.
-                SELECT source.* FROM members_spread AS source, (SELECT 1 FROM range(5000) WHERE range % 5000 = 0)
+                SELECT any_row.* FROM (FROM members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             members_joined AS NOT MATERIALIZED (
                 -- Join: each member, a, meets those before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
-                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM members_fanned_out)
+                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM members_to_join)
                 WHERE place > 1
             ),
             counted_in_baskets AS MATERIALIZED (
@@ -486,24 +501,36 @@ sparse_levels AS MATERIALIZED (
                 JOIN level AS b ON b.number = counted.b
                 WHERE counted.count + bit_count(a.giants & b.giants) * 1::BIGINT >= a.min_count AND true
             ),
-            within_limit AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results, they are counted before any is stored.
-                SELECT *, (SELECT found FROM plan) AS found_before
+            within_limits AS NOT MATERIALIZED (
+                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                WITH limits AS (
+                    SELECT *, memory // 400 AS room FROM plan
+                ),
+                ahead AS (
+                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                )
+                SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
-                    SELECT CASE WHEN found + added > most_results THEN error(format(
-                        'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                        || 'To have them all, raise max_results.',
-                        most_results
-                    )) ELSE true END
-                    FROM plan, (SELECT count(*) AS added FROM next_level WHERE (SELECT in_doubt FROM plan))
+                    SELECT CASE
+                        WHEN found + added > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        WHEN added > room THEN error(format(
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        ELSE true
+                    END
+                    FROM limits, ahead
                 )
             )
-            SELECT *, false AS handed_over FROM within_limit
+            SELECT *, false AS handed_over FROM within_limits
             UNION ALL BY NAME
             SELECT * REPLACE (true AS handed_over) FROM level WHERE (SELECT method = 'dense' FROM plan)
             UNION ALL BY NAME
-            SELECT *, false AS handed_over FROM members
+            FROM members
         )
     )
     SELECT * EXCLUDE (members, weight) FROM sparse_state WHERE ids IS NOT NULL
@@ -578,10 +605,20 @@ item_bitmaps AS MATERIALIZED (
     SELECT * REPLACE (CAST(CAST(bits AS BLOB)[:(SELECT width FROM block_width) // 8] AS BIT) AS bits) FROM uncut_bitmaps
 ),
 
+first_bitmaps AS NOT MATERIALIZED (
+    -- The bitmaps of the level that was handed over: the baskets that hold every one of an itemset's items.
+    SELECT itemset.number, block, any_value(weight) AS weight, bit_and(bits) AS bits
+    FROM (SELECT number, len(ids) AS size, unnest(ids) AS id FROM last_sparse_level WHERE generator) AS itemset
+    JOIN items AS item USING (id)
+    JOIN item_bitmaps AS bitmap ON bitmap.number = item.rank
+    GROUP BY itemset.number, block
+    HAVING count(*) = any_value(size)
+),
+
 dense_levels AS NOT MATERIALIZED (
     -- The remaining levels, counted on bitmaps.
     WITH RECURSIVE dense_state AS (
-        SELECT *, NULL::BIGINT AS block, NULL::BIGINT AS weight, NULL::BIT AS bits FROM last_sparse_level
+        FROM (FROM last_sparse_level UNION ALL BY NAME FROM first_bitmaps)
         UNION ALL (
             WITH level AS MATERIALIZED (
                 -- The itemsets that the last round found.
@@ -660,19 +697,18 @@ dense_levels AS NOT MATERIALIZED (
                 SELECT
                     size,
                     found,
+                    candidates,
                     most_results,
-                    found + candidates > most_results AS in_doubt,
+                    memory,
                     CASE
-                        WHEN found + surely_ahead > most_results THEN error(format(
-                            'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                            || 'To have them all, raise max_results.',
-                            most_results
+                        WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'The {:,} candidates of {} items would not fit in memory. Raise min_support or min_baskets, '
-                            || 'set max_length := {}, or raise memory_limit.',
-                            candidates, size + 1, size
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
@@ -682,35 +718,35 @@ dense_levels AS NOT MATERIALIZED (
             dense_level AS NOT MATERIALIZED (
                 FROM level WHERE (SELECT method = 'dense' FROM plan)
             ),
-            first_bitmaps AS NOT MATERIALIZED (
-                -- The bitmaps of the level that was handed over: the baskets that hold every one of an itemset's items.
-                SELECT itemset.number, block, any_value(weight) AS weight, bit_and(bits) AS bits
-                FROM (SELECT number, len(ids) AS size, unnest(ids) AS id FROM dense_level WHERE handed_over AND generator) AS itemset
-                JOIN items AS item USING (id)
-                JOIN item_bitmaps AS bitmap ON bitmap.number = item.rank
-                GROUP BY itemset.number, block
-                HAVING count(*) = any_value(size)
-            ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on.
+                -- What they were counted on, or what the first round starts with.
                 SELECT number, block, weight, bits FROM dense_state WHERE ids IS NULL
+            ),
+            starting_bitmaps AS NOT MATERIALIZED (
+                FROM counted_on WHERE (SELECT bool_or(handed_over) FROM level)
+            ),
+            found_on_bitmaps AS NOT MATERIALIZED (
+                FROM dense_level WHERE NOT handed_over
             ),
             level_bitmaps AS NOT MATERIALIZED (
                 -- A level's bitmaps: the prefix's baskets that hold the last item too. Only generators are ever counted on.
                 SELECT itemset.number, prefix.block, prefix.weight, prefix.bits & item.bits AS bits
-                FROM dense_level AS itemset
+                FROM found_on_bitmaps AS itemset
                 JOIN counted_on AS prefix ON prefix.number = itemset.prefix
                 JOIN item_bitmaps AS item ON item.block_and_rank = prefix.block + itemset.last_rank
                 WHERE itemset.generator
             ),
             bitmaps AS MATERIALIZED (
-                -- One of these is for the first round, and the other for the later ones.
-                FROM first_bitmaps UNION ALL FROM level_bitmaps
+                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                FROM starting_bitmaps UNION ALL FROM level_bitmaps
             ),
-            fanned_out AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many rows of each. DuckDB does not foresee what unnest yields, and would
-                -- build its hash tables on that side. This join keeps every row once, but looks as if it multiplied them.
-                SELECT source.* FROM dense_level AS source, (SELECT 1 FROM range(5000) WHERE range % 5000 = 0)
+            level_to_join AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM dense_level
+                UNION ALL
+                SELECT any_row.* FROM (FROM dense_level LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             joined_candidates AS NOT MATERIALIZED (
                 -- Join: two itemsets a and b of one prefix class give the candidate "a plus b's last item".
@@ -720,7 +756,7 @@ dense_levels AS NOT MATERIALIZED (
                         number, prefix, last_rank, count, generator,
                         list_transform(list_select((SELECT key_by_id FROM dictionary), ids), lambda item: xor(key, item))
                             AS subset_keys
-                    FROM fanned_out
+                    FROM level_to_join
                     WHERE count < prefix_count AND true
                 )
                 SELECT a.number AS a, b.number AS b, b.last_rank, a.count, a.generator, a.subset_keys
@@ -741,6 +777,14 @@ dense_levels AS NOT MATERIALIZED (
                 GROUP BY a, b
                 HAVING count(*) = (SELECT size FROM plan)
             ),
+            candidates_to_count AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM pruned_candidates
+                UNION ALL
+                SELECT any_row.* FROM (FROM pruned_candidates LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
+            ),
             counted_on_bitmaps AS MATERIALIZED (
                 -- Count. Only a candidate whose subsets are all generators needs its baskets read (Bastide et al., "Pascal", 2000).
                 SELECT a.number AS a, b.number AS b, least(a.count, b.count) AS count, false AS generator
@@ -749,7 +793,7 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE greatest(a.count, b.count) = a.prefix_count   -- the one takes no basket away from the other
                 UNION ALL
                 SELECT a, b, least_subset_count, false
-                FROM pruned_candidates
+                FROM candidates_to_count
                 WHERE NOT subsets_are_generators
                 UNION ALL
                 SELECT
@@ -757,7 +801,7 @@ dense_levels AS NOT MATERIALIZED (
                     b,
                     CAST(sum(prefix.weight * bit_count(prefix.bits & item.bits)) AS BIGINT) AS total,
                     total < any_value(least_subset_count)
-                FROM pruned_candidates AS candidate
+                FROM candidates_to_count AS candidate
                 JOIN bitmaps AS prefix ON prefix.number = candidate.a
                 JOIN item_bitmaps AS item ON item.block_and_rank = prefix.block + candidate.last_rank
                 WHERE subsets_are_generators
@@ -791,20 +835,32 @@ dense_levels AS NOT MATERIALIZED (
                 JOIN level AS b ON b.number = counted.b
                 WHERE counted.count >= a.min_count AND true
             ),
-            within_limit AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results, they are counted before any is stored.
-                SELECT *, (SELECT found FROM plan) AS found_before
+            within_limits AS NOT MATERIALIZED (
+                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                WITH limits AS (
+                    SELECT *, memory // 400 AS room FROM plan
+                ),
+                ahead AS (
+                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                )
+                SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
-                    SELECT CASE WHEN found + added > most_results THEN error(format(
-                        'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                        || 'To have them all, raise max_results.',
-                        most_results
-                    )) ELSE true END
-                    FROM plan, (SELECT count(*) AS added FROM next_level WHERE (SELECT in_doubt FROM plan))
+                    SELECT CASE
+                        WHEN found + added > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        WHEN added > room THEN error(format(
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        ELSE true
+                    END
+                    FROM limits, ahead
                 )
             )
-            SELECT *, false AS handed_over FROM within_limit
+            SELECT *, false AS handed_over FROM within_limits
             UNION ALL BY NAME
             FROM bitmaps
         )
@@ -849,12 +905,29 @@ sure_antecedents AS NOT MATERIALIZED (
 ),
 
 sure_rules AS NOT MATERIALIZED (
-    -- If A -> S - A is confident, so is A -> any part of S - A. Those rules of the longest itemset S are counted unseen.
-    SELECT coalesce(sum(antecedents * coalesce(list_sum(list_transform(
-        range(1, least(len(ids) - size, longest_consequent) + 1),
-        lambda k: round(exp(least(lgamma(len(ids) - size + 1) - lgamma(k + 1) - lgamma(len(ids) - size - k + 1), 50)))
-    )), 0)), 0) AS sure
-    FROM sure_antecedents AS by_size(size, antecedents), longest_itemset, sqlrules_options
+    -- Two ways to count rules unseen. If A -> S - A is confident, so is A -> any part of S - A: try the longest itemset S.
+    -- And all rules of an itemset are confident if its support reaches min_confidence.
+    WITH of_longest AS (
+        SELECT sum(antecedents * coalesce(list_sum(list_transform(
+            range(1, least(len(ids) - size, longest_consequent) + 1),
+            lambda k: round(exp(least(lgamma(len(ids) - size + 1) - lgamma(k + 1) - lgamma(len(ids) - size - k + 1), 50)))
+        )), 0)) AS rules
+        FROM sure_antecedents AS by_size(size, antecedents), longest_itemset, sqlrules_options
+    ),
+    common_itemsets AS (
+        SELECT len(ids) AS size, count(*) AS itemsets
+        FROM itemsets_with_lift JOIN thresholds USING (segment_no)
+        WHERE count::DOUBLE / baskets::DOUBLE >= (SELECT least_confidence FROM sqlrules_options)
+        GROUP BY size
+    ),
+    of_common AS (
+        SELECT sum(itemsets * coalesce(list_sum(list_transform(
+            range(1, least(size, least(size - 1, longest_consequent)) + 1),
+            lambda k: round(exp(least(lgamma(size + 1) - lgamma(k + 1) - lgamma(size - k + 1), 50)))
+        )), 0)) AS rules
+        FROM common_itemsets, sqlrules_options
+    )
+    SELECT greatest(of_longest.rules, of_common.rules) AS sure FROM of_longest, of_common
 ),
 
 count_single_consequents AS NOT MATERIALIZED (
@@ -864,14 +937,14 @@ count_single_consequents AS NOT MATERIALIZED (
 first_plan AS MATERIALIZED (
     -- A rule that fails min_lift must be held too, as a larger consequent may pass.
     SELECT
-        0::BIGINT AS found,
-        most_results,
         CASE WHEN sure > most_results THEN error(format(
-            'There are more than {:,} confident rules. Raise min_confidence or min_support, or set max_consequent or max_length. '
-            || 'To have them all, raise max_results.',
-            most_results
-        )) ELSE candidates > most_results END AS in_doubt
-    FROM sure_rules, count_single_consequents AS counted(candidates),
+            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
+            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+        )) ELSE 0::BIGINT END AS found,
+        candidates,
+        most_results,
+        memory
+    FROM sure_rules, count_single_consequents AS counted(candidates), extent,
         (SELECT greatest(most_results, CASE WHEN least_lift > 0 THEN 20000000 END) AS most_results FROM sqlrules_options)
 ),
 
@@ -910,24 +983,36 @@ confident AS NOT MATERIALIZED (
     WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= (SELECT least_confidence FROM sqlrules_options)
 ),
 
-within_limit AS NOT MATERIALIZED (
-    -- The same rows. If they could pass max_results, they are counted before any is stored.
-    SELECT *, (SELECT found FROM first_plan) AS found_before
+within_limits AS NOT MATERIALIZED (
+    -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+    WITH limits AS (
+        SELECT *, memory // 200 AS room FROM first_plan
+    ),
+    ahead AS (
+        SELECT count(*) AS added FROM confident WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+    )
+    SELECT *, (SELECT found FROM limits) AS found_before
     FROM confident
     WHERE (
-        SELECT CASE WHEN found + added > most_results THEN error(format(
-            'There are more than {:,} confident rules. Raise min_confidence or min_support, or set max_consequent or max_length. '
-            || 'To have them all, raise max_results.',
-            most_results
-        )) ELSE true END
-        FROM first_plan, (SELECT count(*) AS added FROM confident WHERE (SELECT in_doubt FROM first_plan))
+        SELECT CASE
+            WHEN found + added > most_results THEN error(format(
+                'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
+                'Raise min_confidence or min_support, or set max_consequent or max_length.'
+            ))
+            WHEN added > room THEN error(format(
+                'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'confident rules',
+                'Raise min_confidence or min_support, or set max_consequent or max_length.'
+            ))
+            ELSE true
+        END
+        FROM limits, ahead
     )
 ),
 
 confident_rules AS NOT MATERIALIZED (
     -- Level after level, each with one more item in the consequent.
     WITH RECURSIVE rule_state AS (
-        FROM within_limit
+        FROM within_limits
         UNION ALL (
             WITH growing AS NOT MATERIALIZED (
                 -- The rules of the last round, unless their consequents are as long as they may be.
@@ -939,7 +1024,7 @@ confident_rules AS NOT MATERIALIZED (
                 FROM (SELECT count(*) AS siblings FROM growing WHERE len(antecedent) > 1 GROUP BY itemset_key, prefix_key)
             ),
             later_plan AS MATERIALIZED (
-                SELECT so_far.found, most_results, so_far.found + candidates > most_results AS in_doubt
+                SELECT so_far.found, counted.candidates, most_results, memory
                 FROM (SELECT max(found_before) + count(*) AS found FROM growing) AS so_far, count_joined_consequents AS counted(candidates), first_plan
             ),
             joined_consequents AS NOT MATERIALIZED (
@@ -968,20 +1053,32 @@ confident_rules AS NOT MATERIALIZED (
                 JOIN itemsets AS left_side ON left_side.key = xor(candidate.itemset_key, xor(prefix_key, last_key))
                 WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= (SELECT least_confidence FROM sqlrules_options)
             ),
-            within_limit AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results, they are counted before any is stored.
-                SELECT *, (SELECT found FROM later_plan) AS found_before
+            within_limits AS NOT MATERIALIZED (
+                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                WITH limits AS (
+                    SELECT *, memory // 200 AS room FROM later_plan
+                ),
+                ahead AS (
+                    SELECT count(*) AS added FROM confident WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                )
+                SELECT *, (SELECT found FROM limits) AS found_before
                 FROM confident
                 WHERE (
-                    SELECT CASE WHEN found + added > most_results THEN error(format(
-                        'There are more than {:,} confident rules. Raise min_confidence or min_support, or set max_consequent or max_length. '
-                        || 'To have them all, raise max_results.',
-                        most_results
-                    )) ELSE true END
-                    FROM later_plan, (SELECT count(*) AS added FROM confident WHERE (SELECT in_doubt FROM later_plan))
+                    SELECT CASE
+                        WHEN found + added > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
+                            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+                        ))
+                        WHEN added > room THEN error(format(
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'confident rules',
+                            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+                        ))
+                        ELSE true
+                    END
+                    FROM limits, ahead
                 )
             )
-            FROM within_limit
+            FROM within_limits
         )
     )
     FROM rule_state
@@ -1021,12 +1118,12 @@ kept_rules AS MATERIALIZED (
 ),
 
 rules AS NOT MATERIALIZED (
+    -- Only now is it known how many pass min_lift.
     FROM kept_rules
     WHERE (
         SELECT CASE WHEN found > most_results THEN error(format(
-            'There are more than {:,} confident rules. Raise min_confidence or min_support, or set max_consequent or max_length. '
-            || 'To have them all, raise max_results.',
-            most_results
+            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
+            'Raise min_confidence or min_support, or set max_consequent or max_length.'
         )) ELSE true END
         FROM (SELECT count(*) AS found FROM kept_rules), sqlrules_options
     )
@@ -1213,6 +1310,36 @@ baskets AS MATERIALIZED (
     FROM with_repeats
 ),
 
+resources AS NOT MATERIALIZED (
+    -- The threads and the bytes of memory that this connection may use. 'No limit' reads as a petabyte.
+    SELECT
+        current_setting('threads'),
+        least(try(parse_formatted_bytes(current_setting('memory_limit'))), 1_000_000_000_000_000)
+),
+
+longest_frequent_basket AS NOT MATERIALIZED (
+    -- Of the baskets whose own weight reaches min_count, the longest: its number of items, and one of them.
+    SELECT len(ranks) AS length, item.rank
+    FROM baskets
+    JOIN items AS item ON item.rank = ranks[1]
+    WHERE weight >= item.min_weight
+    ORDER BY length DESC, item.rank ASC
+    LIMIT 1
+),
+
+extent AS MATERIALIZED (
+    -- How much there is to count on, and the bytes of memory for it.
+    -- If a basket is frequent by itself, so are all its subsets.
+    SELECT
+        (SELECT sum(count) FROM items) AS lines,
+        (SELECT avg(baskets) FROM thresholds) AS bits,
+        (SELECT memory FROM resources AS resource(threads, memory)) AS memory,
+        (SELECT coalesce(list_sum(list_transform(
+            range(1, least(length, depth) + 1),
+            lambda k: round(exp(least(lgamma(length + 1) - lgamma(k + 1) - lgamma(length - k + 1), 50)))
+        )), 0) FROM longest_frequent_basket, sqlrules_options) AS surely_in_all
+),
+
 giants AS MATERIALIZED (
     -- In each segment, the longest baskets of one weight, as many as together stay below its min_count.
     WITH long_baskets AS (
@@ -1260,29 +1387,28 @@ level_1 AS MATERIALIZED (
     WHERE counted.count >= item.min_weight
 ),
 
-resources AS NOT MATERIALIZED (
-    -- The threads and the bytes of memory that this connection may use. 'No limit' reads as a petabyte.
-    SELECT
-        current_setting('threads'),
-        least(try(parse_formatted_bytes(current_setting('memory_limit'))), 1_000_000_000_000_000)
+without_giants AS NOT MATERIALIZED (
+    SELECT ranks, weight FROM baskets ANTI JOIN giants USING (basket)
 ),
 
-extent AS MATERIALIZED (
-    -- How much there is to count on, and the bytes of memory for it.
-    SELECT (SELECT sum(count) FROM items) AS lines, (SELECT avg(baskets) FROM thresholds) AS bits, memory
-    FROM resources AS resource(threads, memory)
+first_members AS NOT MATERIALIZED (
+    -- At level 1, all items of a basket are of one prefix class, and their numbers are their ranks.
+    SELECT ranks AS members, weight FROM without_giants
 ),
 
 sparse_levels AS MATERIALIZED (
     -- Level after level, for as long as counting inside the baskets is the quicker way.
     -- If it is not, a round hands its level over: the itemsets come once more, marked so.
     WITH RECURSIVE sparse_state AS (
-        SELECT *, 0::BIGINT AS found_before, false AS handed_over, NULL::INTEGER[] AS members, NULL::BIGINT AS weight
-        FROM level_1
+        FROM (
+            SELECT *, 0::BIGINT AS found_before, false AS handed_over FROM level_1
+            UNION ALL BY NAME
+            FROM first_members
+        )
         UNION ALL (
             WITH level AS MATERIALIZED (
                 -- The itemsets that the last round found.
-                SELECT * EXCLUDE (members, weight) FROM (FROM sparse_state WHERE NOT handed_over) WHERE ids IS NOT NULL
+                SELECT * EXCLUDE (members, weight) FROM sparse_state WHERE NOT handed_over
             ),
             progress AS MATERIALIZED (
                 -- The size of this level's itemsets, and how many itemsets there are so far.
@@ -1359,57 +1485,43 @@ sparse_levels AS MATERIALIZED (
                 SELECT
                     size,
                     found,
+                    candidates,
                     most_results,
-                    found + candidates > most_results AS in_doubt,
+                    memory,
                     CASE
-                        WHEN found + surely_ahead > most_results THEN error(format(
-                            'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                            || 'To have them all, raise max_results.',
-                            most_results
+                        WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'The {:,} candidates of {} items would not fit in memory. Raise min_support or min_baskets, '
-                            || 'set max_length := {}, or raise memory_limit.',
-                            candidates, size + 1, size
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
                     END AS method
                 FROM estimates, sure
             ),
-            first_baskets AS NOT MATERIALIZED (
-                FROM baskets WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
-            ),
-            without_giants AS NOT MATERIALIZED (
-                SELECT ranks, weight FROM first_baskets ANTI JOIN giants USING (basket)
-            ),
-            first_members AS NOT MATERIALIZED (
-                -- At level 1, all items of a basket are of one prefix class, and their numbers are their ranks.
-                SELECT ranks AS members, weight FROM without_giants
-            ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on.
-                SELECT members, weight FROM (FROM sparse_state WHERE NOT handed_over) WHERE ids IS NULL
+                -- What they were counted on, or what the first round starts with.
+                SELECT members, weight FROM sparse_state WHERE ids IS NULL
             ),
             earlier_members AS NOT MATERIALIZED (
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
-            earlier_spread AS NOT MATERIALIZED (
-                -- The same rows in slices. DuckDB would give all rows of a small table to one thread, however many each becomes.
-                FROM earlier_members WHERE hash(members) % 2 = 0
+            earlier_to_join AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM earlier_members
                 UNION ALL
-                FROM earlier_members WHERE hash(members) % 2 = 1
-            ),
-            earlier_fanned_out AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many rows of each. DuckDB does not foresee what unnest yields, and would
-                -- build its hash tables on that side. This join keeps every row once, but looks as if it multiplied them.
-                SELECT source.* FROM earlier_spread AS source, (SELECT 1 FROM range(5000) WHERE range % 5000 = 0)
+                SELECT any_row.* FROM (FROM earlier_members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             earlier_joined AS NOT MATERIALIZED (
                 -- Join: each member, a, meets those before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
-                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM earlier_fanned_out)
+                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM earlier_to_join)
                 WHERE place > 1
             ),
             later_level AS NOT MATERIALIZED (
@@ -1441,25 +1553,25 @@ sparse_levels AS MATERIALIZED (
                 -- In WHERE, DuckDB would work out `places` twice.
                 HAVING max(len(places)) > 1
             ),
+            starting_members AS NOT MATERIALIZED (
+                FROM counted_on WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
+            ),
             members AS MATERIALIZED (
-                -- One of these is for the first round, and the other for the later ones.
-                FROM first_members UNION ALL FROM pruned_members
+                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                FROM starting_members UNION ALL FROM pruned_members
             ),
-            members_spread AS NOT MATERIALIZED (
-                -- The same rows in slices. DuckDB would give all rows of a small table to one thread, however many each becomes.
-                FROM members WHERE hash(members) % 2 = 0
+            members_to_join AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM members
                 UNION ALL
-                FROM members WHERE hash(members) % 2 = 1
-            ),
-            members_fanned_out AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many rows of each. DuckDB does not foresee what unnest yields, and would
-                -- build its hash tables on that side. This join keeps every row once, but looks as if it multiplied them.
-                SELECT source.* FROM members_spread AS source, (SELECT 1 FROM range(5000) WHERE range % 5000 = 0)
+                SELECT any_row.* FROM (FROM members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             members_joined AS NOT MATERIALIZED (
                 -- Join: each member, a, meets those before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
-                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM members_fanned_out)
+                FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM members_to_join)
                 WHERE place > 1
             ),
             counted_in_baskets AS MATERIALIZED (
@@ -1497,24 +1609,36 @@ sparse_levels AS MATERIALIZED (
                 JOIN level AS b ON b.number = counted.b
                 WHERE counted.count + bit_count(a.giants & b.giants) * 1::BIGINT >= a.min_count AND true
             ),
-            within_limit AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results, they are counted before any is stored.
-                SELECT *, (SELECT found FROM plan) AS found_before
+            within_limits AS NOT MATERIALIZED (
+                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                WITH limits AS (
+                    SELECT *, memory // 400 AS room FROM plan
+                ),
+                ahead AS (
+                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                )
+                SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
-                    SELECT CASE WHEN found + added > most_results THEN error(format(
-                        'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                        || 'To have them all, raise max_results.',
-                        most_results
-                    )) ELSE true END
-                    FROM plan, (SELECT count(*) AS added FROM next_level WHERE (SELECT in_doubt FROM plan))
+                    SELECT CASE
+                        WHEN found + added > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        WHEN added > room THEN error(format(
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        ELSE true
+                    END
+                    FROM limits, ahead
                 )
             )
-            SELECT *, false AS handed_over FROM within_limit
+            SELECT *, false AS handed_over FROM within_limits
             UNION ALL BY NAME
             SELECT * REPLACE (true AS handed_over) FROM level WHERE (SELECT method = 'dense' FROM plan)
             UNION ALL BY NAME
-            SELECT *, false AS handed_over FROM members
+            FROM members
         )
     )
     SELECT * EXCLUDE (members, weight) FROM sparse_state WHERE ids IS NOT NULL
@@ -1589,10 +1713,20 @@ item_bitmaps AS MATERIALIZED (
     SELECT * REPLACE (CAST(CAST(bits AS BLOB)[:(SELECT width FROM block_width) // 8] AS BIT) AS bits) FROM uncut_bitmaps
 ),
 
+first_bitmaps AS NOT MATERIALIZED (
+    -- The bitmaps of the level that was handed over: the baskets that hold every one of an itemset's items.
+    SELECT itemset.number, block, any_value(weight) AS weight, bit_and(bits) AS bits
+    FROM (SELECT number, len(ids) AS size, unnest(ids) AS id FROM last_sparse_level WHERE generator) AS itemset
+    JOIN items AS item USING (id)
+    JOIN item_bitmaps AS bitmap ON bitmap.number = item.rank
+    GROUP BY itemset.number, block
+    HAVING count(*) = any_value(size)
+),
+
 dense_levels AS NOT MATERIALIZED (
     -- The remaining levels, counted on bitmaps.
     WITH RECURSIVE dense_state AS (
-        SELECT *, NULL::BIGINT AS block, NULL::BIGINT AS weight, NULL::BIT AS bits FROM last_sparse_level
+        FROM (FROM last_sparse_level UNION ALL BY NAME FROM first_bitmaps)
         UNION ALL (
             WITH level AS MATERIALIZED (
                 -- The itemsets that the last round found.
@@ -1671,19 +1805,18 @@ dense_levels AS NOT MATERIALIZED (
                 SELECT
                     size,
                     found,
+                    candidates,
                     most_results,
-                    found + candidates > most_results AS in_doubt,
+                    memory,
                     CASE
-                        WHEN found + surely_ahead > most_results THEN error(format(
-                            'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                            || 'To have them all, raise max_results.',
-                            most_results
+                        WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'The {:,} candidates of {} items would not fit in memory. Raise min_support or min_baskets, '
-                            || 'set max_length := {}, or raise memory_limit.',
-                            candidates, size + 1, size
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
+                            'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
@@ -1693,35 +1826,35 @@ dense_levels AS NOT MATERIALIZED (
             dense_level AS NOT MATERIALIZED (
                 FROM level WHERE (SELECT method = 'dense' FROM plan)
             ),
-            first_bitmaps AS NOT MATERIALIZED (
-                -- The bitmaps of the level that was handed over: the baskets that hold every one of an itemset's items.
-                SELECT itemset.number, block, any_value(weight) AS weight, bit_and(bits) AS bits
-                FROM (SELECT number, len(ids) AS size, unnest(ids) AS id FROM dense_level WHERE handed_over AND generator) AS itemset
-                JOIN items AS item USING (id)
-                JOIN item_bitmaps AS bitmap ON bitmap.number = item.rank
-                GROUP BY itemset.number, block
-                HAVING count(*) = any_value(size)
-            ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on.
+                -- What they were counted on, or what the first round starts with.
                 SELECT number, block, weight, bits FROM dense_state WHERE ids IS NULL
+            ),
+            starting_bitmaps AS NOT MATERIALIZED (
+                FROM counted_on WHERE (SELECT bool_or(handed_over) FROM level)
+            ),
+            found_on_bitmaps AS NOT MATERIALIZED (
+                FROM dense_level WHERE NOT handed_over
             ),
             level_bitmaps AS NOT MATERIALIZED (
                 -- A level's bitmaps: the prefix's baskets that hold the last item too. Only generators are ever counted on.
                 SELECT itemset.number, prefix.block, prefix.weight, prefix.bits & item.bits AS bits
-                FROM dense_level AS itemset
+                FROM found_on_bitmaps AS itemset
                 JOIN counted_on AS prefix ON prefix.number = itemset.prefix
                 JOIN item_bitmaps AS item ON item.block_and_rank = prefix.block + itemset.last_rank
                 WHERE itemset.generator
             ),
             bitmaps AS MATERIALIZED (
-                -- One of these is for the first round, and the other for the later ones.
-                FROM first_bitmaps UNION ALL FROM level_bitmaps
+                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                FROM starting_bitmaps UNION ALL FROM level_bitmaps
             ),
-            fanned_out AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many rows of each. DuckDB does not foresee what unnest yields, and would
-                -- build its hash tables on that side. This join keeps every row once, but looks as if it multiplied them.
-                SELECT source.* FROM dense_level AS source, (SELECT 1 FROM range(5000) WHERE range % 5000 = 0)
+            level_to_join AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM dense_level
+                UNION ALL
+                SELECT any_row.* FROM (FROM dense_level LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             joined_candidates AS NOT MATERIALIZED (
                 -- Join: two itemsets a and b of one prefix class give the candidate "a plus b's last item".
@@ -1731,7 +1864,7 @@ dense_levels AS NOT MATERIALIZED (
                         number, prefix, last_rank, count, generator,
                         list_transform(list_select((SELECT key_by_id FROM dictionary), ids), lambda item: xor(key, item))
                             AS subset_keys
-                    FROM fanned_out
+                    FROM level_to_join
                     WHERE count < prefix_count AND true
                 )
                 SELECT a.number AS a, b.number AS b, b.last_rank, a.count, a.generator, a.subset_keys
@@ -1752,6 +1885,14 @@ dense_levels AS NOT MATERIALIZED (
                 GROUP BY a, b
                 HAVING count(*) = (SELECT size FROM plan)
             ),
+            candidates_to_count AS NOT MATERIALIZED (
+                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                FROM pruned_candidates
+                UNION ALL
+                SELECT any_row.* FROM (FROM pruned_candidates LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
+            ),
             counted_on_bitmaps AS MATERIALIZED (
                 -- Count. Only a candidate whose subsets are all generators needs its baskets read (Bastide et al., "Pascal", 2000).
                 SELECT a.number AS a, b.number AS b, least(a.count, b.count) AS count, false AS generator
@@ -1760,7 +1901,7 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE greatest(a.count, b.count) = a.prefix_count   -- the one takes no basket away from the other
                 UNION ALL
                 SELECT a, b, least_subset_count, false
-                FROM pruned_candidates
+                FROM candidates_to_count
                 WHERE NOT subsets_are_generators
                 UNION ALL
                 SELECT
@@ -1768,7 +1909,7 @@ dense_levels AS NOT MATERIALIZED (
                     b,
                     CAST(sum(prefix.weight * bit_count(prefix.bits & item.bits)) AS BIGINT) AS total,
                     total < any_value(least_subset_count)
-                FROM pruned_candidates AS candidate
+                FROM candidates_to_count AS candidate
                 JOIN bitmaps AS prefix ON prefix.number = candidate.a
                 JOIN item_bitmaps AS item ON item.block_and_rank = prefix.block + candidate.last_rank
                 WHERE subsets_are_generators
@@ -1802,20 +1943,32 @@ dense_levels AS NOT MATERIALIZED (
                 JOIN level AS b ON b.number = counted.b
                 WHERE counted.count >= a.min_count AND true
             ),
-            within_limit AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results, they are counted before any is stored.
-                SELECT *, (SELECT found FROM plan) AS found_before
+            within_limits AS NOT MATERIALIZED (
+                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                WITH limits AS (
+                    SELECT *, memory // 400 AS room FROM plan
+                ),
+                ahead AS (
+                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                )
+                SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
-                    SELECT CASE WHEN found + added > most_results THEN error(format(
-                        'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-                        || 'To have them all, raise max_results.',
-                        most_results
-                    )) ELSE true END
-                    FROM plan, (SELECT count(*) AS added FROM next_level WHERE (SELECT in_doubt FROM plan))
+                    SELECT CASE
+                        WHEN found + added > most_results THEN error(format(
+                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        WHEN added > room THEN error(format(
+                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
+                            'Raise min_support or min_baskets, or set max_length.'
+                        ))
+                        ELSE true
+                    END
+                    FROM limits, ahead
                 )
             )
-            SELECT *, false AS handed_over FROM within_limit
+            SELECT *, false AS handed_over FROM within_limits
             UNION ALL BY NAME
             FROM bitmaps
         )
@@ -1854,31 +2007,48 @@ FROM (SELECT segment, items, size, count, support FROM decoded_itemsets);
 
 -- The rules are passed in by name: a table named in the body would be looked up in the caller's search path.
 -- The parameters have no types, which files made by DuckDB 1.x cannot store.
-CREATE OR REPLACE MACRO sqlrules_recommend(rule_table, cart, n := 5, rank_by := 'confidence', sqlrules_revision_2 := NULL) AS TABLE
-WITH sqlrules_offers AS (
-    SELECT *, unnest(consequent) AS item, generate_subscripts(consequent, 1) AS place, true AS any_item
+CREATE OR REPLACE MACRO sqlrules_recommend(rule_table, cart, n := 5, rank_by := NULL, sqlrules_revision_3 := NULL) AS TABLE
+WITH sqlrules_applied AS (
+    SELECT *, unnest(consequent) AS item, generate_subscripts(consequent, 1) AS place
     FROM (
         SELECT
             unnest(cart_items) AS cart_item,
+            generate_subscripts(cart_items, 1) AS cart_place,
             cart_items,
             list_transform(cart_items, lambda held: encode(CAST(held AS VARCHAR))) AS cart_bytes
         FROM (SELECT cart AS cart_items)
     )
     -- An equality gives a lateral join something to look rules up by.
     JOIN query_table(rule_table) ON antecedent[1] = cart_item
-    -- The first test is only there for speed: it rules out nearly all.
-    WHERE CASE WHEN list_contains(cart_items, antecedent[-1])
+    -- The first test is only there for speed: it rules out nearly all. By the second, a repeated item counts once.
+    WHERE CASE WHEN list_contains(cart_items, antecedent[-1]) AND cart_place = list_position(cart_items, cart_item)
         THEN len(list_filter(antecedent, lambda needed: NOT (
             list_contains(cart_items, needed)
             AND (typeof(needed) <> 'VARCHAR' OR list_contains(cart_bytes, encode(CAST(needed AS VARCHAR))))
         ))) = 0 END
 ),
-sqlrules_ordered AS (
+sqlrules_offers AS (
+    -- Each item that the cart lacks, once for each rule that offers it.
+    SELECT * FROM sqlrules_applied WHERE NOT (
+        list_contains(cart_items, item)
+        AND (typeof(item) <> 'VARCHAR' OR list_contains(cart_bytes, encode(CAST(item AS VARCHAR))))
+    )
+),
+sqlrules_keyed AS (
     SELECT
-        COLUMNS('^(segment|item|confidence|lift|rule_id)$'),
+        *,
         encode(CAST(row(*COLUMNS('^(segment|item)$')) AS VARCHAR)) AS item_key,
-        encode(CAST(row(*COLUMNS('^(segment|any_item)$')) AS VARCHAR)) AS segment_key,
-        row_number() OVER (ORDER BY CASE rank_by
+        encode(CAST(row(*COLUMNS('^(segment|no_score)$')) AS VARCHAR)) AS segment_key,
+        coalesce(UNPACK(TRY_CAST(COLUMNS('^(score|no_score)$') AS DOUBLE))) AS rule_score
+    FROM (SELECT *, CAST(NULL AS DOUBLE) AS no_score FROM sqlrules_offers)
+),
+sqlrules_best AS (
+    SELECT
+        COLUMNS('^(segment|segment_key|item|confidence|lift|rule_id|priority)$'),
+        sum(TRY_CAST(COLUMNS('^(score|no_score)$') AS DOUBLE)) OVER of_item AS "\1"
+    FROM (
+        SELECT *, row_number() OVER (ORDER BY CASE coalesce(rank_by, 'score')
+            WHEN 'score' THEN coalesce(rule_score, confidence)
             WHEN 'confidence' THEN confidence
             WHEN 'lift' THEN lift
             WHEN 'support' THEN support
@@ -1894,22 +2064,23 @@ sqlrules_ordered AS (
         len(antecedent) + len(consequent) ASC,
         rule_id ASC,
         place ASC) AS priority
-    FROM sqlrules_offers
-    WHERE NOT (
-        list_contains(cart_items, item)
-        AND (typeof(item) <> 'VARCHAR' OR list_contains(cart_bytes, encode(CAST(item AS VARCHAR))))
+        FROM sqlrules_keyed
     )
+    WINDOW of_item AS (PARTITION BY item_key)
+    QUALIFY priority = min(priority) OVER of_item
 ),
 sqlrules_ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY segment_key ORDER BY priority ASC) AS rank
-    FROM (FROM sqlrules_ordered QUALIFY row_number() OVER (PARTITION BY item_key ORDER BY priority ASC) = 1)
+    SELECT *, row_number() OVER (PARTITION BY segment_key ORDER BY CASE WHEN coalesce(rank_by, 'score') = 'score' THEN offer_score END DESC NULLS LAST, priority ASC) AS rank
+    FROM (SELECT *, coalesce(UNPACK(TRY_CAST(COLUMNS('^(score|no_score)$') AS DOUBLE))) AS offer_score FROM sqlrules_best)
 )
--- Each item that the cart lacks, once, by its best rule.
--- COLUMNS(...) takes in `segment` where the rules have one, so that each segment is ranked apart.
-SELECT COLUMNS('^(segment|item)$'), rank, confidence, lift, rule_id
+-- Each offered item once, by its best rule. Scores are whole multiples of one power of two, so their sum is exact.
+-- COLUMNS(...) takes in `segment` and `score` where the rules have them. Each segment is ranked apart.
+SELECT COLUMNS('^(segment|item)$'), rank, confidence, lift, COLUMNS('^(rule_id|score)$')
 FROM sqlrules_ranked
 WHERE CASE
-    WHEN rank_by IN ('confidence', 'lift', 'leverage', 'support') THEN rank <= n
-    ELSE error('rank_by must be confidence, lift, leverage or support')
+    WHEN rank_by = 'score' AND offer_score IS NULL THEN error('These rules have no score')
+    WHEN rank_by NOT IN ('score', 'confidence', 'lift', 'leverage', 'support')
+        THEN error('rank_by must be score, confidence, lift, leverage or support')
+    ELSE rank <= n
 END
 ORDER BY COLUMNS('^(segment|rank)$') ASC NULLS LAST;

@@ -10,9 +10,14 @@ coalesce(list_sum(list_transform(
 
 -- name: extent
 -- How much there is to count on, and the bytes of memory for it.
---   $items, $thresholds, $resources
-SELECT (SELECT sum(count) FROM $items) AS lines, (SELECT avg(baskets) FROM $thresholds) AS bits, memory
-FROM $resources AS resource(threads, memory);
+-- If a basket is frequent by itself, so are all its subsets.
+--   $items, $thresholds, $resources, $options
+--   $frequent_basket, $subsets  longest_frequent_basket, and how many it has
+SELECT
+    (SELECT sum(count) FROM $items) AS lines,
+    (SELECT avg(baskets) FROM $thresholds) AS bits,
+    (SELECT memory FROM $resources AS resource(threads, memory)) AS memory,
+    (SELECT $subsets FROM $frequent_basket, $options) AS surely_in_all;
 
 -- name: progress
 -- The size of this level's itemsets, and how many itemsets there are so far.
@@ -44,11 +49,18 @@ FROM $level WHERE (SELECT found + most_ahead > most_results FROM $progress, $can
     <= candidates * ((size + 1) * $per_subset + generator_share * bits / 8 * $per_bitmap_byte)
         + lines * $per_line / 3 + found * bits / 8 * $per_bitmap_byte;
 
--- name: too_many_itemsets
+-- name: too_many
+--   $what, $advice
 error(format(
-    'There are more than {:,} frequent itemsets. Raise min_support or min_baskets, or set max_length. '
-    || 'To have them all, raise max_results.',
-    most_results
+    'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, $what,
+    $advice
+));
+
+-- name: too_large
+--   $number, $what, $advice
+error(format(
+    'One level of the search has {:,} {}, too many for memory_limit. {}', $number, $what,
+    $advice
 ));
 
 -- name: plan
@@ -56,8 +68,8 @@ error(format(
 --   $progress, $candidates, $surely_frequent, $extent
 --   $combinations   of the members of a class
 --   $is_sparse      sparse_is_quicker, or false
---   $too_many       too_many_itemsets
 --   $bytes          that a candidate takes while it is counted
+--   $too_many, $too_large  the two errors
 WITH estimates AS (
     SELECT
         *,
@@ -71,16 +83,13 @@ sure AS (
 SELECT
     size,
     found,
+    candidates,
     most_results,
-    found + candidates > most_results AS in_doubt,
+    memory,
     CASE
-        WHEN found + surely_ahead > most_results THEN $too_many
+        WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN $too_many
         WHEN candidates = 0 THEN NULL
-        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * $bytes > memory THEN error(format(
-            'The {:,} candidates of {} items would not fit in memory. Raise min_support or min_baskets, '
-            || 'set max_length := {}, or raise memory_limit.',
-            candidates, size + 1, size
-        ))
+        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * $bytes > memory THEN $too_large
         WHEN is_sparse THEN 'sparse'
         ELSE 'dense'
     END AS method
@@ -91,13 +100,24 @@ FROM estimates, sure;
 --   $condition, $decider  a condition on a step of one row
 FROM $rows WHERE (SELECT $condition FROM $decider);
 
--- name: within_limit
--- The same rows. If they could pass max_results, they are counted before any is stored.
+-- name: within_limits
+-- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
 --   $rows, $plan
---   $too_many  the error
-SELECT *, (SELECT found FROM $plan) AS found_before
+--   $bytes                 that a row takes until the next level is made
+--   $too_many, $too_large  the two errors
+WITH limits AS (
+    SELECT *, memory // $bytes AS room FROM $plan
+),
+ahead AS (
+    SELECT count(*) AS added FROM $rows WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+)
+SELECT *, (SELECT found FROM limits) AS found_before
 FROM $rows
 WHERE (
-    SELECT CASE WHEN found + added > most_results THEN $too_many ELSE true END
-    FROM $plan, (SELECT count(*) AS added FROM $rows WHERE (SELECT in_doubt FROM $plan))
+    SELECT CASE
+        WHEN found + added > most_results THEN $too_many
+        WHEN added > room THEN $too_large
+        ELSE true
+    END
+    FROM limits, ahead
 );

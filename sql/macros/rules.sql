@@ -1,29 +1,37 @@
 -- The loop over the sizes of consequents, as a recursion. The work of a round is in rules/generate.sql.
 
--- name: too_many_rules
-error(format(
-    'There are more than {:,} confident rules. Raise min_confidence or min_support, or set max_consequent or max_length. '
-    || 'To have them all, raise max_results.',
-    most_results
-));
-
 -- name: sure_rules
--- If A -> S - A is confident, so is A -> any part of S - A. Those rules of the longest itemset S are counted unseen.
---   $antecedents, $longest, $options
---   $consequents  the parts of S - A
-SELECT coalesce(sum(antecedents * $consequents), 0) AS sure
-FROM $antecedents AS by_size(size, antecedents), $longest, $options;
+-- Two ways to count rules unseen. If A -> S - A is confident, so is A -> any part of S - A: try the longest itemset S.
+-- And all rules of an itemset are confident if its support reaches min_confidence.
+--   $antecedents, $longest, $itemsets, $thresholds, $options
+--   $parts_of_rest, $parts_of_itemset  how many of them can be a consequent
+WITH of_longest AS (
+    SELECT sum(antecedents * $parts_of_rest) AS rules
+    FROM $antecedents AS by_size(size, antecedents), $longest, $options
+),
+common_itemsets AS (
+    SELECT len(ids) AS size, count(*) AS itemsets
+    FROM $itemsets JOIN $thresholds USING (segment_no)
+    WHERE count::DOUBLE / baskets::DOUBLE >= (SELECT least_confidence FROM $options)
+    GROUP BY size
+),
+of_common AS (
+    SELECT sum(itemsets * $parts_of_itemset) AS rules
+    FROM common_itemsets, $options
+)
+SELECT greatest(of_longest.rules, of_common.rules) AS sure FROM of_longest, of_common;
 
 -- name: first_plan
 -- A rule that fails min_lift must be held too, as a larger consequent may pass.
---   $sure_rules, $candidates, $options
+--   $sure_rules, $candidates, $options, $extent
 --   $held      the confident rules that may always be held for that
---   $too_many  too_many_rules
+--   $too_many  the error
 SELECT
-    0::BIGINT AS found,
+    CASE WHEN sure > most_results THEN $too_many ELSE 0::BIGINT END AS found,
+    candidates,
     most_results,
-    CASE WHEN sure > most_results THEN $too_many ELSE candidates > most_results END AS in_doubt
-FROM $sure_rules, $candidates AS counted(candidates),
+    memory
+FROM $sure_rules, $candidates AS counted(candidates), $extent,
     (SELECT greatest(most_results, CASE WHEN least_lift > 0 THEN $held END) AS most_results FROM $options);
 
 -- name: growing
@@ -33,7 +41,7 @@ FROM rule_state WHERE len(consequent) < (SELECT longest_consequent FROM $options
 
 -- name: later_plan
 --   $growing, $candidates, $first_plan
-SELECT so_far.found, most_results, so_far.found + candidates > most_results AS in_doubt
+SELECT so_far.found, counted.candidates, most_results, memory
 FROM (SELECT max(found_before) + count(*) AS found FROM $growing) AS so_far, $candidates AS counted(candidates), $first_plan;
 
 -- name: confident_rules
@@ -54,8 +62,9 @@ FROM rule_state;
 FROM $measured WHERE lift >= (SELECT least_lift FROM $options);
 
 -- name: rules
+-- Only now is it known how many pass min_lift.
 --   $kept, $options
---   $too_many  too_many_rules
+--   $too_many  the error
 FROM $kept
 WHERE (
     SELECT CASE WHEN found > most_results THEN $too_many ELSE true END

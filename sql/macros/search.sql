@@ -3,43 +3,48 @@
 
 -- name: level
 -- The itemsets that the last round found.
---   $state
+--   $state, $is_level
 --   $counted_on  the columns of the state's other rows
-SELECT * EXCLUDE ($counted_on) FROM $state WHERE ids IS NOT NULL;
+SELECT * EXCLUDE ($counted_on) FROM $state WHERE $is_level;
 
 -- name: counted_on
--- What they were counted on.
+-- What they were counted on, or what the first round starts with.
 --   $state, $columns
 SELECT $columns FROM $state WHERE ids IS NULL;
 
--- name: either
--- One of these is for the first round, and the other for the later ones.
+-- name: current
+-- The first round starts with what it counts on. A later one makes that from what the round before counted on.
 --   $first, $later
 FROM $first UNION ALL FROM $later;
 
--- name: spread
--- The same rows in slices. DuckDB would give all rows of a small table to one thread, however many each becomes.
---   $members
-FROM $members WHERE hash(members) % 2 = 0
+-- name: looks_large
+-- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
+-- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+--   $rows, $n
+FROM $rows
 UNION ALL
-FROM $members WHERE hash(members) % 2 = 1;
+SELECT any_row.* FROM (FROM $rows LIMIT 1) AS any_row, range($n) AS x(i), range($n) AS y(j), range($n) AS z(k)
+WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2;
 
 -- name: sparse_levels
 -- Level after level, for as long as counting inside the baskets is the quicker way.
 -- If it is not, a round hands its level over: the itemsets come once more, marked so.
---   $level_1
+--   $level_1, $first_members
 --   $round                                   the steps
 --   $level, $plan, $next_level, $members     of those
 WITH RECURSIVE sparse_state AS (
-    SELECT *, 0::BIGINT AS found_before, false AS handed_over, NULL::INTEGER[] AS members, NULL::BIGINT AS weight
-    FROM $level_1
+    FROM (
+        SELECT *, 0::BIGINT AS found_before, false AS handed_over FROM $level_1
+        UNION ALL BY NAME
+        FROM $first_members
+    )
     UNION ALL (
         WITH $round
         SELECT *, false AS handed_over FROM $next_level
         UNION ALL BY NAME
         SELECT * REPLACE (true AS handed_over) FROM $level WHERE (SELECT method = 'dense' FROM $plan)
         UNION ALL BY NAME
-        SELECT *, false AS handed_over FROM $members
+        FROM $members
     )
 )
 SELECT * EXCLUDE (members, weight) FROM sparse_state WHERE ids IS NOT NULL;
@@ -80,19 +85,23 @@ SELECT * REPLACE (CAST(CAST(bits AS BLOB)[:$width // 8] AS BIT) AS bits) FROM $b
 -- The bitmaps of the level that was handed over: the baskets that hold every one of an itemset's items.
 --   $level, $items, $item_bitmaps
 SELECT itemset.number, block, any_value(weight) AS weight, bit_and(bits) AS bits
-FROM (SELECT number, len(ids) AS size, unnest(ids) AS id FROM $level WHERE handed_over AND generator) AS itemset
+FROM (SELECT number, len(ids) AS size, unnest(ids) AS id FROM $level WHERE generator) AS itemset
 JOIN $items AS item USING (id)
 JOIN $item_bitmaps AS bitmap ON bitmap.number = item.rank
 GROUP BY itemset.number, block
 HAVING count(*) = any_value(size);
 
+-- name: found_on_bitmaps
+--   $level
+FROM $level WHERE NOT handed_over;
+
 -- name: dense_levels
 -- The remaining levels, counted on bitmaps.
---   $first                  last_sparse_level
+--   $first_level, $first_bitmaps
 --   $round                  the steps
 --   $next_level, $bitmaps   of those
 WITH RECURSIVE dense_state AS (
-    SELECT *, NULL::BIGINT AS block, NULL::BIGINT AS weight, NULL::BIT AS bits FROM $first
+    FROM (FROM $first_level UNION ALL BY NAME FROM $first_bitmaps)
     UNION ALL (
         WITH $round
         SELECT *, false AS handed_over FROM $next_level

@@ -10,8 +10,8 @@ SQL = SqlFile("macros/arguments")
 
 
 def add_lines(steps: Steps) -> Sql:
-    exact = {column: SQL.expression("exact", value=snippet(column)) for column in ("segment", "basket", "item")}
-    return steps.table(SQL, "sqlrules_lines", **exact)
+    segment, basket, item = (SQL.expression("exact", value=snippet(name)) for name in ("segment", "basket", "item"))
+    return steps.table(SQL, "sqlrules_lines", segment=segment, basket=basket, item=item)
 
 
 def add_options(steps: Steps, of_rules: bool) -> Sql:

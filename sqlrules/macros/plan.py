@@ -1,5 +1,7 @@
 """The steps that open a round of the search: they choose how to count the next level, or stop a runaway."""
 
+from dataclasses import dataclass
+
 from sqlrules.db import session
 from sqlrules.db.render import Sql, SqlFile, Value, snippet
 from sqlrules.itemsets.apriori import costs
@@ -9,13 +11,55 @@ from sqlrules.macros.steps import Steps
 
 SQL = SqlFile("macros/plan")
 
-# The engine counts candidates in chunks. One statement cannot, so all of a level's must fit in memory together.
+# The engine works in chunks. One statement cannot, so all of a level's candidates must fit in memory together.
 _BYTES_PER_CANDIDATE = 50
 
 
+@dataclass(frozen=True)
+class Limits:
+    """What stops a runaway of itemsets or of rules."""
+
+    what: str
+    advice: str
+    row_bytes: int  # with all the copies that a round makes
+
+    @property
+    def too_many(self) -> Sql:
+        return SQL.expression("too_many", what=self.what, advice=self.advice)
+
+    def too_large(self, number: str, what: str) -> Sql:
+        return SQL.expression("too_large", number=snippet(number), what=what, advice=self.advice)
+
+    def add_checked(self, steps: Steps, rows: Sql, plan: Sql) -> Sql:
+        too_large = self.too_large("added", self.what)
+        return steps.view(
+            SQL,
+            "within_limits",
+            rows=rows,
+            plan=plan,
+            bytes=self.row_bytes,
+            too_many=self.too_many,
+            too_large=too_large,
+        )
+
+
+ITEMSET_LIMITS = Limits("frequent itemsets", "Raise min_support or min_baskets, or set max_length.", row_bytes=400)
+RULE_LIMITS = Limits(
+    "confident rules", "Raise min_confidence or min_support, or set max_consequent or max_length.", row_bytes=200
+)
+
+
 def add_extent(steps: Steps, of: BasketSteps) -> Sql:
-    resources = steps.view(session.SQL, "resources")
-    return steps.table(SQL, "extent", items=of.items, thresholds=of.thresholds, resources=resources)
+    return steps.table(
+        SQL,
+        "extent",
+        items=of.items,
+        thresholds=of.thresholds,
+        options=of.options,
+        resources=steps.view(session.SQL, "resources"),
+        frequent_basket=steps.view(LEVELS, "longest_frequent_basket", baskets=of.baskets, items=of.items),
+        subsets=subsets(snippet("length"), least=1, most=snippet("depth")),
+    )
 
 
 def add_plan(steps: Steps, level: Sql, options: Sql, extent: Sql, may_be_sparse: bool) -> Sql:
@@ -33,7 +77,8 @@ def add_plan(steps: Steps, level: Sql, options: Sql, extent: Sql, may_be_sparse:
         extent=extent,
         combinations=combinations,
         is_sparse=may_be_sparse and _sparse_is_quicker(),
-        too_many=SQL.expression("too_many_itemsets"),
+        too_many=ITEMSET_LIMITS.too_many,
+        too_large=ITEMSET_LIMITS.too_large("candidates", "candidates"),
         bytes=_BYTES_PER_CANDIDATE,
     )
 
@@ -41,10 +86,6 @@ def add_plan(steps: Steps, level: Sql, options: Sql, extent: Sql, may_be_sparse:
 def add_rows_if(steps: Steps, name: str, rows: Sql, condition: str, decider: Sql) -> Sql:
     """SQL's `if`: both branches are always there, and the one that is not taken gets no rows."""
     return steps.view(SQL, "rows_if", named=name, rows=rows, condition=snippet(condition), decider=decider)
-
-
-def add_within_limit(steps: Steps, rows: Sql, plan: Sql, too_many: Sql) -> Sql:
-    return steps.view(SQL, "within_limit", rows=rows, plan=plan, too_many=too_many)
 
 
 def subsets(items: Sql, least: int, most: Value) -> Sql:

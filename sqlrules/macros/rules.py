@@ -2,7 +2,7 @@
 
 from sqlrules.db.render import Sql, SqlFile, snippet
 from sqlrules.macros.baskets import BasketSteps
-from sqlrules.macros.plan import add_within_limit, subsets
+from sqlrules.macros.plan import RULE_LIMITS, subsets
 from sqlrules.macros.steps import Steps, value_of
 from sqlrules.options import MAX_RESULTS
 from sqlrules.rules import explosion, generate
@@ -10,29 +10,29 @@ from sqlrules.rules import explosion, generate
 SQL = SqlFile("macros/rules")
 
 
-def add_rules(steps: Steps, of: BasketSteps, itemsets: Sql) -> Sql:
+def add_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: Sql) -> Sql:
     """The columns of `measured` in sql/rules/generate.sql."""
     measured = steps.view(
         generate.SQL,
         "measured",
-        level=_add_confident_rules(steps, of, itemsets),
+        level=_add_confident_rules(steps, of, extent, itemsets),
         size=snippet("least(len(ids), $most)", most=value_of("longest_consequent", of.options)),  # any that is allowed
         itemsets=itemsets,
         segments=of.thresholds,
         lift=generate.lift(most_baskets=0),
     )
     kept = steps.table(SQL, "kept_rules", measured=measured, options=of.options)
-    return steps.view(SQL, "rules", kept=kept, options=of.options, too_many=SQL.expression("too_many_rules"))
+    return steps.view(SQL, "rules", kept=kept, options=of.options, too_many=RULE_LIMITS.too_many)
 
 
-def _add_confident_rules(steps: Steps, of: BasketSteps, itemsets: Sql) -> Sql:
-    min_confidence, too_many = value_of("least_confidence", of.options), SQL.expression("too_many_rules")
+def _add_confident_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: Sql) -> Sql:
+    min_confidence = value_of("least_confidence", of.options)
 
     def add_confident(chain: Steps, candidates: Sql, plan: Sql) -> Sql:
         rules = chain.view(
             generate.SQL, "confident", candidates=candidates, itemsets=itemsets, min_confidence=min_confidence
         )
-        return add_within_limit(chain, rules, plan, too_many)
+        return RULE_LIMITS.add_checked(chain, rules, plan)
 
     min_lift = value_of("least_lift", of.options)
     sources = steps.view(
@@ -41,11 +41,12 @@ def _add_confident_rules(steps: Steps, of: BasketSteps, itemsets: Sql) -> Sql:
     first_plan = steps.table(
         SQL,
         "first_plan",
-        sure_rules=_add_sure_rules(steps, sources, of.options),
+        sure_rules=_add_sure_rules(steps, of, sources),
         candidates=steps.view(generate.SQL, "count_single_consequents", itemsets=sources),
         options=of.options,
         held=MAX_RESULTS,
-        too_many=too_many,
+        extent=extent,
+        too_many=RULE_LIMITS.too_many,
     )
     allowed = steps.view(generate.SQL, "allowed_consequents", items=of.items, allowed=True)
     singles = steps.view(
@@ -62,7 +63,7 @@ def _add_confident_rules(steps: Steps, of: BasketSteps, itemsets: Sql) -> Sql:
     return steps.view(SQL, "confident_rules", first=first, round=each_round.chain, next=following)
 
 
-def _add_sure_rules(steps: Steps, itemsets: Sql, options: Sql) -> Sql:
+def _add_sure_rules(steps: Steps, of: BasketSteps, itemsets: Sql) -> Sql:
     longest = steps.table(explosion.SQL, "longest_itemset", itemsets=itemsets)
     antecedents = steps.view(
         explosion.SQL,
@@ -70,9 +71,16 @@ def _add_sure_rules(steps: Steps, itemsets: Sql, options: Sql) -> Sql:
         itemsets=itemsets,
         ids=value_of("ids", longest),
         count=value_of("count", longest),
-        min_confidence=value_of("least_confidence", options),
+        min_confidence=value_of("least_confidence", of.options),
     )
-    consequents = subsets(snippet("len(ids) - size"), least=1, most=snippet("longest_consequent"))
     return steps.view(
-        SQL, "sure_rules", antecedents=antecedents, longest=longest, options=options, consequents=consequents
+        SQL,
+        "sure_rules",
+        antecedents=antecedents,
+        longest=longest,
+        itemsets=itemsets,
+        thresholds=of.thresholds,
+        options=of.options,
+        parts_of_rest=subsets(snippet("len(ids) - size"), least=1, most=snippet("longest_consequent")),
+        parts_of_itemset=subsets(snippet("size"), least=1, most=snippet("least(size - 1, longest_consequent)")),
     )

@@ -6,6 +6,7 @@ from sqlrules import decode
 from sqlrules.db.render import Sql, SqlFile, Table, snippet, text, whole
 from sqlrules.macros.arguments import add_lines, add_options
 from sqlrules.macros.baskets import add_baskets
+from sqlrules.macros.plan import add_extent
 from sqlrules.macros.rules import add_rules
 from sqlrules.macros.search import add_itemsets
 from sqlrules.macros.steps import Steps
@@ -36,9 +37,10 @@ def mining_macro(name: str, place: Table | Sql, temp: Sql) -> Sql:
     steps, of_rules = Steps(), name == MINE
     lines = add_lines(steps)
     baskets = add_baskets(steps, lines, add_options(steps, of_rules))
-    found = add_itemsets(steps, baskets)
+    extent = add_extent(steps, baskets)
+    found = add_itemsets(steps, baskets, extent)
     if of_rules:
-        found = add_rules(steps, baskets, found)
+        found = add_rules(steps, baskets, extent, found)
     decoding, kind = ("decoded_rules", "rules") if of_rules else ("decoded_itemsets", "itemsets")
     decoded = steps.view(decode.SQL, decoding, found=found, segments=baskets.thresholds, dictionary=baskets.dictionary)
     columns = [snippet(column.name) for column in kinds.KINDS[kind].layout(set()).parts[0].columns]
@@ -47,8 +49,8 @@ def mining_macro(name: str, place: Table | Sql, temp: Sql) -> Sql:
 
 
 def _recommend(temp: Sql) -> Sql:
-    is_wanted = macro.SQL.expression("checked_rank")
-    query = macro.recommendation(snippet("query_table(rule_table)"), snippet("cart"), is_wanted, snippet("rank_by"))
+    offers = macro.offers(snippet("query_table(rule_table)"), snippet("cart"))
+    query = macro.recommendation(offers, macro.SQL.expression("checked_rank"), snippet("rank_by"))
     return macro.SQL.statement(
         "create_macro", temp=temp, macro=snippet(macro.NAME), query=whole(query), revision=_mark(macro.REVISION)
     )

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-from sqlrules.db import planning
 from sqlrules.db.render import Sql, SqlFile, snippet
 from sqlrules.itemsets.apriori import dense, sparse
 from sqlrules.itemsets.apriori.candidates import SQL as LEVELS
-from sqlrules.macros import plan as plans
 from sqlrules.macros.baskets import BasketSteps
-from sqlrules.macros.plan import add_extent, add_plan, add_rows_if, add_within_limit
+from sqlrules.macros.plan import ITEMSET_LIMITS, add_plan, add_rows_if
 from sqlrules.macros.steps import Steps, value_of
 from sqlrules.transactions import statistics
 
@@ -16,9 +14,11 @@ SQL = SqlFile("macros/search")
 
 _GIANT_ITEMS, _MOST_GIANTS = 500, 62
 _BITMAP_BITS = 8192
+# For looks_large. The dense levels inherit the estimates of the sparse ones, and must outdo them.
+_LARGE, _LARGER = 5_000, 100_000
 
 
-def add_itemsets(steps: Steps, of: BasketSteps) -> Sql:
+def add_itemsets(steps: Steps, of: BasketSteps, extent: Sql) -> Sql:
     """(segment_no, key, ids, count)"""
     giants = steps.table(sparse.SQL, "giants", baskets=of.baskets, items=of.items, long=_GIANT_ITEMS, most=_MOST_GIANTS)
     level_1 = steps.table(
@@ -29,7 +29,7 @@ def add_itemsets(steps: Steps, of: BasketSteps) -> Sql:
         total=statistics.total(weighted=False),
         giants=sparse.SQL.expression("giant_bits", giants=giants),
     )
-    recursions = _Recursions(steps, of, level_1, add_extent(steps, of))
+    recursions = _Recursions(steps, of, level_1, extent)
     sparse_levels = recursions.add_sparse(giants)
     dense_levels = recursions.add_dense(steps.table(SQL, "last_sparse_level", sparse_levels=sparse_levels))
     levels = steps.table(SQL, "all_levels", sparse_levels=sparse_levels, dense_levels=dense_levels)
@@ -45,29 +45,29 @@ class _Recursions:
     extent: Sql
 
     def add_sparse(self, giants: Sql) -> Sql:
-        each_round, state = Steps(), snippet("(FROM sparse_state WHERE NOT handed_over)")
-        level = each_round.table(SQL, "level", state=state, counted_on=snippet("members, weight"))
+        ordinary = self.steps.view(sparse.SQL, "without_giants", baskets=self.of.baskets, giants=giants)
+        first_members = self.steps.view(sparse.SQL, "first_members", baskets=ordinary)
+
+        each_round, state, columns = Steps(), snippet("sparse_state"), snippet("members, weight")
+        level = each_round.table(SQL, "level", state=state, counted_on=columns, is_level=snippet("NOT handed_over"))
         plan = add_plan(each_round, level, self.of.options, self.extent, may_be_sparse=True)
 
         def if_sparse(name: str, rows: Sql, condition: str) -> Sql:
             return add_rows_if(each_round, name, rows, f"method = 'sparse' AND {condition}", plan)
 
         def joined(name: str, members: Sql) -> Sql:
-            slices = each_round.view(SQL, "spread", named=f"{name}_spread", members=members)
-            fanned_out = each_round.view(planning.SQL, "fanned_out", named=f"{name}_fanned_out", rows=slices)
-            return each_round.view(sparse.SQL, "joined_in_baskets", named=f"{name}_joined", members=fanned_out)
+            rows = _add_looks_large(each_round, f"{name}_to_join", members, _LARGE)
+            return each_round.view(sparse.SQL, "joined_in_baskets", named=f"{name}_joined", members=rows)
 
-        baskets = if_sparse("first_baskets", self.of.baskets, "size = 1")
-        ordinary = each_round.view(sparse.SQL, "without_giants", baskets=baskets, giants=giants)
-        first = each_round.view(sparse.SQL, "first_members", baskets=ordinary)
-        before = each_round.view(SQL, "counted_on", state=state, columns=snippet("members, weight"))
+        before = each_round.view(SQL, "counted_on", state=state, columns=columns)
         pruned = each_round.view(
             sparse.SQL,
             "pruned_members",
             joined=joined("earlier", if_sparse("earlier_members", before, "size > 1")),
             level=if_sparse("later_level", level, "size > 1"),
         )
-        members = each_round.table(SQL, "either", named="members", first=first, later=pruned)
+        first = if_sparse("starting_members", before, "size = 1")
+        members = each_round.table(SQL, "current", named="members", first=first, later=pruned)
         counted = each_round.table(
             sparse.SQL,
             "counted_in_baskets",
@@ -84,6 +84,7 @@ class _Recursions:
             SQL,
             "sparse_levels",
             level_1=self.level_1,
+            first_members=first_members,
             round=each_round.chain,
             level=level,
             plan=plan,
@@ -93,20 +94,25 @@ class _Recursions:
 
     def add_dense(self, first_level: Sql) -> Sql:
         item_bitmaps = self._add_item_bitmaps(first_level)
-        each_round, state = Steps(), snippet("dense_state")
-        found = each_round.table(SQL, "level", state=state, counted_on=snippet("block, weight, bits"))
+        first_bitmaps = self.steps.view(
+            SQL, "first_bitmaps", level=first_level, items=self.of.items, item_bitmaps=item_bitmaps
+        )
+
+        each_round, state, columns = Steps(), snippet("dense_state"), snippet("block, weight, bits")
+        found = each_round.table(SQL, "level", state=state, counted_on=columns, is_level=snippet("ids IS NOT NULL"))
         plan = add_plan(each_round, found, self.of.options, self.extent, may_be_sparse=False)
         level = add_rows_if(each_round, "dense_level", found, "method = 'dense'", plan)
 
-        first = each_round.view(SQL, "first_bitmaps", level=level, items=self.of.items, item_bitmaps=item_bitmaps)
-        before = each_round.view(SQL, "counted_on", state=state, columns=snippet("number, block, weight, bits"))
-        later = each_round.view(dense.SQL, "level_bitmaps", level=level, bitmaps=before, item_bitmaps=item_bitmaps)
-        bitmaps = each_round.table(SQL, "either", named="bitmaps", first=first, later=later)
+        before = each_round.view(SQL, "counted_on", state=state, columns=[snippet("number"), columns])
+        first = add_rows_if(each_round, "starting_bitmaps", before, "bool_or(handed_over)", found)
+        found_here = each_round.view(SQL, "found_on_bitmaps", level=level)
+        later = each_round.view(dense.SQL, "level_bitmaps", level=found_here, bitmaps=before, item_bitmaps=item_bitmaps)
+        bitmaps = each_round.table(SQL, "current", named="bitmaps", first=first, later=later)
         joined = each_round.view(
             dense.SQL,
             "joined_candidates",
             level=level,
-            fanned_out=each_round.view(planning.SQL, "fanned_out", rows=level),
+            fanned_out=_add_looks_large(each_round, "level_to_join", level, _LARGER),
             dictionary=self.of.dictionary,
             in_chunk=True,
         )
@@ -116,7 +122,7 @@ class _Recursions:
         counted = each_round.table(
             dense.SQL,
             "counted_on_bitmaps",
-            pruned=pruned,
+            pruned=_add_looks_large(each_round, "candidates_to_count", pruned, _LARGER),
             level=level,
             bitmaps=bitmaps,
             item_bitmaps=item_bitmaps,
@@ -125,7 +131,13 @@ class _Recursions:
         number = dense.SQL.expression("number_by_key")
         next_level = _add_next_level(each_round, found, plan, counted, number, snippet("counted.count"))
         return self.steps.view(
-            SQL, "dense_levels", first=first_level, round=each_round.chain, next_level=next_level, bitmaps=bitmaps
+            SQL,
+            "dense_levels",
+            first_level=first_level,
+            first_bitmaps=first_bitmaps,
+            round=each_round.chain,
+            next_level=next_level,
+            bitmaps=bitmaps,
         )
 
     def _add_item_bitmaps(self, first_level: Sql) -> Sql:
@@ -153,4 +165,9 @@ def _add_next_level(each_round: Steps, level: Sql, plan: Sql, counted: Sql, numb
     frequent = each_round.view(
         LEVELS, "next_level", counted=counted, level=level, number=number, count=count, allowed=True
     )
-    return add_within_limit(each_round, frequent, plan, plans.SQL.expression("too_many_itemsets"))
+    return ITEMSET_LIMITS.add_checked(each_round, frequent, plan)
+
+
+def _add_looks_large(steps: Steps, name: str, rows: Sql, n: int) -> Sql:
+    """In place of `planning.fan_out`, whose join would leave a recursion a single thread."""
+    return steps.view(SQL, "looks_large", named=name, rows=rows, n=n)
