@@ -10,7 +10,7 @@ demo: .venv/core
 test: .venv/test .venv/duckdb1
 	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
-test-slow: .venv/test .venv/spark .venv/dbt
+test-slow: .venv/test .venv/duckdb1 .venv/spark .venv/dbt
 	$(BIN)/pytest -n auto --dist loadgroup -m slow
 
 lint: .venv/test .venv/lint .venv/spark

@@ -24,16 +24,19 @@ CREATE OR REPLACE MACRO sqlrules_mine(
 ) AS TABLE
 WITH sqlrules_lines AS MATERIALIZED (
     -- The source, read once. A row without a basket key belongs to no basket.
-    -- replace_type makes text compare by its bytes, whatever the collation, and leaves other types as they are.
+    -- Each CASE only sets a type: text then compares by its bytes, whatever the collation, and other types stay.
     SELECT
         CASE WHEN false THEN replace_type(
-            replace_type(coalesce(segment, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+            replace_type(coalesce(segment, ''), NULL::VARCHAR, NULL::ENUM('')),
+            NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
         ) ELSE segment END AS segment,
         CASE WHEN false THEN replace_type(
-            replace_type(coalesce(basket, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+            replace_type(coalesce(basket, ''), NULL::VARCHAR, NULL::ENUM('')),
+            NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
         ) ELSE basket END AS basket,
         CASE WHEN false THEN replace_type(
-            replace_type(coalesce(item, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+            replace_type(coalesce(item, ''), NULL::VARCHAR, NULL::ENUM('')),
+            NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
         ) ELSE item END AS item,
         1 AS weight
     FROM (
@@ -56,21 +59,21 @@ sqlrules_options AS MATERIALIZED (
         coalesce((
             SELECT CASE
                 WHEN typed IS NULL OR number BETWEEN 0 AND 1 THEN number
-                ELSE error('min_confidence must be a fraction from 0 to 1 (5% is 0.05)' || ', not ' || typed || '.')
+                ELSE error(format('min_confidence must be a fraction from 0 to 1 (5% is 0.05), not {}.', typed))
             END
             FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(min_confidence AS VARCHAR) AS typed))
         ), '0.5'::DOUBLE) AS least_confidence,
         coalesce((
             SELECT CASE
                 WHEN typed IS NULL OR number >= 0 AND isfinite(number) THEN number
-                ELSE error('min_lift must be 0 or more' || ', not ' || typed || '.')
+                ELSE error(format('min_lift must be 0 or more, not {}.', typed))
             END
             FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(min_lift AS VARCHAR) AS typed))
         ), 0) AS least_lift,
         least((
             SELECT CASE
-                WHEN typed IS NULL OR number BETWEEN 1 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                ELSE error('max_consequent must be a whole number from 1 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                WHEN typed IS NULL OR number BETWEEN 1 AND 1e15 AND number = floor(number) THEN number
+                ELSE error(format('max_consequent must be a whole number from 1 to 1e15, not {}.', typed))
             END
             FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(max_consequent AS VARCHAR) AS typed))
         )::BIGINT, 64) AS longest_consequent,
@@ -83,28 +86,28 @@ sqlrules_options AS MATERIALIZED (
             (
                 SELECT CASE
                     WHEN typed IS NULL OR number > 0 AND number <= 1 THEN number
-                    ELSE error('min_support must be a fraction above 0 and at most 1 (5% is 0.05)' || ', not ' || typed || '.')
+                    ELSE error(format('min_support must be a fraction above 0 and at most 1 (5% is 0.05), not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(min_support AS VARCHAR) AS typed))
             ) AS given_support,
             (
                 SELECT CASE
-                    WHEN typed IS NULL OR number BETWEEN 1 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                    ELSE error('min_baskets must be a whole number from 1 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                    WHEN typed IS NULL OR number BETWEEN 1 AND 1e15 AND number = floor(number) THEN number
+                    ELSE error(format('min_baskets must be a whole number from 1 to 1e15, not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(min_baskets AS VARCHAR) AS typed))
             )::BIGINT AS given_count,
             (
                 SELECT CASE
-                    WHEN typed IS NULL OR number BETWEEN 2 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                    ELSE error('max_length must be a whole number from 2 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                    WHEN typed IS NULL OR number BETWEEN 2 AND 1e15 AND number = floor(number) THEN number
+                    ELSE error(format('max_length must be a whole number from 2 to 1e15, not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(max_length AS VARCHAR) AS typed))
             )::BIGINT AS given_length,
             (
                 SELECT CASE
-                    WHEN typed IS NULL OR number BETWEEN 1 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                    ELSE error('max_results must be a whole number from 1 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                    WHEN typed IS NULL OR number BETWEEN 1 AND 1e15 AND number = floor(number) THEN number
+                    ELSE error(format('max_results must be a whole number from 1 to 1e15, not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(max_results AS VARCHAR) AS typed))
             )::BIGINT AS given_results
@@ -359,6 +362,7 @@ sparse_levels AS MATERIALIZED (
             ),
             plan AS MATERIALIZED (
                 -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
                         *,
@@ -382,13 +386,13 @@ sparse_levels AS MATERIALIZED (
                     memory,
                     CASE
                         WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
@@ -400,14 +404,16 @@ sparse_levels AS MATERIALIZED (
                 SELECT members, weight FROM sparse_state WHERE ids IS NULL
             ),
             earlier_members AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             earlier_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM earlier_members
                 UNION ALL
-                SELECT any_row.* FROM (FROM earlier_members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                SELECT any_row.* FROM (FROM earlier_members LIMIT 1) AS any_row,
+                    range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             earlier_joined AS NOT MATERIALIZED (
@@ -417,6 +423,7 @@ sparse_levels AS MATERIALIZED (
                 WHERE place > 1
             ),
             later_level AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM level WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             pruned_members AS NOT MATERIALIZED (
@@ -446,6 +453,7 @@ sparse_levels AS MATERIALIZED (
                 HAVING max(len(places)) > 1
             ),
             starting_members AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
             ),
             members AS MATERIALIZED (
@@ -453,11 +461,12 @@ sparse_levels AS MATERIALIZED (
                 FROM starting_members UNION ALL FROM pruned_members
             ),
             members_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM members
                 UNION ALL
-                SELECT any_row.* FROM (FROM members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                SELECT any_row.* FROM (FROM members LIMIT 1) AS any_row,
+                    range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             members_joined AS NOT MATERIALIZED (
@@ -507,19 +516,21 @@ sparse_levels AS MATERIALIZED (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
                 ahead AS (
-                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                    SELECT count(*) AS added
+                    FROM next_level
+                    WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
                 )
                 SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
                     SELECT CASE
                         WHEN found + added > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN added > room THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            added, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         ELSE true
                     END
@@ -544,6 +555,7 @@ last_sparse_level AS MATERIALIZED (
 ),
 
 baskets_for_bitmaps AS NOT MATERIALIZED (
+    -- All the rows if this branch is taken, and else none.
     FROM baskets WHERE (SELECT count(*) > 0 FROM last_sparse_level)
 ),
 
@@ -681,6 +693,7 @@ dense_levels AS NOT MATERIALIZED (
             ),
             plan AS MATERIALIZED (
                 -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
                         *,
@@ -702,13 +715,13 @@ dense_levels AS NOT MATERIALIZED (
                     memory,
                     CASE
                         WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
@@ -716,6 +729,7 @@ dense_levels AS NOT MATERIALIZED (
                 FROM estimates, sure
             ),
             dense_level AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM level WHERE (SELECT method = 'dense' FROM plan)
             ),
             counted_on AS NOT MATERIALIZED (
@@ -723,9 +737,11 @@ dense_levels AS NOT MATERIALIZED (
                 SELECT number, block, weight, bits FROM dense_state WHERE ids IS NULL
             ),
             starting_bitmaps AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM counted_on WHERE (SELECT bool_or(handed_over) FROM level)
             ),
             found_on_bitmaps AS NOT MATERIALIZED (
+                -- A level that was handed over came with its bitmaps. Any other still needs them.
                 FROM dense_level WHERE NOT handed_over
             ),
             level_bitmaps AS NOT MATERIALIZED (
@@ -741,11 +757,12 @@ dense_levels AS NOT MATERIALIZED (
                 FROM starting_bitmaps UNION ALL FROM level_bitmaps
             ),
             level_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM dense_level
                 UNION ALL
-                SELECT any_row.* FROM (FROM dense_level LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                SELECT any_row.* FROM (FROM dense_level LIMIT 1) AS any_row,
+                    range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             joined_candidates AS NOT MATERIALIZED (
@@ -778,11 +795,12 @@ dense_levels AS NOT MATERIALIZED (
                 HAVING count(*) = (SELECT size FROM plan)
             ),
             candidates_to_count AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM pruned_candidates
                 UNION ALL
-                SELECT any_row.* FROM (FROM pruned_candidates LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                SELECT any_row.* FROM (FROM pruned_candidates LIMIT 1) AS any_row,
+                    range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             counted_on_bitmaps AS MATERIALIZED (
@@ -841,19 +859,21 @@ dense_levels AS NOT MATERIALIZED (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
                 ahead AS (
-                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                    SELECT count(*) AS added
+                    FROM next_level
+                    WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
                 )
                 SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
                     SELECT CASE
                         WHEN found + added > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN added > room THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            added, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         ELSE true
                     END
@@ -869,6 +889,7 @@ dense_levels AS NOT MATERIALIZED (
 ),
 
 all_levels AS MATERIALIZED (
+    -- The frequent itemsets of every size.
     SELECT segment_no, key, ids, count FROM sparse_levels WHERE NOT handed_over
     UNION ALL
     FROM dense_levels
@@ -935,11 +956,11 @@ count_single_consequents AS NOT MATERIALIZED (
 ),
 
 first_plan AS MATERIALIZED (
-    -- A rule that fails min_lift must be held too, as a larger consequent may pass.
+    -- A runaway of rules ends here, before the work. Those that fail min_lift must be held too, so they get more room.
     SELECT
         CASE WHEN sure > most_results THEN error(format(
-            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
-            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+            'There are more than {:,} {}. {} To have them all, raise max_results.',
+            most_results, 'confident rules', 'Raise min_confidence or min_support, or set max_consequent or max_length.'
         )) ELSE 0::BIGINT END AS found,
         candidates,
         most_results,
@@ -989,19 +1010,21 @@ within_limits AS NOT MATERIALIZED (
         SELECT *, memory // 200 AS room FROM first_plan
     ),
     ahead AS (
-        SELECT count(*) AS added FROM confident WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+        SELECT count(*) AS added
+        FROM confident
+        WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
     )
     SELECT *, (SELECT found FROM limits) AS found_before
     FROM confident
     WHERE (
         SELECT CASE
             WHEN found + added > most_results THEN error(format(
-                'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
-                'Raise min_confidence or min_support, or set max_consequent or max_length.'
+                'There are more than {:,} {}. {} To have them all, raise max_results.',
+                most_results, 'confident rules', 'Raise min_confidence or min_support, or set max_consequent or max_length.'
             ))
             WHEN added > room THEN error(format(
-                'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'confident rules',
-                'Raise min_confidence or min_support, or set max_consequent or max_length.'
+                'One level of the search has {:,} {}, too many for memory_limit. {}',
+                added, 'confident rules', 'Raise min_confidence or min_support, or set max_consequent or max_length.'
             ))
             ELSE true
         END
@@ -1024,8 +1047,10 @@ confident_rules AS NOT MATERIALIZED (
                 FROM (SELECT count(*) AS siblings FROM growing WHERE len(antecedent) > 1 GROUP BY itemset_key, prefix_key)
             ),
             later_plan AS MATERIALIZED (
+                -- How many rules there are so far, and how many this round could add.
                 SELECT so_far.found, counted.candidates, most_results, memory
-                FROM (SELECT max(found_before) + count(*) AS found FROM growing) AS so_far, count_joined_consequents AS counted(candidates), first_plan
+                FROM (SELECT max(found_before) + count(*) AS found FROM growing) AS so_far,
+                    count_joined_consequents AS counted(candidates), first_plan
             ),
             joined_consequents AS NOT MATERIALIZED (
                 -- Join: two confident consequents of one itemset that have the same prefix give a candidate of one item more.
@@ -1059,19 +1084,21 @@ confident_rules AS NOT MATERIALIZED (
                     SELECT *, memory // 200 AS room FROM later_plan
                 ),
                 ahead AS (
-                    SELECT count(*) AS added FROM confident WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                    SELECT count(*) AS added
+                    FROM confident
+                    WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
                 )
                 SELECT *, (SELECT found FROM limits) AS found_before
                 FROM confident
                 WHERE (
                     SELECT CASE
                         WHEN found + added > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
-                            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'confident rules', 'Raise min_confidence or min_support, or set max_consequent or max_length.'
                         ))
                         WHEN added > room THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'confident rules',
-                            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            added, 'confident rules', 'Raise min_confidence or min_support, or set max_consequent or max_length.'
                         ))
                         ELSE true
                     END
@@ -1114,6 +1141,7 @@ measured AS NOT MATERIALIZED (
 ),
 
 kept_rules AS MATERIALIZED (
+    -- Lift is judged last: unlike confidence, it may rise as the consequent grows.
     FROM measured WHERE lift >= (SELECT least_lift FROM sqlrules_options)
 ),
 
@@ -1122,8 +1150,8 @@ rules AS NOT MATERIALIZED (
     FROM kept_rules
     WHERE (
         SELECT CASE WHEN found > most_results THEN error(format(
-            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'confident rules',
-            'Raise min_confidence or min_support, or set max_consequent or max_length.'
+            'There are more than {:,} {}. {} To have them all, raise max_results.',
+            most_results, 'confident rules', 'Raise min_confidence or min_support, or set max_consequent or max_length.'
         )) ELSE true END
         FROM (SELECT count(*) AS found FROM kept_rules), sqlrules_options
     )
@@ -1153,16 +1181,19 @@ CREATE OR REPLACE MACRO sqlrules_itemsets(
 ) AS TABLE
 WITH sqlrules_lines AS MATERIALIZED (
     -- The source, read once. A row without a basket key belongs to no basket.
-    -- replace_type makes text compare by its bytes, whatever the collation, and leaves other types as they are.
+    -- Each CASE only sets a type: text then compares by its bytes, whatever the collation, and other types stay.
     SELECT
         CASE WHEN false THEN replace_type(
-            replace_type(coalesce(segment, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+            replace_type(coalesce(segment, ''), NULL::VARCHAR, NULL::ENUM('')),
+            NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
         ) ELSE segment END AS segment,
         CASE WHEN false THEN replace_type(
-            replace_type(coalesce(basket, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+            replace_type(coalesce(basket, ''), NULL::VARCHAR, NULL::ENUM('')),
+            NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
         ) ELSE basket END AS basket,
         CASE WHEN false THEN replace_type(
-            replace_type(coalesce(item, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+            replace_type(coalesce(item, ''), NULL::VARCHAR, NULL::ENUM('')),
+            NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
         ) ELSE item END AS item,
         1 AS weight
     FROM (
@@ -1191,28 +1222,28 @@ sqlrules_options AS MATERIALIZED (
             (
                 SELECT CASE
                     WHEN typed IS NULL OR number > 0 AND number <= 1 THEN number
-                    ELSE error('min_support must be a fraction above 0 and at most 1 (5% is 0.05)' || ', not ' || typed || '.')
+                    ELSE error(format('min_support must be a fraction above 0 and at most 1 (5% is 0.05), not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(min_support AS VARCHAR) AS typed))
             ) AS given_support,
             (
                 SELECT CASE
-                    WHEN typed IS NULL OR number BETWEEN 1 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                    ELSE error('min_baskets must be a whole number from 1 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                    WHEN typed IS NULL OR number BETWEEN 1 AND 1e15 AND number = floor(number) THEN number
+                    ELSE error(format('min_baskets must be a whole number from 1 to 1e15, not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(min_baskets AS VARCHAR) AS typed))
             )::BIGINT AS given_count,
             (
                 SELECT CASE
-                    WHEN typed IS NULL OR number BETWEEN 1 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                    ELSE error('max_length must be a whole number from 1 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                    WHEN typed IS NULL OR number BETWEEN 1 AND 1e15 AND number = floor(number) THEN number
+                    ELSE error(format('max_length must be a whole number from 1 to 1e15, not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(max_length AS VARCHAR) AS typed))
             )::BIGINT AS given_length,
             (
                 SELECT CASE
-                    WHEN typed IS NULL OR number BETWEEN 1 AND 1_000_000_000_000_000 AND number = floor(number) THEN number
-                    ELSE error('max_results must be a whole number from 1 to 1,000,000,000,000,000' || ', not ' || typed || '.')
+                    WHEN typed IS NULL OR number BETWEEN 1 AND 1e15 AND number = floor(number) THEN number
+                    ELSE error(format('max_results must be a whole number from 1 to 1e15, not {}.', typed))
                 END
                 FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST(max_results AS VARCHAR) AS typed))
             )::BIGINT AS given_results
@@ -1467,6 +1498,7 @@ sparse_levels AS MATERIALIZED (
             ),
             plan AS MATERIALIZED (
                 -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
                         *,
@@ -1490,13 +1522,13 @@ sparse_levels AS MATERIALIZED (
                     memory,
                     CASE
                         WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
@@ -1508,14 +1540,16 @@ sparse_levels AS MATERIALIZED (
                 SELECT members, weight FROM sparse_state WHERE ids IS NULL
             ),
             earlier_members AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             earlier_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM earlier_members
                 UNION ALL
-                SELECT any_row.* FROM (FROM earlier_members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                SELECT any_row.* FROM (FROM earlier_members LIMIT 1) AS any_row,
+                    range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             earlier_joined AS NOT MATERIALIZED (
@@ -1525,6 +1559,7 @@ sparse_levels AS MATERIALIZED (
                 WHERE place > 1
             ),
             later_level AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM level WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             pruned_members AS NOT MATERIALIZED (
@@ -1554,6 +1589,7 @@ sparse_levels AS MATERIALIZED (
                 HAVING max(len(places)) > 1
             ),
             starting_members AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
             ),
             members AS MATERIALIZED (
@@ -1561,11 +1597,12 @@ sparse_levels AS MATERIALIZED (
                 FROM starting_members UNION ALL FROM pruned_members
             ),
             members_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM members
                 UNION ALL
-                SELECT any_row.* FROM (FROM members LIMIT 1) AS any_row, range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
+                SELECT any_row.* FROM (FROM members LIMIT 1) AS any_row,
+                    range(5000) AS x(i), range(5000) AS y(j), range(5000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             members_joined AS NOT MATERIALIZED (
@@ -1615,19 +1652,21 @@ sparse_levels AS MATERIALIZED (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
                 ahead AS (
-                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                    SELECT count(*) AS added
+                    FROM next_level
+                    WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
                 )
                 SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
                     SELECT CASE
                         WHEN found + added > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN added > room THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            added, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         ELSE true
                     END
@@ -1652,6 +1691,7 @@ last_sparse_level AS MATERIALIZED (
 ),
 
 baskets_for_bitmaps AS NOT MATERIALIZED (
+    -- All the rows if this branch is taken, and else none.
     FROM baskets WHERE (SELECT count(*) > 0 FROM last_sparse_level)
 ),
 
@@ -1789,6 +1829,7 @@ dense_levels AS NOT MATERIALIZED (
             ),
             plan AS MATERIALIZED (
                 -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
                         *,
@@ -1810,13 +1851,13 @@ dense_levels AS NOT MATERIALIZED (
                     memory,
                     CASE
                         WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
                         WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', candidates, 'candidates',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN is_sparse THEN 'sparse'
                         ELSE 'dense'
@@ -1824,6 +1865,7 @@ dense_levels AS NOT MATERIALIZED (
                 FROM estimates, sure
             ),
             dense_level AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM level WHERE (SELECT method = 'dense' FROM plan)
             ),
             counted_on AS NOT MATERIALIZED (
@@ -1831,9 +1873,11 @@ dense_levels AS NOT MATERIALIZED (
                 SELECT number, block, weight, bits FROM dense_state WHERE ids IS NULL
             ),
             starting_bitmaps AS NOT MATERIALIZED (
+                -- All the rows if this branch is taken, and else none.
                 FROM counted_on WHERE (SELECT bool_or(handed_over) FROM level)
             ),
             found_on_bitmaps AS NOT MATERIALIZED (
+                -- A level that was handed over came with its bitmaps. Any other still needs them.
                 FROM dense_level WHERE NOT handed_over
             ),
             level_bitmaps AS NOT MATERIALIZED (
@@ -1849,11 +1893,12 @@ dense_levels AS NOT MATERIALIZED (
                 FROM starting_bitmaps UNION ALL FROM level_bitmaps
             ),
             level_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM dense_level
                 UNION ALL
-                SELECT any_row.* FROM (FROM dense_level LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                SELECT any_row.* FROM (FROM dense_level LIMIT 1) AS any_row,
+                    range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             joined_candidates AS NOT MATERIALIZED (
@@ -1886,11 +1931,12 @@ dense_levels AS NOT MATERIALIZED (
                 HAVING count(*) = (SELECT size FROM plan)
             ),
             candidates_to_count AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
-                -- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM pruned_candidates
                 UNION ALL
-                SELECT any_row.* FROM (FROM pruned_candidates LIMIT 1) AS any_row, range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
+                SELECT any_row.* FROM (FROM pruned_candidates LIMIT 1) AS any_row,
+                    range(100000) AS x(i), range(100000) AS y(j), range(100000) AS z(k)
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             counted_on_bitmaps AS MATERIALIZED (
@@ -1949,19 +1995,21 @@ dense_levels AS NOT MATERIALIZED (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
                 ahead AS (
-                    SELECT count(*) AS added FROM next_level WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+                    SELECT count(*) AS added
+                    FROM next_level
+                    WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
                 )
                 SELECT *, (SELECT found FROM limits) AS found_before
                 FROM next_level
                 WHERE (
                     SELECT CASE
                         WHEN found + added > most_results THEN error(format(
-                            'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'There are more than {:,} {}. {} To have them all, raise max_results.',
+                            most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN added > room THEN error(format(
-                            'One level of the search has {:,} {}, too many for memory_limit. {}', added, 'frequent itemsets',
-                            'Raise min_support or min_baskets, or set max_length.'
+                            'One level of the search has {:,} {}, too many for memory_limit. {}',
+                            added, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         ELSE true
                     END
@@ -1977,6 +2025,7 @@ dense_levels AS NOT MATERIALIZED (
 ),
 
 all_levels AS MATERIALIZED (
+    -- The frequent itemsets of every size.
     SELECT segment_no, key, ids, count FROM sparse_levels WHERE NOT handed_over
     UNION ALL
     FROM dense_levels

@@ -7,12 +7,13 @@
 -- The first branch only gives the type. It goes by way of an ENUM, as DuckDB skips a cast from text to text.
 --   $value
 CASE WHEN false THEN replace_type(
-    replace_type(coalesce($value, ''), NULL::VARCHAR, NULL::ENUM('')), NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
+    replace_type(coalesce($value, ''), NULL::VARCHAR, NULL::ENUM('')),
+    NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
 ) ELSE $value END;
 
 -- name: sqlrules_lines
 -- The source, read once. A row without a basket key belongs to no basket.
--- replace_type makes text compare by its bytes, whatever the collation, and leaves other types as they are.
+-- Each CASE only sets a type: text then compares by its bytes, whatever the collation, and other types stay.
 --   $segment, $basket, $item  exact, of each
 SELECT
     $segment AS segment,
@@ -35,11 +36,11 @@ END;
 -- name: checked
 -- An argument as a DOUBLE. By way of text, a long DECIMAL is rounded only once.
 --   $argument
---   $valid, $demand  a condition on its `number`, and the same in words
+--   $valid, $demand  a condition on its `number`, and the error, with {} for the value
 (
     SELECT CASE
         WHEN typed IS NULL OR $valid THEN number
-        ELSE error($demand || ', not ' || typed || '.')
+        ELSE error(format($demand, typed))
     END
     FROM (SELECT typed, TRY_CAST(typed AS DOUBLE) AS number FROM (SELECT CAST($argument AS VARCHAR) AS typed))
 );

@@ -43,7 +43,7 @@ WHERE size < depth;
 FROM $level WHERE (SELECT found + most_ahead > most_results FROM $progress, $candidates);
 
 -- name: sparse_is_quicker
--- The estimates of itemsets/apriori/costs.py.
+-- Whether it is the quicker way to count the next level, by the estimates of itemsets/apriori/costs.py.
 --   $per_pair, $per_distinct_pair, $per_subset, $per_bitmap_byte, $per_line  in seconds
 2 * occurrences * $per_pair + least(occurrences, candidates) * $per_distinct_pair
     <= candidates * ((size + 1) * $per_subset + generator_share * bits / 8 * $per_bitmap_byte)
@@ -52,23 +52,24 @@ FROM $level WHERE (SELECT found + most_ahead > most_results FROM $progress, $can
 -- name: too_many
 --   $what, $advice
 error(format(
-    'There are more than {:,} {}. {} To have them all, raise max_results.', most_results, $what,
-    $advice
+    'There are more than {:,} {}. {} To have them all, raise max_results.',
+    most_results, $what, $advice
 ));
 
 -- name: too_large
 --   $number, $what, $advice
 error(format(
-    'One level of the search has {:,} {}, too many for memory_limit. {}', $number, $what,
-    $advice
+    'One level of the search has {:,} {}, too many for memory_limit. {}',
+    $number, $what, $advice
 ));
 
 -- name: plan
 -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+-- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
 --   $progress, $candidates, $surely_frequent, $extent
 --   $combinations   of the members of a class
 --   $is_sparse      sparse_is_quicker, or false
---   $bytes          that a candidate takes while it is counted
+--   $bytes          that a candidate takes while it is counted, for each item of its prefix
 --   $too_many, $too_large  the two errors
 WITH estimates AS (
     SELECT
@@ -89,13 +90,14 @@ SELECT
     CASE
         WHEN greatest(found + surely_ahead, surely_in_all) > most_results THEN $too_many
         WHEN candidates = 0 THEN NULL
-        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * $bytes > memory THEN $too_large
+        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * size * $bytes > memory THEN $too_large
         WHEN is_sparse THEN 'sparse'
         ELSE 'dense'
     END AS method
 FROM estimates, sure;
 
 -- name: rows_if
+-- All the rows if this branch is taken, and else none.
 --   $rows
 --   $condition, $decider  a condition on a step of one row
 FROM $rows WHERE (SELECT $condition FROM $decider);
@@ -109,7 +111,9 @@ WITH limits AS (
     SELECT *, memory // $bytes AS room FROM $plan
 ),
 ahead AS (
-    SELECT count(*) AS added FROM $rows WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
+    SELECT count(*) AS added
+    FROM $rows
+    WHERE (SELECT candidates > least(most_results - found, room) FROM limits)
 )
 SELECT *, (SELECT found FROM limits) AS found_before
 FROM $rows

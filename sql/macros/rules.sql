@@ -22,7 +22,7 @@ of_common AS (
 SELECT greatest(of_longest.rules, of_common.rules) AS sure FROM of_longest, of_common;
 
 -- name: first_plan
--- A rule that fails min_lift must be held too, as a larger consequent may pass.
+-- A runaway of rules ends here, before the work. Those that fail min_lift must be held too, so they get more room.
 --   $sure_rules, $candidates, $options, $extent
 --   $held      the confident rules that may always be held for that
 --   $too_many  the error
@@ -40,9 +40,11 @@ FROM $sure_rules, $candidates AS counted(candidates), $extent,
 FROM rule_state WHERE len(consequent) < (SELECT longest_consequent FROM $options);
 
 -- name: later_plan
+-- How many rules there are so far, and how many this round could add.
 --   $growing, $candidates, $first_plan
 SELECT so_far.found, counted.candidates, most_results, memory
-FROM (SELECT max(found_before) + count(*) AS found FROM $growing) AS so_far, $candidates AS counted(candidates), $first_plan;
+FROM (SELECT max(found_before) + count(*) AS found FROM $growing) AS so_far,
+    $candidates AS counted(candidates), $first_plan;
 
 -- name: confident_rules
 -- Level after level, each with one more item in the consequent.
@@ -58,6 +60,7 @@ WITH RECURSIVE rule_state AS (
 FROM rule_state;
 
 -- name: kept_rules
+-- Lift is judged last: unlike confidence, it may rise as the consequent grows.
 --   $measured, $options
 FROM $measured WHERE lift >= (SELECT least_lift FROM $options);
 

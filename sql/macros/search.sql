@@ -18,12 +18,13 @@ SELECT $columns FROM $state WHERE ids IS NULL;
 FROM $first UNION ALL FROM $later;
 
 -- name: looks_large
--- The same rows, for a step that makes many of each. DuckDB does not foresee that, and would build hash tables of them.
--- No square leaves 2 when divided by 4, so the second branch is empty, but the planner expects billions of rows.
+-- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+-- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
 --   $rows, $n
 FROM $rows
 UNION ALL
-SELECT any_row.* FROM (FROM $rows LIMIT 1) AS any_row, range($n) AS x(i), range($n) AS y(j), range($n) AS z(k)
+SELECT any_row.* FROM (FROM $rows LIMIT 1) AS any_row,
+    range($n) AS x(i), range($n) AS y(j), range($n) AS z(k)
 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2;
 
 -- name: sparse_levels
@@ -92,6 +93,7 @@ GROUP BY itemset.number, block
 HAVING count(*) = any_value(size);
 
 -- name: found_on_bitmaps
+-- A level that was handed over came with its bitmaps. Any other still needs them.
 --   $level
 FROM $level WHERE NOT handed_over;
 
@@ -112,6 +114,7 @@ WITH RECURSIVE dense_state AS (
 SELECT segment_no, key, ids, count FROM dense_state WHERE NOT handed_over;
 
 -- name: all_levels
+-- The frequent itemsets of every size.
 --   $sparse_levels, $dense_levels
 SELECT segment_no, key, ids, count FROM $sparse_levels WHERE NOT handed_over
 UNION ALL

@@ -1,6 +1,5 @@
 """A macro's first two steps: the lines of its source, and its checked options."""
 
-from sqlrules.checks import LARGEST_WHOLE
 from sqlrules.db.render import Sql, SqlFile, snippet
 from sqlrules.itemsets.limits import ENDLESS
 from sqlrules.macros.steps import Steps
@@ -44,11 +43,11 @@ def _rule_options() -> Sql:
 
 
 def _whole(parameter: str, least: int = 1) -> Sql:
-    valid = f"number BETWEEN {least} AND {LARGEST_WHOLE:_} AND number = floor(number)"
-    return _checked(parameter, valid, f"a whole number from {least} to {LARGEST_WHOLE:,}")
+    valid = f"number BETWEEN {least} AND 1e15 AND number = floor(number)"
+    return _checked(parameter, valid, f"a whole number from {least} to 1e15")
 
 
 def _checked(parameter: str, valid: str, demand: str) -> Sql:
     return SQL.expression(
-        "checked", argument=snippet(parameter), valid=snippet(valid), demand=f"{parameter} must be {demand}"
+        "checked", argument=snippet(parameter), valid=snippet(valid), demand=f"{parameter} must be {demand}, not {{}}."
     )

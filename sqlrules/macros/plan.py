@@ -12,7 +12,7 @@ from sqlrules.macros.steps import Steps
 SQL = SqlFile("macros/plan")
 
 # The engine works in chunks. One statement cannot, so all of a level's candidates must fit in memory together.
-_BYTES_PER_CANDIDATE = 50
+_BYTES_PER_CANDIDATE_ITEM = 50
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def add_plan(steps: Steps, level: Sql, options: Sql, extent: Sql, may_be_sparse:
         is_sparse=may_be_sparse and _sparse_is_quicker(),
         too_many=ITEMSET_LIMITS.too_many,
         too_large=ITEMSET_LIMITS.too_large("candidates", "candidates"),
-        bytes=_BYTES_PER_CANDIDATE,
+        bytes=_BYTES_PER_CANDIDATE_ITEM,
     )
 
 

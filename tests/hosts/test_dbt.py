@@ -59,6 +59,9 @@ def test_the_example_project_mines_in_a_sql_model_and_joins_the_rules_with_sales
     with duckdb.connect(shop) as con:
         result = sqlrules.mine(con, "FROM sales WHERE quantity > 0", basket="order_id", item="product", min_lift=2)
         assert con.sql("FROM basket_rules ORDER BY rule_id").fetchall() == con.sql("FROM rules ORDER BY 1").fetchall()
-        amounts = result.evaluate(amount="quantity * price").select(["rule_id", "count", "amount"]).to_pylist()
-        found = con.sql("SELECT rule_id, orders, revenue FROM rule_revenue").fetchall()
-        assert sorted(found) == sorted(tuple(row.values()) for row in amounts) != []
+        expected = [
+            (rule["rule_id"], rule["count"], pytest.approx(rule["antecedent_amount"] + rule["consequent_amount"]))
+            for rule in result.evaluate(amount="quantity * price").to_pylist()
+        ]
+        found = con.sql("SELECT rule_id, orders, revenue::DOUBLE FROM rule_revenue").fetchall()
+        assert sorted(found) == sorted(expected) != []

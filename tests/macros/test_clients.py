@@ -56,6 +56,7 @@ def test_a_source_that_changes_between_reads_is_read_once(con):
     assert con.sql("SELECT support FROM sqlrules_itemsets('sales', 'basket', 'item')").fetchall() == [(1,)]
 
 
+@pytest.mark.slow
 def test_on_a_read_only_file_under_an_alias_and_after_a_backup(con, path, tmp_path, expected):
     store(con, BASKETS)
     con.execute(f"EXPORT DATABASE '{tmp_path / 'backup'}'").close()
@@ -96,6 +97,7 @@ def test_in_duckdbs_own_shell(path, expected):
     assert [(int(line),) for line in subprocess.check_output(command, text=True).split()] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not OLD_DUCKDB.is_dir(), reason="DuckDB 1.5 is not installed beside the tests")
 def test_on_duckdb_1_5_from_the_file_and_as_2_0_installs_them(path, expected):
     def in_old_duckdb(script):

@@ -49,6 +49,7 @@ def test_a_threshold_out_of_range_even_if_there_is_nothing_to_find(shared_con, n
         count(shared_con, f"{name} := {value}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("macro", "arguments", "rows"),
     [

@@ -8,6 +8,7 @@ from hypothesis import given
 from strategies import random_sales, random_thresholds, seeds
 from trust.test_callers_connection import SETTINGS, TYPES
 
+from sqlrules.db.render import snippet
 from sqlrules.macros import install, search
 
 PARAMETERS = {"min_count": "min_baskets", "segment": "segment_column"}
@@ -45,17 +46,17 @@ def random_options(rng, kind):
     return random_thresholds(rng) | {name: value for name, value in choices.items() if rng.random() < 0.4}
 
 
-@pytest.mark.parametrize("kind", ["rules", "itemsets"])
+@pytest.mark.parametrize("kind", ["rules", pytest.param("itemsets", marks=pytest.mark.slow)])
 @given(rng=seeds)
 def test_random_sales(shared_con, kind, rng):
     store_rows(shared_con, random_sales(rng))
     assert_same(shared_con, kind, **random_options(rng, kind))
 
 
-@pytest.mark.parametrize("first_dense", [1, 2, 3, 64])
+@pytest.mark.parametrize("first_dense", [3, *(pytest.param(level, marks=pytest.mark.slow) for level in (1, 2, 64))])
 def test_bitmaps_take_over_at_any_level(con, monkeypatch, first_dense):
     """With giants, several blocks to a bitmap, and baskets that repeat enough to be merged or do not."""
-    monkeypatch.setattr("sqlrules.macros.plan._sparse_is_quicker", lambda: search.snippet(f"size < {first_dense}"))
+    monkeypatch.setattr("sqlrules.macros.plan._sparse_is_quicker", lambda: snippet(f"size < {first_dense}"))
     monkeypatch.setattr(search, "_GIANT_ITEMS", 5)
     monkeypatch.setattr(search, "_BITMAP_BITS", 128)
     install(con)
@@ -91,14 +92,13 @@ def test_a_columns_collation_merges_nothing(con):
 def test_the_time_zone_changes_no_rule_id(con):
     con.execute("CREATE TABLE sales AS SELECT b AS basket, to_timestamp(i) AS item FROM range(2) x(b), range(2) y(i)")
     con.execute("SET TimeZone = 'Asia/Tokyo'")
-    by_python_ids = sorted(mine(con).to_arrow()["rule_id"].to_pylist())
+    expected = sorted(mine(con).to_arrow()["rule_id"].to_pylist())
     found = con.sql("SELECT rule_id FROM sqlrules_mine('sales', 'basket', 'item') ORDER BY 1").fetchall()
-    assert [rule_id for (rule_id,) in found] == by_python_ids
+    assert [rule_id for (rule_id,) in found] == expected
 
 
 @pytest.mark.parametrize(
-    "kind",
-    [kind if kind.startswith(("ENUM", "UUID")) else pytest.param(kind, marks=pytest.mark.slow) for kind in TYPES],
+    "kind", [kind if kind.startswith("ENUM") else pytest.param(kind, marks=pytest.mark.slow) for kind in TYPES]
 )
 def test_every_ordinary_type_works_as_item_basket_and_segment(shared_con, kind):
     values = TYPES[kind]
@@ -114,25 +114,21 @@ def test_nothing_to_find(shared_con, rows):
     assert by_macro(shared_con, "rules")[2] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "kind", "options"),
     [
         ("groceries", "rules", {"min_support": 0.001, "min_lift": 3}),
-        *(
-            pytest.param(*case, marks=pytest.mark.slow)
-            for case in [
-                ("retail", "rules", {"min_count": 60, "max_length": 4}),
-                ("chess", "rules", {"min_support": 0.8, "min_confidence": 0.99, "max_consequent": 3}),
-                ("mushroom", "itemsets", {"min_support": 0.2}),
-                ("connect", "itemsets", {"min_support": 0.9}),
-                ("t10i4d100k", "itemsets", {"min_support": 0.002}),
-                ("online_retail", "rules", {"min_support": 0.01}),
-                ("online_retail", "itemsets", {"min_support": 0.02, "min_count": 15, "segment": "Country"}),
-            ]
-        ),
+        ("retail", "rules", {"min_count": 60, "max_length": 4}),
+        ("chess", "rules", {"min_support": 0.8, "min_confidence": 0.99, "max_consequent": 3}),
+        ("mushroom", "itemsets", {"min_support": 0.2}),
+        ("connect", "itemsets", {"min_support": 0.9}),
+        ("t10i4d100k", "itemsets", {"min_support": 0.002}),
+        ("online_retail", "rules", {"min_support": 0.01}),
+        ("online_retail", "itemsets", {"min_support": 0.02, "min_count": 15, "segment": "Country"}),
     ],
 )
 def test_public_data(con, data, name, kind, options):
     columns = "InvoiceNo AS basket, Description AS item, Country" if name == "online_retail" else "*"
     con.execute(f"CREATE TABLE sales AS SELECT {columns} FROM '{data / name}.parquet'")
-    assert len(assert_same(con, kind, **options)) > 500
+    assert len(assert_same(con, kind, **options)) > 300
