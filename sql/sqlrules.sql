@@ -390,7 +390,7 @@ sparse_levels AS MATERIALIZED (
                             most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
-                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
+                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * size * 50 > memory THEN error(format(
                             'One level of the search has {:,} {}, too many for memory_limit. {}',
                             candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
@@ -719,7 +719,7 @@ dense_levels AS NOT MATERIALIZED (
                             most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
-                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
+                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * size * 50 > memory THEN error(format(
                             'One level of the search has {:,} {}, too many for memory_limit. {}',
                             candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
@@ -1526,7 +1526,7 @@ sparse_levels AS MATERIALIZED (
                             most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
-                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
+                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * size * 50 > memory THEN error(format(
                             'One level of the search has {:,} {}, too many for memory_limit. {}',
                             candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
@@ -1855,7 +1855,7 @@ dense_levels AS NOT MATERIALIZED (
                             most_results, 'frequent itemsets', 'Raise min_support or min_baskets, or set max_length.'
                         ))
                         WHEN candidates = 0 THEN NULL
-                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * 50 > memory THEN error(format(
+                        WHEN least(candidates, CASE WHEN is_sparse THEN occurrences END) * size * 50 > memory THEN error(format(
                             'One level of the search has {:,} {}, too many for memory_limit. {}',
                             candidates, 'candidates', 'Raise min_support or min_baskets, or set max_length.'
                         ))
@@ -2095,31 +2095,30 @@ sqlrules_best AS (
     SELECT
         COLUMNS('^(segment|segment_key|item|confidence|lift|rule_id|priority)$'),
         sum(TRY_CAST(COLUMNS('^(score|no_score)$') AS DOUBLE)) OVER of_item AS "\1"
-    FROM (
-        SELECT *, row_number() OVER (ORDER BY CASE coalesce(rank_by, 'score')
-            WHEN 'score' THEN coalesce(rule_score, confidence)
-            WHEN 'confidence' THEN confidence
-            WHEN 'lift' THEN lift
-            WHEN 'support' THEN support
-            -- Leverage times N squared, in integers, so that equal leverages tie.
-            WHEN 'leverage' THEN CAST(
-                CAST("count" AS HUGEINT) * CAST("count" / nullif(support, 0) AS BIGINT)
-                - CAST(antecedent_count AS HUGEINT) * consequent_count AS DOUBLE
-            )
-        END DESC NULLS LAST,
-        lift DESC NULLS LAST,
-        confidence DESC NULLS LAST,
-        "count" DESC,
-        len(antecedent) + len(consequent) ASC,
-        rule_id ASC,
-        place ASC) AS priority
-        FROM sqlrules_keyed
-    )
+    FROM (SELECT *, row_number() OVER (ORDER BY CASE coalesce(rank_by, 'score')
+        WHEN 'score' THEN coalesce(rule_score, confidence)
+        WHEN 'confidence' THEN confidence
+        WHEN 'lift' THEN lift
+        WHEN 'support' THEN support
+        -- Leverage times N squared, in integers, so that equal leverages tie.
+        WHEN 'leverage' THEN CAST(
+            CAST("count" AS HUGEINT) * CAST("count" / nullif(support, 0) AS BIGINT)
+            - CAST(antecedent_count AS HUGEINT) * consequent_count AS DOUBLE
+        )
+    END DESC NULLS LAST,
+    lift DESC NULLS LAST,
+    confidence DESC NULLS LAST,
+    "count" DESC,
+    len(antecedent) + len(consequent) ASC,
+    rule_id ASC, place ASC) AS priority FROM sqlrules_keyed)
     WINDOW of_item AS (PARTITION BY item_key)
     QUALIFY priority = min(priority) OVER of_item
 ),
 sqlrules_ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY segment_key ORDER BY CASE WHEN coalesce(rank_by, 'score') = 'score' THEN offer_score END DESC NULLS LAST, priority ASC) AS rank
+    SELECT *, row_number() OVER (
+        PARTITION BY segment_key
+        ORDER BY CASE WHEN coalesce(rank_by, 'score') = 'score' THEN offer_score END DESC NULLS LAST, priority ASC
+    ) AS rank
     FROM (SELECT *, coalesce(UNPACK(TRY_CAST(COLUMNS('^(score|no_score)$') AS DOUBLE))) AS offer_score FROM sqlrules_best)
 )
 -- Each offered item once, by its best rule. Scores are whole multiples of one power of two, so their sum is exact.
