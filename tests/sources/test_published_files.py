@@ -91,6 +91,10 @@ def test_awkward_lists(baskets, cell, items):
     assert baskets([{"items": cell}], item="items", split=",") == [items]
 
 
+def test_one_column_whose_lists_have_no_quotes(baskets, save):
+    assert baskets(save("items\n" + BY_COMMA), item="items", split=",") == ORDERS
+
+
 BASKET_FILES = {
     "quoted lines": re.sub(r".+", r'"\g<0>"', BY_COMMA),
     "one column of a spreadsheet": "Items\n" + re.sub(r".+,.+", r'"\g<0>"', BY_COMMA),
@@ -140,6 +144,8 @@ def test_baskets_with_a_key(baskets, read, save):
         read(file, shape="baskets")
     assert baskets(file, shape="baskets", **advised(error, "basket")) == ORDERS
     assert baskets(save("order,items\n" + keyed), shape="baskets", basket="order") == ORDERS
+    joined = save(f"order,items\n{keyed}order,items\nTotal,\n")
+    assert baskets(joined, shape="baskets", basket="order") == ORDERS
     assert baskets(save(keyed), shape="baskets", basket="1", header=False) == ORDERS
     assert baskets(save("first,second\n" + BY_COMMA), shape="baskets", header=True) == ORDERS
     assert baskets(save("V1,V2\ntea,jam\n"), shape="baskets", header=False)[0] == {"V1", "V2"}
@@ -261,6 +267,7 @@ def test_text_in_json_stays_text(baskets, save, codes):
 def test_long_keys_in_json_stay_apart(baskets, save):
     file = save(json_lines({"order": 9 * 10**19 + key, "product": "tea"} for key in range(100)), "x.jsonl")
     assert len(baskets(file, **KEYS)) == 100
+    assert sqlrules.mine(":memory:", file, basket="product", item="product", segment="order").baskets == 100
 
 
 def test_json_is_typed_as_a_csv_is(baskets, save):

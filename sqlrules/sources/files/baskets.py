@@ -5,13 +5,13 @@ from itertools import chain
 from pathlib import Path
 
 from sqlrules.db import build
-from sqlrules.db.render import Sql, SqlFile, Table, identifier, snippet
+from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.sources import split
 from sqlrules.sources.files.decoding import TextCopy
 from sqlrules.sources.files.delimited import DECLARED, DELIMITERS, OPEN_QUOTE
-from sqlrules.sources.files.layout import HEAD_ROWS, filled, find_layout, note_left_out, shown
+from sqlrules.sources.files.layout import HEAD_ROWS, filled, find_layout, note_left_out
 from sqlrules.sources.files.paths import literal
 from sqlrules.sources.source import ITEMS, POSITION
 from sqlrules.sources.wanted import WantedColumns
@@ -29,49 +29,59 @@ def has_columns(wanted: WantedColumns) -> bool:
 
 def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table, str]:
     """Each basket's line number, its items and any columns that options name; and the separator."""
-    lines = session.table(SQL.query("text_lines", file=literal(text.path), declared=DECLARED))
-    remarks = [line for (line,) in session.run(SQL.query("remarks", lines=lines))]
-    sample: dict[int, str] = dict(session.run(SQL.query("first_lines", lines=lines, most=HEAD_ROWS)))
-    declared = re.fullmatch(DECLARED, "".join(remarks[:1]))
-    separator = text.delimiter or (declared[1] if declared else None)
-    above = _marked_off(list(sample.values()))
-    remarks = remarks[bool(declared) :] + [sample.pop(line) for line in list(sample)[:above]]
-    cells, separator = _cells(list(sample.values()), wanted.options.split or separator, text)
-    rows = session.table(SQL.query("split_lines", lines=lines, cells=cells, first=min(sample, default=0)))
-    head: dict[int, list[str]] = dict(session.run(SQL.query("first_rows", rows=rows, most=HEAD_ROWS)))
-    if not any(map(filled, head.values())):
+    rows, separator = _split_lines(session, text, wanted.options.split)
+    first_rows = session.run(SQL.query("first_rows", rows=rows, most=HEAD_ROWS))
+    numbers, head = [0, *(line for line, _ in first_rows)], [cells for _, cells in first_rows]
+    if not any(map(filled, head)):
         raise SqlRulesError(f"{text.where} is empty.")
-
-    columns: list[Sql] = []
     if has_columns(wanted):
-        layout = find_layout(session, text.where, list(head.values())[: None if wanted.named else 1], wanted)
-        names = list(layout.used)
-        columns = [
-            build.aliased(snippet("cells[$place]", place=layout.used[name] + 1), name)
-            for name in wanted.apart_from_items(names)
-        ]
+        layout = find_layout(session, text.where, head if wanted.named else head[:1], wanted)
+        above, names = layout.rows_above, list(layout.used)
+        named = {name: layout.used[name] + 1 for name in wanted.apart_from_items(names)}
         of_items = {layout.used[name] for name in wanted.item_columns(names)}
-        above, others = layout.rows_above, [place + 1 for place in range(len(layout.cells)) if place not in of_items]
+        others = [place + 1 for place in range(len(layout.cells)) if place not in of_items]
         last = len(layout.cells) if wanted.options.columns else None
     else:
-        above, others = _preamble(session, text.where, list(head.values()), wanted.options.header)
-        remarks, last = remarks + list(map(shown, list(head.values())[:above])), None
-    note_left_out(session, text.where, "above the baskets or between them", [[remark] for remark in remarks])
+        (above, others), named, last = _preamble(session, text.where, head, wanted.options.header), {}, None
+        note_left_out(session, text.where, "above the baskets", head[:above])
 
-    body = build.select("body", rows, where=snippet("line > $line", line=[0, *head][above]))
-    no_items = _no_items([row for row in list(head.values())[above:] if filled(row)])
-    open_quote, blanks, mark = session.row(SQL.query("oddities", rows=body, no_items=no_items))
-    if open_quote:
-        raise SqlRulesError(f"{text.where}, line {open_quote:,}: {OPEN_QUOTE} An item cannot hold a line break.")
-    if blanks:
-        session.note(f"{text.where}: a blank line is no basket, and is left out ({blanks:,} in all).")
-    if mark:
-        session.note(f"{text.where}: {mark!r} only fills or ends a line, and is no item.")
-    items = SQL.expression("basket_items", others=build.array(others), last=last, no_items=no_items)
-    columns += [build.aliased(identifier("line"), POSITION), build.aliased(items, ITEMS)]
-    table = session.table(build.select("baskets", body, columns, where=snippet("NOT is_blank")))
-    session.drop(lines, rows)
+    body = build.select("body", rows, where=snippet("line > $line", line=numbers[above]))
+    no_items = _no_items([row for row in head[above:] if filled(row)])
+    _report_oddities(session, text.where, body, no_items)
+    columns = {name: snippet("cells[$place]", place=place) for name, place in named.items()}
+    columns[ITEMS] = SQL.expression("basket_items", others=build.array(others), last=last, no_items=no_items)
+    columns[POSITION] = identifier("line")
+    kept = build.select("baskets", body, map(build.aliased, columns.values(), columns), where=snippet("NOT is_blank"))
+    table = session.table(kept)
+    session.drop(rows)
     return table, separator
+
+
+def _split_lines(session: Session, text: TextCopy, given: str | None) -> tuple[Table, str]:
+    """The cells of each line that is no remark, and their separator."""
+    lines = session.table(SQL.query("text_lines", file=literal(text.path), declared=DECLARED))
+    remarks = [line for (line,) in session.run(SQL.query("remarks", lines=lines))]
+    declared = re.fullmatch(DECLARED, "".join(remarks[:1]))
+    first_lines = session.run(SQL.query("first_lines", lines=lines, most=HEAD_ROWS))
+    sample = [line for _, line in first_lines]
+    above = _marked_off(sample)
+    remarks = remarks[1 if declared else 0 :] + sample[:above]
+    note_left_out(session, text.where, "above or among the baskets", [[remark] for remark in remarks])
+    cells, separator = _cells(sample[above:], given or text.delimiter or (declared[1] if declared else None), text)
+    first = first_lines[above][0] if above else 1
+    rows = session.table(SQL.query("split_lines", lines=lines, cells=cells, first=first))
+    session.drop(lines)
+    return rows, separator
+
+
+def _report_oddities(session: Session, where: str, rows: Query, no_items: Sql) -> None:
+    open_quote, blanks, mark = session.row(SQL.query("oddities", rows=rows, no_items=no_items))
+    if open_quote:
+        raise SqlRulesError(f"{where}, line {open_quote:,}: {OPEN_QUOTE} An item cannot hold a line break.")
+    if blanks:
+        session.note(f"{where}: a blank line is no basket, and is left out ({blanks:,} in all).")
+    if mark:
+        session.note(f"{where}: {mark!r} only fills or ends a line, and is no item.")
 
 
 def _marked_off(lines: list[str]) -> int:

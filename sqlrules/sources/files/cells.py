@@ -18,17 +18,18 @@ SQL = SqlFile("sources/files")
 
 def drop_strays(session: Session, cells: Table, wanted: WantedColumns, where: str) -> None:
     """Rows that a report, or joining several exports, puts between the data."""
-    options, strays = wanted.options, {}
-    names = [name for name in session.columns(cells) if name not in (POSITION, ITEMS)]
-    # In a one-hot or wide file, a row can be data though each cell repeats its column's name.
-    if len(names) > 1 and options.basket and options.header is not False:
+    columns, key, item = list(session.columns(cells)), wanted.options.basket, wanted.options.item
+    if not key:  # a one-hot or wide row can be data though each cell repeats its column's name
+        return
+    names, strays = [name for name in columns if name not in (POSITION, ITEMS)], {}
+    if len(columns) > 1 and wanted.options.header is not False:
         strays["a repeat of the header"] = build.all_of(
             snippet('$cell COLLATE "binary" = $name', cell=identifier(name), name=name) for name in names
         )
-    if options.basket and options.item:
-        item, key = (identifier(among(names, each)[0]) for each in (options.item, options.basket))
-        is_total = snippet("regexp_full_match($key, $total)", key=key, total=TOTAL)
-        strays["a totals row"] = snippet("$item IS NULL AND $is_total", item=item, is_total=is_total)
+    if item or ITEMS in columns:
+        first = identifier(among(names, item)[0]) if item else snippet("$items[1]", items=identifier(ITEMS))
+        is_total = snippet("regexp_full_match($key, $total)", key=identifier(among(names, key)[0]), total=TOTAL)
+        strays["a totals row"] = snippet("$first IS NULL AND $is_total", first=first, is_total=is_total)
     for what, condition in strays.items():
         if count := session.value(SQL.statement("delete_strays", cells=cells, is_stray=condition)):
             session.note(f"{where}: left out {what} inside the table ({count:,} in all).")

@@ -30,6 +30,7 @@ OPEN_QUOTE = (
     "a quote opens and is not closed at the end of a value. "
     'Put the value in quotes, and double each quote inside it: "12"" pizza".'
 )
+_NO_DELIMITER = "\x1e"  # a mark that text does not hold
 _TAIL_BYTES = 1 << 16
 _FOOT_ROWS = 20
 
@@ -81,7 +82,9 @@ def _find_delimiter(lines: list[str], wanted: WantedColumns) -> str:
         width = len(rows[header])
         return named, Counter(map(len, rows[header:]))[width] * (width > 1), width
 
-    return max((mark for mark in DELIMITERS if any(mark in line for line in lines)), key=merit, default=",")
+    best = max((mark for mark in DELIMITERS if any(mark in line for line in lines)), key=merit, default=",")
+    is_one_column = best == wanted.options.split and merit(best)[2] == 1
+    return _NO_DELIMITER if is_one_column else best
 
 
 def _cut_footer(copy: BinaryIO, delimiter: str, layout: TableLayout) -> list[list[str]]:

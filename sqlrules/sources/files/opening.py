@@ -79,7 +79,7 @@ def _open_json(session: Session, files: list[Path], description: str, wanted: Wa
     """DuckDB finds the fields and their nesting. What it takes for dates, and keys that it would round, stay text."""
     copies = build.array(paths.literal(decode(session, file, wanted.options).path) for file in files)
     guessed = _bind(session, SQL.query("json_guessed", files=copies), description, "JSON")
-    used, keys = wanted.used(list(guessed)), among(guessed, wanted.keys or ["json"])
+    used, keys = wanted.used(list(guessed)), among(guessed, [*wanted.keys, wanted.options.segment, "json"])
     if mixed := [name for name in used if "JSON" in str(guessed[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
     kinds = {name: _unguessed(guessed[name], is_key=name in keys) for name in used}
