@@ -61,6 +61,7 @@ def test_prospects_and_the_share_of_them_who_bought(con):
     assert con.execute(printed("sql", "earlier_prospects")).fetchall() == [(4, 1, 0.25)]
 
 
+@pytest.mark.slow
 def test_the_nightly_feed_beside_a_live_reader(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     answering = "\nimport sys\nfor line in sys.stdin: print(*offers_for(line.split())[:1], flush=True)"

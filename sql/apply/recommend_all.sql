@@ -63,40 +63,37 @@ SELECT segment_no, item, $key AS key, place
 FROM $best_sellers AS seller
 JOIN $segments AS known ON known.segment IS NOT DISTINCT FROM seller.segment;
 
--- name: held_best_sellers
---   $lines, $best_sellers  all lines of the baskets, and keyed_best_sellers
-SELECT DISTINCT basket_no, item FROM $lines JOIN $best_sellers USING (segment_no, key);
-
 -- name: fillers
 -- Best sellers for each basket's empty places: those that it neither holds nor has been offered.
---   $offers, $held, $best_sellers, $baskets
---   $n  offers for each basket
+--   $offers, $lines, $baskets  the offers so far, and all lines of the numbered baskets
+--   $best_sellers              keyed_best_sellers
+--   $n                         offers for each basket
 WITH taken AS (
-    SELECT basket_no, item, true AS is_offer FROM $offers
+    SELECT basket_no, place, 1 AS offered
+    FROM $offers
+    JOIN $baskets USING (basket_no)
+    LEFT JOIN $best_sellers USING (segment_no, item)
     UNION ALL
-    SELECT basket_no, item, false FROM $held
+    SELECT basket_no, place, 0 FROM $lines JOIN $best_sellers USING (segment_no, key)
 ),
 with_room AS (
-    SELECT basket_no, segment_no, count(item) FILTER (is_offer) AS offers, count(item) FILTER (NOT is_offer) AS held
+    SELECT basket_no, segment_no, CAST(coalesce(sum(offered), 0) AS BIGINT) AS offers, list(place) AS places
     FROM $baskets
     LEFT JOIN taken USING (basket_no)
     GROUP BY basket_no, segment_no
     HAVING offers < $n
 ),
--- No basket needs to look further down the list than this.
-candidates AS (
-    SELECT *, unnest(generate_series(1, least($n + held, (SELECT count(*) FROM $best_sellers)))) AS place FROM with_room
+free AS (
+    SELECT * REPLACE (list_filter(generate_series(1, depth), lambda place: NOT list_contains(places, place)) AS places)
+    FROM (SELECT *, least($n + len(places), (SELECT count(*) FROM $best_sellers)) AS depth FROM with_room)
 )
-SELECT
-    basket_no,
-    item,
-    offers + row_number() OVER (PARTITION BY basket_no ORDER BY place ASC) AS rank,
-    CAST(NULL AS INTEGER) AS rule_no,
-    CAST(NULL AS DOUBLE) AS score
-FROM candidates
-JOIN $best_sellers USING (segment_no, place)
-ANTI JOIN taken USING (basket_no, item)
-QUALIFY rank <= $n;
+SELECT basket_no, item, offers + nth AS rank, CAST(NULL AS INTEGER) AS rule_no, CAST(NULL AS DOUBLE) AS score
+FROM (
+    SELECT basket_no, segment_no, offers,
+        unnest(places[:$n - offers]) AS place, generate_subscripts(places[:$n - offers], 1) AS nth
+    FROM free
+)
+JOIN $best_sellers USING (segment_no, place);
 
 -- name: recommendations
 -- The recommendations, in the user's terms.

@@ -42,7 +42,7 @@ def backtest(result: OpenResult, request: BasketRequest, _: Destination, options
     both = SQL.query("both_methods", by_rules=by_rules, best_sellers=offers.from_best_sellers(after=no_offers))
     summary = SQL.query(
         "backtest",
-        trials=trials,
+        trials=session.table(trials),
         offers=both,
         key=offers.key(result.item_type),
         catalogue=offers.assortment.catalogue,

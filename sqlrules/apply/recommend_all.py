@@ -88,7 +88,7 @@ class BasketOffers:
         return SQL.query(
             "fillers",
             offers=after,
-            held=self._held,
+            lines=self.numbered.baskets.all_lines,
             best_sellers=self._best_sellers,
             baskets=self.numbered.baskets.baskets,
             n=self.options.n,
@@ -109,8 +109,3 @@ class BasketOffers:
                 key=self.key(result.item_type),
             )
         )
-
-    @cached_property
-    def _held(self) -> Scratch:
-        query = SQL.query("held_best_sellers", lines=self.numbered.baskets.all_lines, best_sellers=self._best_sellers)
-        return self.assortment.result.session.table(query)

@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -95,3 +96,26 @@ def test_backtest_sees_neither_a_repeat_nor_an_ancestor_of_the_hidden_item(con):
     feed = sqlrules.bought_together(con, "sales", **KEYS, levels="kind", where="basket < 2")
     assert "a" in items(feed.recommend(["kind=X"]))
     assert feed.backtest(where="basket >= 2")["hit_rate"][0].as_py() == 0
+
+
+@pytest.mark.slow
+def test_the_callers_settings_change_nothing(con):
+    def answers():
+        feed = sqlrules.bought_together(con, "sales", **KEYS, where="basket < 9")
+        how = {"n": 3, "fill": True, "only": list("aABcd")}
+        tables = feed.recommend(["a", "A"], **how), feed.recommend_all(**how), feed.backtest(where="basket >= 9", **how)
+        in_sql = con.execute("FROM sqlrules_recommend('bought_together', ['A', 'a', 'b'])").fetchall()
+        return [each.to_pylist() for each in tables], feed.recommender().recommend(["a"], **how), in_sql
+
+    store(con, "aB×3, Ab×2, aAc×2, bB, d, aA, Bc, abB")
+    expected = answers()
+    con.execute("SET default_collation = 'nocase'; SET integer_division = true; SET default_order = 'desc'")
+    assert answers() == expected
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_results_of_earlier_releases(con, version):
+    con.execute((Path(__file__).parent.parent / "store" / f"format_{version}.sql").read_text(encoding="utf-8"))
+    result = sqlrules.load(con)
+    assert items(result.recommender().recommend([], 1, fill=True)) == items(result.recommend([], 1, fill=True)) != []
+    assert result.backtest([["jam", "bread"]], shape="baskets", basket=None)["hit_rate"].to_pylist() == [1, 1]

@@ -73,6 +73,7 @@ def test_every_item_has_rules_and_true_counts_also_from_a_sample(con, monkeypatc
     assert max(per_item.values()) == MOST_RULES
 
 
+@pytest.mark.slow
 def test_the_data_chooses_a_margin_that_pays(con, monkeypatch):
     def hit_rate():
         feed = feed_of(con, where="basket < 5000")

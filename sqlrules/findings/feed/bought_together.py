@@ -11,6 +11,7 @@ from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.job import interruptibly
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Scratch, Session
+from sqlrules.findings.feed.neighbours import Eligibility
 from sqlrules.findings.feed.sample import count_items, take_sample
 from sqlrules.findings.feed.scoring import score_rules
 from sqlrules.rules.generate import lift
@@ -35,8 +36,8 @@ def find_feed(session: Session, transactions: Transactions, items: FrequentItems
     sample = take_sample(baskets, ids <= items.table.rows, statistics.line_count)
 
     session.report("Fitting the scores")
-    barred = _same_lineage(session, items, len(ids))
-    work = partial(score_rules, sample, counts, baskets.is_ancestor, barred, session.resources.threads)
+    eligibility = Eligibility(baskets.is_ancestor, _same_lineage(session, items, len(ids)))
+    work = partial(score_rules, sample, counts, baskets.segment_of, eligibility, session.resources.threads)
     rules = interruptibly(session, work)
     if not sample.has_all_pairs and len(rules.counts):
         session.report("Counting pairs")

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from sqlrules.compiled import Floats, Ints, Longs, Ranks, kernel, prefetch, step
 from sqlrules.counting.batch import Batch, IdLists, offsets_of
 from sqlrules.db.threads import in_parallel
-from sqlrules.findings.feed.sample import BasketSample
 
-NEIGHBOURS = 48
+NEIGHBOURS = 64
+_NEIGHBOURS_BY_ONE_BASKET = 32  # further down the list, a neighbour must share several
 
 # Nearness is what two items share, over a low power of the neighbour's popularity. At 0, best sellers would crowd
 # out an item's own companions; at 1/2, which is the cosine, small shops would lose the best sellers that they need.
@@ -22,7 +22,7 @@ _BASKETS_AHEAD = 8  # memory answers so much later than it is asked
 
 class Neighbours(NamedTuple):
     lists: IdLists  # by id, the nearest first. These lists may be empty.
-    counts: Longs  # for each entry, the sample's baskets that hold both items
+    counts: Longs  # for each entry, the baskets that hold both items
 
 
 class _Tally(NamedTuple):
@@ -41,32 +41,34 @@ class _Nearest(NamedTuple):
     nearness: Floats
 
 
-def size_weights(sample: BasketSample) -> Floats:
-    """What each basket counts for: a large one says less about any two of its items. The mean over lines is 1."""
-    discounted, lines = 1 / np.sqrt(sample.sizes - 1), sample.weights * sample.sizes.astype(float)
-    weights: Floats = discounted * (lines.sum() / (lines * discounted).sum() if len(lines) else 1)
-    return weights
+class Eligibility(NamedTuple):
+    """Which items may be neighbours, by id."""
+
+    is_ancestor: NDArray[np.bool_]  # these are nobody's
+    barred: IdLists  # nor are these that id's
 
 
-def find_neighbours(sample: BasketSample, is_ancestor: NDArray[np.bool_], barred: IdLists, threads: int) -> Neighbours:
-    """No ancestor is a neighbour, nor is an item of the list that `barred` has for an id."""
-    items, weights = len(is_ancestor), sample.weights * size_weights(sample)
-    batch = Batch(sample.baskets, sample.weights, buyers=sample.weights[:0])
+def find_neighbours(
+    baskets: IdLists, counts: Longs, weights: Floats, eligibility: Eligibility, threads: int
+) -> Neighbours:
+    """Each basket stands for `counts` baskets. Its weight, which also allows for its size, decides what is near."""
+    items, batch = len(eligibility.is_ancestor), Batch(baskets, counts, buyers=counts[:0])
     tids = batch.tid_lists(items)
-    popularity = np.bincount(sample.baskets.ids, np.repeat(weights, sample.baskets.lengths()), items)
-    appeal = ~is_ancestor / (popularity + _SHRINKAGE) ** _POPULARITY_POWER
+    popularity = np.bincount(baskets.ids, np.repeat(weights, baskets.lengths()), items)
+    appeal = ~eligibility.is_ancestor / (popularity + _SHRINKAGE) ** _POPULARITY_POWER
 
     def of_items(first: int) -> tuple[Longs, Ints, Longs]:
         shape = min(_ITEMS_AT_ONCE, items - first), NEIGHBOURS
         nearest = _Nearest(np.empty(shape, np.int32), np.empty(shape, np.int64), np.zeros(shape))
         tally = _Tally(np.zeros(items, np.int64), np.zeros(items), np.empty(items + 1, np.uint32))
-        _find_nearest(batch, weights, tids, appeal, barred, first, tally, nearest)
+        _find_nearest(batch, weights, tids, appeal, eligibility.barred, first, tally, nearest)
         is_found = nearest.nearness > 0
+        is_found[:, _NEIGHBOURS_BY_ONE_BASKET:] &= nearest.counts[:, _NEIGHBOURS_BY_ONE_BASKET:] > 1
         return is_found.sum(axis=1), nearest.ids[is_found], nearest.counts[is_found]
 
     parts = in_parallel(of_items, range(0, items, _ITEMS_AT_ONCE), threads)
-    lengths, ids, counts = map(np.concatenate, zip(*parts, strict=True))
-    return Neighbours(IdLists(offsets_of(lengths), ids), counts)
+    lengths, ids, shared = map(np.concatenate, zip(*parts, strict=True))
+    return Neighbours(IdLists(offsets_of(lengths), ids), shared)
 
 
 @kernel

@@ -6,20 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlrules.compiled import Floats, Ints, Longs, kernel
-from sqlrules.counting.batch import IdLists, offsets_of
+from sqlrules.counting.batch import offsets_of
 from sqlrules.db.session import log
 from sqlrules.findings.feed.descent import Examples, fit
-from sqlrules.findings.feed.neighbours import find_neighbours, size_weights
+from sqlrules.findings.feed.neighbours import Eligibility, find_neighbours
 from sqlrules.findings.feed.sample import BasketSample
-from sqlrules.findings.feed.tuning import CHOICES, tune
+from sqlrules.findings.feed.tuning import tune
 
 # An item has the fewer, unless more of its neighbours share several baskets with it.
 FEWEST_RULES, MOST_RULES = 24, 36
 
 # Every score is a whole multiple of this. Sums of such numbers are exact, and so the same in any order.
 _SCORE_UNIT = 2.0**-24
-# So much of its confidence is added to each score, which orders the rules that the fit has left at 0.
-_CONFIDENCE_SHARE = 0.001
+_PRIOR_BASKETS = 30  # an item in so many baskets gets half of each consequent's base rate on top of its fitted score
 _MOST_COPIES = 1_000_000
 _LINES_FOR_ONE_PASS = 2_000_000  # with fewer, a second pass costs little and gains a little
 
@@ -32,29 +31,39 @@ class ScoredRules(NamedTuple):
 
 
 def score_rules(
-    sample: BasketSample, item_counts: Longs, is_ancestor: NDArray[np.bool_], barred: IdLists, threads: int
+    sample: BasketSample, item_counts: Longs, segment_of: Longs, eligibility: Eligibility, threads: int
 ) -> ScoredRules:
-    rules, counts = find_neighbours(sample, is_ancestor, barred, threads)
-    examples = _shuffled(sample)
-    chosen = tune(examples, rules, is_ancestor, threads)
+    weights = sample.weights * _size_discounts(sample)
+    examples = _shuffled(sample, weights)
+    chosen = tune(examples, eligibility, threads)
     log.debug("-- Held-out baskets chose %s", chosen)
+    rules, counts = find_neighbours(sample.baskets, sample.weights, weights, eligibility, threads)
     fitted = fit(examples, rules, chosen, 1 if len(examples.baskets.ids) > _LINES_FOR_ONE_PASS else 2, threads)
 
+    # The fit holds a rare item's scores near 0, where the best guess is whatever sells. So no score is 0, either.
     antecedents = np.repeat(np.arange(len(item_counts), dtype=np.int32), rules.lengths())
-    confidence = counts / (item_counts + CHOICES[0].shrinkage)[antecedents]
-    scores = np.ceil((fitted + _CONFIDENCE_SHARE * confidence) / _SCORE_UNIT) * _SCORE_UNIT
+    base_rates = item_counts / np.bincount(segment_of, item_counts).clip(1)[segment_of]
+    prior = base_rates[rules.ids] * (_PRIOR_BASKETS / (item_counts + _PRIOR_BASKETS))[antecedents]
+    scores = np.ceil((fitted + prior) / _SCORE_UNIT) * _SCORE_UNIT
+
     is_kept = np.ones(len(scores), bool)
     repeated = np.diff(offsets_of(np.sign(counts - 1))[rules.offsets])
     _keep_best(rules.offsets, scores, repeated.clip(FEWEST_RULES, MOST_RULES), is_kept)
     return ScoredRules(antecedents[is_kept], rules.ids[is_kept], counts[is_kept], scores[is_kept])
 
 
-def _shuffled(sample: BasketSample) -> Examples:
+def _size_discounts(sample: BasketSample) -> Floats:
+    """What each basket counts for: a large one says less about any two of its items. The mean over lines is 1."""
+    discounts, lines = 1 / np.sqrt(sample.sizes - 1), sample.weights * sample.sizes.astype(float)
+    scaled: Floats = discounts * (lines.sum() / (lines * discounts).sum() if len(lines) else 1)
+    return scaled
+
+
+def _shuffled(sample: BasketSample, weights: Floats) -> Examples:
     """A basket stands as often as it occurred. If that makes too many, fewer copies share its weight."""
     copies = np.ceil(sample.weights / max(1, sample.weights.sum() / _MOST_COPIES)).astype(np.int64)
     order = np.random.default_rng(0).permutation(np.repeat(np.arange(len(copies)), copies))
-    weights = size_weights(sample) * (sample.weights / copies)
-    return Examples(sample.baskets, weights.astype(np.float32), sample.sizes).take(order)
+    return Examples(sample.baskets, (weights / copies).astype(np.float32), sample.sizes).take(order)
 
 
 @kernel

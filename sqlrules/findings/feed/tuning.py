@@ -9,6 +9,7 @@ from sqlrules.compiled import Floats, Longs, kernel
 from sqlrules.counting.batch import IdLists, offsets_of
 from sqlrules.db.threads import in_parallel
 from sqlrules.findings.feed.descent import Examples, Hyperparameters, Singles, fit
+from sqlrules.findings.feed.neighbours import Eligibility, find_neighbours
 
 # The first suits most shops, and stays unless another is clearly better.
 CHOICES = (
@@ -21,20 +22,24 @@ CHOICES = (
 )
 
 _FOLDS = 5
-_MOST_LINES = 400_000  # over all folds that are tried: small data has all five, and large data a part of one
+_MOST_LINES = 300_000  # over all folds that are tried: small data has all five, and large data a part of one
 _FEWEST_BASKETS = 100
 _CLEARLY = 1  # standard errors
 _RANKS_SEEN = 20
 
 
-def tune(examples: Examples, rules: IdLists, is_ancestor: NDArray[np.bool_], threads: int) -> Hyperparameters:
+def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperparameters:
     used = np.flatnonzero(examples.baskets.offsets[:-1] < _MOST_LINES)
     if len(used) < _FEWEST_BASKETS:
         return CHOICES[0]
     gains = []
     for fold in range(np.clip(_MOST_LINES // len(examples.baskets.ids), 1, _FOLDS)):
         training, held_out = examples.take(used[used % _FOLDS != fold]), examples.take(used[fold::_FOLDS])
-        gains.append(list(in_parallel(partial(_gains, training, held_out, rules, is_ancestor), CHOICES, threads)))
+        # Rules that were chosen with the held-out baskets in sight would favour the choice that overfits most.
+        counts = np.ones(len(training.weights), np.int64)
+        rules, _ = find_neighbours(training.baskets, counts, training.weights.astype(float), eligibility, threads)
+        trial = partial(_gains, training, held_out, rules, eligibility.is_ancestor)
+        gains.append(list(in_parallel(trial, CHOICES, threads)))
     by_choice = np.hstack(gains)
     over_first = by_choice - by_choice[0]
     assured = over_first.mean(axis=1) - _CLEARLY * over_first.std(axis=1) / np.sqrt(over_first.shape[1])
