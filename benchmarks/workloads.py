@@ -13,12 +13,13 @@ class Workload:
     min_support: float
     min_confidence: float | None = None  # None asks for itemsets
     max_consequent: int | None = None
+    max_length: int | None = None
 
     def mine(self, con: duckdb.DuckDBPyConnection, **options: object) -> "sqlrules.Result":
         options = {"basket": "basket", "item": "item", "min_support": self.min_support, "into": "ours", **options}
         if self.min_confidence is None:
             return sqlrules.mine_itemsets(con, "sales", **options)
-        rule_options = {"min_confidence": self.min_confidence, "max_consequent": self.max_consequent}
+        rule_options = {"min_confidence": self.min_confidence, "max_consequent": self.max_consequent, "max_length": self.max_length}
         return sqlrules.mine(con, "sales", **rule_options | options)
 
     def command(self, database: object) -> list[object]:
@@ -63,4 +64,10 @@ FURTHER = {
     "catalogue": Workload("catalogue", 0.0001, 0.5, 1),
 }
 
-WORKLOADS = CLASSIC | FURTHER
+PAIRS = {
+    "retail_pairs_9": Workload("retail", 0.0001, 0, 1, max_length=2),
+    "retail_pairs_2": Workload("retail", 0.00002, 0, 1, max_length=2),
+    "catalogue_pairs": Workload("catalogue", 0.000005, 0, 1, max_length=2),
+}
+
+WORKLOADS = CLASSIC | FURTHER | PAIRS

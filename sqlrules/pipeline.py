@@ -9,7 +9,7 @@ from sqlrules.db.session import Scratch, Session
 from sqlrules.decode import Mined, decode, describe_source
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets import condense, planner
-from sqlrules.itemsets.limits import ENDLESS, Overflow
+from sqlrules.itemsets.limits import Overflow
 from sqlrules.itemsets.search import FindItemsets, Search
 from sqlrules.options import Options
 from sqlrules.rules import top
@@ -88,7 +88,7 @@ def _mine_at(session: Session, task: MiningTask, thresholds: Scratch) -> Mined:
     items = frequent_items(session, transactions, thresholds, constraints)
 
     containing = constraints.lists("containing") if options.containing else None
-    longest = constraints.longest_rule(options) or ENDLESS
+    longest = constraints.longest_rule(options)
     search = Search(items, options.max_results, longest, options.keep, containing, options.min_length or 1)
     try:
         found = task.find_itemsets(search)
@@ -98,7 +98,7 @@ def _mine_at(session: Session, task: MiningTask, thresholds: Scratch) -> Mined:
     if task.kind == "rules" or options.keep != "all" or found.engine == "apriori":
         _check_distinct(session, found.table, "key", "itemsets")
     if task.kind == "itemsets":
-        return Mined(items, condense.wanted_itemsets(session, search, found.table), found.engine)
+        return Mined(items, condense.wanted_itemsets(session, search, found), found.engine)
 
     try:
         rules = select_rules(session, transactions, items, found.table, constraints, options)

@@ -30,7 +30,34 @@ FROM $itemsets AS itemset ANTI JOIN $same_count AS superset ON superset.subset_k
 --   $itemsets, $same_count
 FROM $itemsets ANTI JOIN $same_count USING (key);
 
+-- name: closed_of_candidates
+-- A direct search has ruled out all supersets but those with a rarer item. The commonest such item leads to a candidate.
+--   $candidates
+FROM $candidates AS itemset
+ANTI JOIN $candidates AS superset ON superset.parent_key = itemset.key AND superset.count = itemset.count;
+
+-- name: maximal_of_candidates
+--   $candidates
+FROM $candidates AS itemset ANTI JOIN $candidates AS superset ON superset.parent_key = itemset.key;
+
+-- name: generators_of_candidates
+-- A direct search has ruled out all subsets but the parent. A segment's number is the key of its empty itemset.
+--   $candidates, $segments
+WITH parents AS (
+    SELECT key, count FROM $candidates
+    UNION ALL
+    SELECT segment_no, baskets FROM $segments
+)
+FROM $candidates AS itemset SEMI JOIN parents AS parent ON parent.key = itemset.parent_key AND parent.count > itemset.count;
+
 -- name: wanted_itemsets
---   $itemsets, $min_length, $max_length
+--   $itemsets, $min_length
+--   $max_length  or NULL
 --   $containing  whether the ids hold an item that was asked for
-FROM $itemsets WHERE len(ids) BETWEEN $min_length AND $max_length AND $containing;
+SELECT segment_no, key, ids, count
+FROM $itemsets
+WHERE len(ids) BETWEEN $min_length AND coalesce($max_length, len(ids)) AND $containing;
+
+-- name: item_of_fullest_segment
+--   $itemsets, $items
+SELECT min(rank) FROM $items WHERE segment_no = (SELECT mode(segment_no) FROM $itemsets);

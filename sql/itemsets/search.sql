@@ -26,5 +26,10 @@ FROM $lines ORDER BY basket ASC;
 --   $count  its sum of search weights, in baskets
 SELECT segment_no, key, ids, $count AS count FROM $found;
 
+-- name: candidates
+-- The same from a direct search for `keep`. An itemset's parent is the itemset without its rarest item.
+--   $found, $count
+SELECT segment_no, key, ids, $count AS count, xor(key, rarest_key) AS parent_key FROM $found WHERE len(ids) > 0;
+
 -- name: no_itemsets
 SELECT 0 AS segment_no, 0::BIGINT AS key, []::INTEGER[] AS ids, 0::BIGINT AS count WHERE false;

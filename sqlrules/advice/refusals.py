@@ -111,7 +111,7 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
     while (lower := sure * 2 // 5) > failed and time.monotonic() < deadline:
         raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=lower))
         fewer = frequent_items(session, task.transactions, raised, task.constraints)
-        itemsets = try_search(task.find_itemsets, replace(search, items=fewer, max_results=small))
+        itemsets = try_search(task.find_itemsets, Search(fewer, small, search.depth))
         if not itemsets or (task.kind == "rules" and most_rules(session, itemsets) > search.max_results):
             break
         sure = lower

@@ -5,7 +5,7 @@ import sys
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
 from sqlrules.itemsets.apriori.levels import Apriori
-from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, nodes_within
+from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, Overflow, nodes_within
 from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
@@ -23,8 +23,13 @@ def find_itemsets(session: Session, transactions: LocalTransactions, engine: str
     encoded = transactions.encode(search.items)
     if engine == "apriori":
         return FrequentItemsets(Apriori(session, search, encoded).finish(), "apriori")
-    if engine == "auto" and (itemsets := _apriori_while_faster(session, search, encoded)):
-        return FrequentItemsets(itemsets, "apriori")
+    try:
+        if engine == "auto" and (itemsets := _apriori_while_faster(session, search, encoded)):
+            return FrequentItemsets(itemsets, "apriori")
+    except Overflow:
+        if not search.can_be_direct:
+            raise
+        log.info("Engine: fpgrowth, as it can find the %s among too many frequent itemsets.", search.keep)
     session.report("Loading FP-growth")
     from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # a small job needs neither NumPy nor Arrow
 

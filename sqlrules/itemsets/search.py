@@ -11,6 +11,8 @@ from sqlrules.transactions.items import FrequentItems
 
 SQL = SqlFile("itemsets/search")
 
+_SPARE_CANDIDATES = 10_000_000
+
 
 @dataclass(frozen=True)
 class Search:
@@ -18,12 +20,13 @@ class Search:
 
     An engine finds all frequent itemsets of `items` up to `depth`, or raises Overflow if they pass `max_results`.
     The items bring their thresholds, the pairs that may not stand together, and the weights that prune by item
-    constraints. No engine prunes by `keep`, `containing` or `min_length`: condense.py applies those to what was found.
+    constraints. For `keep`, FP-growth searches directly, and finds candidates. condense.py picks from either by `keep`,
+    `containing` and `min_length`.
     """
 
     items: FrequentItems
     max_results: int
-    max_length: int = ENDLESS
+    max_length: int | None = None
     keep: str = "all"
     containing: Sql | None = None  # a condition that one of an itemset's items must meet
     min_length: int = 1
@@ -31,12 +34,22 @@ class Search:
     @property
     def depth(self) -> int:
         """The size of the longest itemsets that must be counted."""
-        return min(ENDLESS, self.max_length + spare_length(self.keep))
+        return min(ENDLESS, (self.max_length or ENDLESS) + spare_length(self.keep))
+
+    @property
+    def can_be_direct(self) -> bool:
+        """Whether what `keep` asks for can be found without all frequent itemsets."""
+        return self.keep != "all" and not self.items.conflicts
+
+    @property
+    def room(self) -> int:
+        """The most that FP-growth may find."""
+        return self.max_results + _SPARE_CANDIDATES * self.can_be_direct
 
 
 @dataclass(frozen=True)
 class FrequentItemsets:
-    table: Scratch  # segment_no, key, ids (ascending), count
+    table: Scratch  # segment_no, key, ids (ascending), count; from a direct search, also parent_key
     engine: str
 
 
@@ -52,6 +65,11 @@ def spare_length(keep: str) -> int:
 def as_itemsets(found: Relation, items: FrequentItems) -> Query:
     """An engine's rows, as those of `FrequentItemsets.table`."""
     return SQL.query("itemsets", found=found, count=items.weights.count_in(snippet("count")))
+
+
+def as_candidates(found: Relation, items: FrequentItems) -> Query:
+    """The same for a direct search."""
+    return SQL.query("candidates", found=found, count=items.weights.count_in(snippet("count")))
 
 
 def no_itemsets(session: Session) -> Scratch:

@@ -26,27 +26,27 @@ class ShardSearch:
 
     def find_itemsets(self, search: Search) -> FrequentItemsets:
         session, transactions, items = self.session, self.transactions, search.items
-        itemsets = no_itemsets(session)
         if not items.table.rows:
-            return FrequentItemsets(itemsets, "fpgrowth")
+            return FrequentItemsets(no_itemsets(session), "fpgrowth")
         ranks, required = transactions.ranks_by_code(items), transactions.codes_of(items.weights.required)
         ranked = read_ranked_items(session, search, transactions.statistics.line_count)
         most_nodes = nodes_within(self.cluster.task_memory)
         shards = ranked.workload.shards(most_nodes, at_least=_SHARDS_PER_CORE * self.cluster.cores)
+        itemsets = None
         while shards:
             log.info("Spark: FP-growth in %d shards.", len(shards))
             keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
-            room = search.max_results - itemsets.rows
+            room = search.room - (itemsets.rows if itemsets else 0)
             plan = tasks.ShardPlan(keyed, ranks, required, ranked.constraints, ranked.decoder, room, most_nodes)
             with ExitStack() as scope:
                 mined = self._mine(plan, scope)
                 pieces = self.cluster.run(mined.drop("packed").collect)
                 _check_room(_counts_of(pieces), room)
                 for page in self._pages(mined, pieces):
-                    itemsets = store_itemsets(session, items, itemsets, page)
+                    itemsets = store_itemsets(session, search, itemsets, page)
             outgrown = {piece.key for piece in pieces if piece.itemsets == tasks.OUTGROWN}
             shards = [half for key in keyed if key in outgrown for half in ranked.workload.halves(keyed[key])]
-        return FrequentItemsets(itemsets, "fpgrowth")
+        return FrequentItemsets(itemsets or no_itemsets(session), "fpgrowth")
 
     def _keys(self, count: int) -> list[int]:
         """Keys that Spark's hash sends to a partition each. The last shard, often the hardest, starts first."""

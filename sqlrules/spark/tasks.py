@@ -13,7 +13,7 @@ from sqlrules.counting.integer_baskets import Task, as_table
 from sqlrules.db.arrow import from_numpy
 from sqlrules.itemsets.fpgrowth import feed, mining
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
-from sqlrules.itemsets.fpgrowth.growth import Constraints
+from sqlrules.itemsets.fpgrowth.found import Constraints
 from sqlrules.itemsets.fpgrowth.shards import Shard
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow

@@ -13,7 +13,7 @@ from strategies import random_options, random_sales, random_thresholds, seeds
 from sqlrules.db.session import log
 from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
-from sqlrules.itemsets.fpgrowth import decoding, feed, growth
+from sqlrules.itemsets.fpgrowth import decoding, feed, miner
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
 from sqlrules.rules import generate, select
 from sqlrules.transactions import local, search_weights
@@ -67,7 +67,7 @@ METHODS = {
         [
             (fpgrowth, "BATCH_LINES", 3),
             (decoding, "BATCH_ITEMSETS", 7),
-            (growth, "_FIRST_BUFFER", 2),
+            (miner, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 90),
             (select, "CHUNK_CANDIDATES", 5),
             (local, "all_distinct", lambda *_: False),
@@ -91,7 +91,7 @@ def trace(monkeypatch):
         watch(log, level, lambda message, *values: message % values)
     watch(feed, "_regrouped", lambda *_: "a basket was regrouped")
     watch(decoding, "decode_itemsets", lambda _found, start, *_: "a later batch was decoded" if start else "")
-    watch(growth, "allocate", lambda size, _: "the workspace grew" if size > growth._FIRST_BUFFER else "")
+    watch(miner, "allocate", lambda size, _: "the workspace grew" if size > miner._FIRST_BUFFER else "")
     return lines
 
 
@@ -133,8 +133,8 @@ def test_plain_runs_take_the_methods_paths(shared_con, method, trace):
 @given(rng=seeds)
 def test_any_options(shared_con, method, rng):
     rng = random.Random(f"{rng.random()} {method.signs}")  # so that each method meets other examples
-    kind, miner = rng.choice([("rules", mine), ("rules", mine), ("itemsets", mine_itemsets)])
+    kind, call = rng.choice([("rules", mine), ("rules", mine), ("itemsets", mine_itemsets)])
     rows = random_sales(rng, most_items=6)
     options = random_options(rng, kind, rows)
     store_rows(shared_con, rows)
-    assert_same(miner(shared_con, engine=method.engine, **options), kind, oracle.expected(kind, rows, options))
+    assert_same(call(shared_con, engine=method.engine, **options), kind, oracle.expected(kind, rows, options))

@@ -2,20 +2,20 @@
 
 from sqlrules.compiled import prefetch, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.tree import Nodes, add_path, start_tree
-from sqlrules.itemsets.fpgrowth.workspace import IN_TREE, Extensions, PatternBase, Task, Workspace
+from sqlrules.itemsets.fpgrowth.workspace import IN_TREE, Extensions, PatternBase, Workspace
 
 _AHEAD = 12  # nodes between asking for one and reading it
 
 
 @step
-def collect_pattern_base(tree: Nodes, task: Task, base: PatternBase, extensions: Extensions) -> int:
-    """Copy the paths above the task's nodes, and count their items. Gives how many items, or -1 if short of room."""
+def collect_pattern_base(tree: Nodes, start: int, stop: int, base: PatternBase, extensions: Extensions) -> int:
+    """Copy the paths above links[start:stop], and count their items. Gives how many items, or -1 if short of room."""
     used = distinct = unsigned(0)
     one = unsigned(1)
-    if task.stop - task.start > len(base.paths):
+    if stop - start > len(base.paths):
         return -1
-    for link in range(task.start, task.stop):
-        coming = signed(tree.links[min(link + _AHEAD, task.stop - 1)])
+    for link in range(start, stop):
+        coming = signed(tree.links[min(link + _AHEAD, stop - 1)])
         prefetch(tree.counts, coming)
         prefetch(tree.items, coming)
         prefetch(tree.items, coming - 12)
@@ -31,7 +31,7 @@ def collect_pattern_base(tree: Nodes, task: Task, base: PatternBase, extensions:
             extensions.counts[item] += count
             base.items[used] = item
             used, node = used + one, node - one
-        path = base.paths[link - task.start]
+        path = base.paths[link - start]
         path["stop"], path["count"] = used, count
     return signed(distinct)
 

@@ -1,6 +1,6 @@
 """Found itemsets, which point to one another, decoded into Arrow batches for the itemsets table."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +15,18 @@ def batch_starts(found: Records) -> range:
     return range(0, max(1, len(found)), BATCH_ITEMSETS)
 
 
-@dataclass(frozen=True)
-class Decoder:
+class Decoded(NamedTuple):
+    """Itemset i has the ids[offsets[i]:offsets[i + 1]], ascending."""
+
+    offsets: Ints
+    ids: Ints
+    segments: Ints
+    keys: Longs
+    rarest_keys: Longs
+    counts: Longs
+
+
+class Decoder(NamedTuple):
     """Each item's id, key and segment, indexed by rank."""
 
     ids: Ints
@@ -24,41 +34,50 @@ class Decoder:
     segments: Ints
 
     def decode(self, found: Records, start: int) -> pa.RecordBatch:
-        """One batch of (segment_no, key, ids, count), from found[start] on."""
-        sizes = found["size"][start : start + BATCH_ITEMSETS]
-        offsets = np.zeros(len(sizes) + 1, np.int32)
-        np.cumsum(sizes, dtype=np.int32, out=offsets[1:])
-        ids, segments = np.empty(offsets[-1], np.int32), np.empty(len(sizes), np.int32)
-        keys, counts = np.empty(len(sizes), np.int64), np.empty(len(sizes), np.int64)
-        decode_itemsets(found, start, self.ids, self.keys, self.segments, offsets, ids, keys, segments, counts)
-        lists = pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(ids))
-        columns = [from_numpy(segments), from_numpy(keys), lists, from_numpy(counts)]
-        return pa.RecordBatch.from_arrays(columns, names=["segment_no", "key", "ids", "count"])
+        """One batch of (segment_no, key, ids, count, rarest_key), from found[start] on. A count of 0 has no ids."""
+        some = found[start : start + BATCH_ITEMSETS]
+        offsets = np.zeros(len(some) + 1, np.int32)
+        np.cumsum(some["size"] * (some["count"] > 0), dtype=np.int32, out=offsets[1:])
+        rows = Decoded(
+            offsets, np.empty(offsets[-1], np.int32), np.empty(len(some), np.int32), *np.empty((3, len(some)), np.int64)
+        )
+        decode_itemsets(found, start, self, rows)
+        return pa.record_batch(
+            {
+                "segment_no": from_numpy(rows.segments),
+                "key": from_numpy(rows.keys),
+                "ids": pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(rows.ids)),
+                "count": from_numpy(rows.counts),
+                "rarest_key": from_numpy(rows.rarest_keys),
+            }
+        )
 
 
 @kernel
-def decode_itemsets(
-    found: Records, start: int, id_of: Ints, key_of: Longs, segment_of: Ints,
-    offsets: Ints, ids: Ints, keys: Longs, segments: Ints, counts: Longs,
-) -> None:  # fmt: skip
-    for row in range(len(keys)):
-        itemset = start + row
-        counts[row], segments[row] = found[itemset]["count"], segment_of[found[itemset]["item"]]
-        key, first, stop = np.int64(segments[row]), offsets[row], offsets[row + 1]
-        used, base = first, itemset - found[itemset]["back"]
-        # If the itemset that this one extends is in the batch, copy its ids; only one is then left to insert.
-        if start <= base < itemset:
-            key = keys[base - start]
+def decode_itemsets(found: Records, start: int, items: Decoder, rows: Decoded) -> None:
+    offsets, ids = rows.offsets, rows.ids
+    for row in range(len(rows.keys)):
+        itemset, first, stop = start + row, offsets[row], offsets[row + 1]
+        rows.counts[row], rows.segments[row] = found[itemset]["count"], items.segments[found[itemset]["item"]]
+        if first == stop:
+            continue
+        key, used, base = np.int64(rows.segments[row]), first, itemset
+        while found[base]["back"] and (base == itemset or base < start or not found[base]["count"]):
+            base -= found[base]["back"]
+        rows.rarest_keys[row] = items.keys[found[base]["item"]]
+        # If a result that this one extends is in the batch, copy its ids; few are then left to insert.
+        if start <= base < itemset and found[base]["count"]:
+            key, rows.rarest_keys[row] = rows.keys[base - start], rows.rarest_keys[base - start]
             for place in range(offsets[base - start], offsets[base - start + 1]):
                 ids[used] = ids[place]
                 used += 1
         while used < stop:
             item = found[itemset]["item"]
-            key ^= key_of[item]
+            key ^= items.keys[item]
             place = used
-            while place > first and ids[place - 1] > id_of[item]:
+            while place > first and ids[place - 1] > items.ids[item]:
                 ids[place] = ids[place - 1]
                 place -= 1
-            ids[place] = id_of[item]
+            ids[place] = items.ids[item]
             itemset, used = itemset - found[itemset]["back"], used + 1
-        keys[row] = key
+        rows.keys[row] = key

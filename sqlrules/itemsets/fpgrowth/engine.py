@@ -14,8 +14,7 @@ from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
 from sqlrules.itemsets.fpgrowth.shards import Shard, Workload
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import TREE_SHARE, nodes_within
-from sqlrules.itemsets.search import SQL, Search, as_itemsets
-from sqlrules.transactions.items import FrequentItems
+from sqlrules.itemsets.search import SQL, Search, as_candidates, as_itemsets
 from sqlrules.transactions.local import EncodedBaskets
 
 BATCH_LINES = 1 << 17
@@ -23,30 +22,31 @@ _BATCH_BASKETS = 1 << 14
 
 
 def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch:
-    _load_kernels(session)
     ranked = read_ranked_items(session, search, encoded.line_count)
+    load_kernels(session, ranked.constraints.keep)
     threads, itemsets = session.resources.threads, None
     for tree in _trees(session, encoded, ranked.workload):
         stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {search.items.table.rows:,}"
-        room = search.max_results - (itemsets.rows if itemsets else 0)
+        room = search.room - (itemsets.rows if itemsets else 0)
         found = mining.mine_tree(tree, ranked.constraints, room, threads, partial(session.report, stage))
         tree.release()
         for batches in mining.decode(found, ranked.decoder, threads):
-            itemsets = store_itemsets(session, search.items, itemsets, batches)
+            itemsets = store_itemsets(session, search, itemsets, batches)
     assert itemsets
     return itemsets
 
 
-def store_itemsets(session: Session, items: FrequentItems, itemsets: Scratch | None, batches: object) -> Scratch:
+def store_itemsets(session: Session, search: Search, itemsets: Scratch | None, batches: object) -> Scratch:
     decoded = session.register("decoded", batches)
-    itemsets = session.append(itemsets, as_itemsets(decoded, items))
+    rows = (as_candidates if search.can_be_direct else as_itemsets)(decoded, search.items)
+    itemsets = session.append(itemsets, rows)
     session.drop(decoded)
     return itemsets
 
 
-def _load_kernels(session: Session) -> None:
+def load_kernels(session: Session, keep: int) -> None:
     session.report("Loading FP-growth (the first time, it is compiled, which takes a few seconds)")
-    interruptibly(session, mining.warm_up)
+    interruptibly(session, partial(mining.warm_up, keep))
 
 
 def _trees(session: Session, encoded: EncodedBaskets, workload: Workload) -> Iterator[Tree]:

@@ -1,14 +1,11 @@
 """FP-growth (Han, Pei and Yin, 2000): report an itemset, find its frequent extensions, and go on with each.
 
 An itemset is only extended by items that are commoner than all of its own, so each is found once.
-When a buffer is too small the kernel says which, and is called again with a larger one.
 """
 
-from typing import NamedTuple
 
-import numpy as np
 
-from sqlrules.compiled import Ints, Longs, Records, kernel, signed, step
+from sqlrules.compiled import Ints, Records, kernel, signed, step
 from sqlrules.itemsets.fpgrowth.bitmaps import assign_bitmaps, draw_bitmaps, intersect_with_siblings, suits_bitmaps
 from sqlrules.itemsets.fpgrowth.conditional import (
     build_conditional_tree,
@@ -16,66 +13,9 @@ from sqlrules.itemsets.fpgrowth.conditional import (
     keep_frequent,
     link_header_table,
 )
+from sqlrules.itemsets.fpgrowth.found import DONE, FOUND_FULL, NO_PARENT, TOO_MANY, WORKSPACE_FULL, Constraints, append
 from sqlrules.itemsets.fpgrowth.tree import LinkedTree
-from sqlrules.itemsets.fpgrowth.workspace import (
-    IN_BITMAP,
-    IN_TREE,
-    LEAF,
-    NO_PARENT,
-    PERFECT,
-    Task,
-    Workspace,
-    allocate,
-    push,
-    task_at,
-)
-from sqlrules.itemsets.limits import Overflow
-
-# A found itemset is one item plus the itemset that stands `back` places earlier, or that item alone if 0.
-FOUND = np.dtype([("count", np.int64), ("item", np.int32), ("back", np.int32), ("size", np.uint8)])
-
-_DONE, _WORKSPACE_FULL, _FOUND_FULL, _TOO_MANY = range(4)
-_FIRST_BUFFER = 1 << 18
-
-
-class Constraints(NamedTuple):
-    """A search's specification, as the kernel reads it. The arrays are indexed by rank."""
-
-    min_counts: Longs
-    conflict_starts: Longs  # item i may not stand with conflicts[conflict_starts[i]:conflict_starts[i + 1]]
-    conflicts: Ints
-    max_length: int
-    max_results: int
-
-
-class TreeMiner:
-    """One thread's search of one tree. It ends early once cancelled[0] is set."""
-
-    def __init__(self, tree: LinkedTree, constraints: Constraints, cancelled: Ints) -> None:
-        self._tree, self._constraints, self._cancelled = tree, constraints, cancelled
-        self._found = np.empty(_FIRST_BUFFER, FOUND)
-        self._work = allocate(_FIRST_BUFFER, len(tree.totals))
-
-    def mine(self, items: Ints, room: int) -> Records:
-        """The itemsets whose rarest item is one of `items`, of which there may be `room` at most."""
-        parts = []
-        while len(items) and not self._cancelled[0]:
-            found = self._found[:room]
-            status, done, size = mine_items(self._tree, items, self._constraints, self._work, found, self._cancelled)
-            if status == _TOO_MANY or (status == _FOUND_FULL and len(found) == room):
-                raise Overflow(int(items[done]))
-            parts.append(join_found([found[:size]]))
-            items, room = items[done:], room - size
-            if status == _FOUND_FULL and not size:
-                self._found = np.empty(min(room, 8 * len(found)), FOUND)
-            if status == _WORKSPACE_FULL:
-                self._work = allocate(4 * len(self._work.bitmaps), len(self._tree.totals))
-        return parts[0] if len(parts) == 1 else join_found(parts)
-
-
-def join_found(parts: list[Records]) -> Records:
-    # As bytes: NumPy copies records one field at a time.
-    return np.concatenate([np.empty(0, np.uint8), *(part.view(np.uint8) for part in parts)]).view(FOUND)
+from sqlrules.itemsets.fpgrowth.workspace import IN_BITMAP, IN_TREE, LEAF, PERFECT, Task, Workspace, push, task_at
 
 
 @kernel
@@ -88,10 +28,10 @@ def mine_items(
         item = signed(items[done])
         if tree.totals[item] >= constraints.min_counts[item]:
             status, new_size = _fp_growth(tree, item, constraints, work, found, size, cancelled)
-            if status != _DONE:
+            if status != DONE:
                 return status, done, size
             size = new_size
-    return _DONE, len(items), size
+    return DONE, len(items), size
 
 
 @step
@@ -108,7 +48,7 @@ def _fp_growth(
 
         itemset, size = size, _report(found, size, task, max_length)
         if size < 0:
-            return _FOUND_FULL, size
+            return FOUND_FULL, size
         if task.form == PERFECT or task.form == LEAF or found[itemset]["size"] == max_length:
             continue
         length = found[itemset]["size"]
@@ -117,49 +57,41 @@ def _fp_growth(
             frequent = intersect_with_siblings(work, task, pending, min_count)
         else:
             nodes = tree.nodes if task.parent == NO_PARENT else work.trees
-            distinct = collect_pattern_base(nodes, task, work.base, work.extensions)
+            distinct = collect_pattern_base(nodes, task.start, task.stop, work.base, work.extensions)
             frequent = keep_frequent(work.extensions, distinct, min_count) if distinct > 0 else distinct
         if frequent < 0 or pending + frequent > len(tasks):
-            return _WORKSPACE_FULL, size
+            return WORKSPACE_FULL, size
         for place in range(constraints.conflict_starts[task.item], constraints.conflict_starts[task.item + 1]):
             work.extensions.counts[constraints.conflicts[place]] = 0
 
         # Perfect extensions go below the others on the stack, so that they come up when those are done.
         perfect = 0 if len(constraints.conflicts) else _push_perfect(work, frequent, pending, itemset, task.support)
         if (1 << min(length + perfect, max_length, 62)) - 1 > constraints.max_results:  # all subsets are frequent
-            return _TOO_MANY, size
+            return TOO_MANY, size
         first_child = pending + perfect
         pending = _push_children(work, frequent, first_child, itemset)
 
         can_grow = pending - first_child > 1 and length + 1 < max_length
         if can_grow and not _project(work, task, frequent, first_child, pending):
-            return _WORKSPACE_FULL, size
+            return WORKSPACE_FULL, size
         for place in range(frequent):
             extension = work.extensions.items[place]
             work.extensions.counts[extension] = work.extensions.bitmap_starts[extension] = 0
-    return _DONE, size
+    return DONE, size
 
 
 @step
 def _report(found: Records, size: int, task: Task, max_length: int) -> int:
     """Add the task's itemsets to found[:size]. Gives the new size, or -1 if short of room."""
     if task.form != PERFECT:
-        return _append(found, size, task.parent, task.item, task.support) if size < len(found) else -1
+        return append(found, size, task.parent, task.item, task.support) if size < len(found) else -1
     # All that was found from the parent on holds the parent, and so counts the same with this item.
     for itemset in range(task.parent, size):
         if found[itemset]["size"] < max_length:
             if size == len(found):
                 return -1
-            size = _append(found, size, itemset, task.item, found[itemset]["count"])
+            size = append(found, size, itemset, task.item, found[itemset]["count"])
     return size
-
-
-@step
-def _append(found: Records, size: int, parent: int, item: int, count: int) -> int:
-    found[size]["item"], found[size]["count"] = item, count
-    found[size]["back"] = size - parent if parent >= 0 else 0
-    found[size]["size"] = found[parent]["size"] + 1 if parent >= 0 else 1
-    return size + 1
 
 
 @step

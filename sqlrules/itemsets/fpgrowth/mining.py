@@ -14,7 +14,8 @@ from sqlrules.compiled import Ints, Records
 from sqlrules.db.threads import Pool
 from sqlrules.itemsets.fpgrowth.decoding import Decoder, batch_starts
 from sqlrules.itemsets.fpgrowth.feed import Baskets
-from sqlrules.itemsets.fpgrowth.growth import Constraints, TreeMiner, join_found
+from sqlrules.itemsets.fpgrowth.found import Constraints, join_found
+from sqlrules.itemsets.fpgrowth.miner import TreeMiner
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
 
@@ -88,11 +89,11 @@ def decode(found: Records, decoder: Decoder, threads: int, batches: int = 8) -> 
 
 
 @cache
-def warm_up() -> None:
+def warm_up(keep: int) -> None:
     """Load the kernels, or compile them, by mining one basket."""
     ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])
-    constraints = Constraints(longs, longs, ints[:0], max_length=1, max_results=1)
+    constraints = Constraints(longs, longs, ints[:0], max_length=1, max_results=1, keep=keep)
     found = TreeMiner(tree.link(), constraints, ints[:1]).mine(ints[1:2], 1)
     Decoder(ints, longs, ints).decode(found, 0)

@@ -7,9 +7,9 @@ import numpy as np
 from sqlrules.db.arrow import to_numpy
 from sqlrules.db.session import Session
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
-from sqlrules.itemsets.fpgrowth.growth import Constraints
+from sqlrules.itemsets.fpgrowth.found import ALL, KEEP, Constraints
 from sqlrules.itemsets.fpgrowth.shards import Workload, item_loads
-from sqlrules.itemsets.search import SQL, Search
+from sqlrules.itemsets.search import SQL, Search, spare_length
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,11 @@ def read_ranked_items(session: Session, search: Search, line_count: int) -> Rank
         pairs = session.arrow(SQL.query("ranked_conflicts", conflicts=search.items.conflicts))
         ranks, others = (to_numpy(column).copy() for column in pairs.columns)
     conflict_starts = np.searchsorted(ranks, np.arange(len(ids) + 1)).astype(np.int64)
+    keep, depth = ALL, search.depth
+    if search.can_be_direct:  # it skips most subsets, so it may reach any length
+        keep, depth = KEEP.index(search.keep), min(search.max_length or len(ids), len(ids)) + spare_length(search.keep)
     return RankedItems(
-        Constraints(min_counts, conflict_starts, others, search.depth, search.max_results),
+        Constraints(min_counts, conflict_starts, others, depth, search.max_results, keep),
         Decoder(ids, keys, segments),
         Workload(item_loads(supports, counts, segments), int(counts.sum())),
     )

@@ -13,8 +13,6 @@ IN_BITMAP = 1  # as the words bitmaps[start:stop]
 PERFECT = 2  # not at all: the item is a perfect extension, which is in every basket of the parent
 LEAF = 3  # not at all: no item can follow
 
-NO_PARENT = -1
-
 
 class Task(NamedTuple):
     """A recursive call that is still to be made: extend the itemset found[parent] by `item`."""

@@ -1,0 +1,48 @@
+"""One thread's search of one tree: calling a kernel until its buffers are large enough."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sqlrules.compiled import Ints, Records
+from sqlrules.itemsets.fpgrowth.condensed import condense_items
+from sqlrules.itemsets.fpgrowth.found import ALL, FOUND, FOUND_FULL, TOO_MANY, WORKSPACE_FULL, Constraints, join_found
+from sqlrules.itemsets.fpgrowth.growth import mine_items
+from sqlrules.itemsets.fpgrowth.projection import allocate_projections
+from sqlrules.itemsets.fpgrowth.tree import LinkedTree
+from sqlrules.itemsets.fpgrowth.workspace import allocate
+from sqlrules.itemsets.limits import Overflow
+
+_FIRST_BUFFER = 1 << 18  # a power of two, as hash tables take their size from it
+
+
+class TreeMiner:
+    """It ends early once cancelled[0] is set."""
+
+    def __init__(self, tree: LinkedTree, constraints: Constraints, cancelled: Ints) -> None:
+        self._tree, self._constraints, self._cancelled = tree, constraints, cancelled
+        self._kernel: Callable[..., tuple[int, int, int]] = mine_items if constraints.keep == ALL else condense_items
+        self._found = np.empty(_FIRST_BUFFER, FOUND)
+        self._allocate_workspace(_FIRST_BUFFER)
+
+    def mine(self, items: Ints, room: int) -> Records:
+        """The itemsets whose rarest item is one of `items`, of which there may be `room` at most."""
+        parts = []
+        while len(items) and not self._cancelled[0]:
+            found = self._found[:room]
+            status, done, size = self._kernel(self._tree, items, self._constraints, self._work, found, self._cancelled)
+            if status == TOO_MANY or (status == FOUND_FULL and len(found) == room):
+                raise Overflow(int(items[done]))
+            parts.append(join_found([found[:size]]))
+            items, room = items[done:], room - size
+            if status == FOUND_FULL and not size:
+                self._found = np.empty(min(room, 32 * len(found)), FOUND)
+            if status == WORKSPACE_FULL:
+                self._allocate_workspace(4 * self._workspace_size)
+        return parts[0] if len(parts) == 1 else join_found(parts)
+
+    def _allocate_workspace(self, size: int) -> None:
+        make = allocate if self._constraints.keep == ALL else allocate_projections
+        self._work: Any = make(size, len(self._tree.totals))
+        self._workspace_size = size
