@@ -19,7 +19,11 @@ class Workload:
         options = {"basket": "basket", "item": "item", "min_support": self.min_support, "into": "ours", **options}
         if self.min_confidence is None:
             return sqlrules.mine_itemsets(con, "sales", **options)
-        rule_options = {"min_confidence": self.min_confidence, "max_consequent": self.max_consequent, "max_length": self.max_length}
+        rule_options = {
+            "min_confidence": self.min_confidence,
+            "max_consequent": self.max_consequent,
+            "max_length": self.max_length,
+        }
         return sqlrules.mine(con, "sales", **rule_options | options)
 
     def command(self, database: object) -> list[object]:

@@ -1,24 +1,35 @@
 -- What a run stores, with the items back in the user's own type.
 
--- name: decoded_itemsets
+-- name: itemsets_of_rules
+-- Each side of each rule, and both together.
+--   $itemsets, $rules
+WITH wanted AS (
+    SELECT unnest([antecedent_key, xor(consequent_key, segment_no), xor(antecedent_key, consequent_key)]) AS key FROM $rules
+)
+SELECT * FROM $itemsets SEMI JOIN wanted USING (key);
+
+-- name: decoded_ids
 -- Ids ascend as their items do, so the lists come out sorted.
---   $found, $segments, $dictionary
+--   $dictionary
+list_select((SELECT item_by_id FROM $dictionary), ids);
+
+-- name: decoded_itemsets
+--   $found, $segments
+--   $items  decoded_ids
 SELECT
     segment,
-    list_select((SELECT item_by_id FROM $dictionary), ids) AS items,
+    $items AS items,
     CAST(len(ids) AS INTEGER) AS size,
     count,
     count::DOUBLE / baskets::DOUBLE AS support
 FROM (SELECT segment, ids, count, baskets FROM $found JOIN $segments USING (segment_no));
 
 -- name: decoded_rules
---   $found, $segments, $dictionary
-SELECT
-    * EXCLUDE (antecedent, consequent),
-    list_select((SELECT item_by_id FROM $dictionary), antecedent) AS antecedent,
-    list_select((SELECT item_by_id FROM $dictionary), consequent) AS consequent,
-    count::DOUBLE / baskets::DOUBLE AS support
-FROM (SELECT rule.*, segment FROM $found AS rule JOIN $segments USING (segment_no));
+--   $found  with their sides in the user's items
+--   $segments
+SELECT rule.*, segment, count::DOUBLE / rule.baskets::DOUBLE AS support
+FROM $found AS rule
+JOIN $segments USING (segment_no);
 
 -- name: levels
 -- Each item's ancestors, so that a cart of items can meet rules about their categories.

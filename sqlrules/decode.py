@@ -6,6 +6,7 @@ from sqlrules.db import build
 from sqlrules.db.render import Relation, Sql, SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.options import Options, SourceOptions
+from sqlrules.rules import generate
 from sqlrules.store.publish import Contents
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import FrequentItems
@@ -21,14 +22,13 @@ class Mined:
     itemsets: Scratch
     engine: str
     rules: Scratch | None = None
+    keeps_all_itemsets: bool = True  # or only those that the rules are made of
 
 
 def decode(session: Session, transactions: Transactions, mined: Mined, options: Options) -> dict[str, Contents]:
     catalogue, items, itemsets, rules = transactions.catalogue, mined.items, mined.itemsets, mined.rules
-
-    def decoded(block: str, found: Scratch) -> Contents:
-        query = SQL.query(block, found=found, segments=items.thresholds, dictionary=items.dictionary)
-        return Contents(query, found.rows)
+    if not mined.keeps_all_itemsets:
+        itemsets = session.table(SQL.query("itemsets_of_rules", itemsets=itemsets, rules=rules))
 
     def per_segment(found: Scratch) -> Sql | int:
         return SQL.expression("rows_of_segment", found=found) if transactions.statistics.segmented else found.rows
@@ -41,9 +41,12 @@ def decode(session: Session, transactions: Transactions, mined: Mined, options: 
         rules=per_segment(rules) if rules else None,
     )
     tables = describe_source(session, transactions, searched, options)
-    tables["itemsets"] = decoded("decoded_itemsets", itemsets)
+    segments, decoded_ids = items.thresholds, SQL.expression("decoded_ids", dictionary=items.dictionary)
+    decoded = SQL.query("decoded_itemsets", found=itemsets, segments=segments, items=decoded_ids)
+    tables["itemsets"] = Contents(decoded, itemsets.rows)
     if rules:
-        tables["rules"] = decoded("decoded_rules", rules)
+        with_sides = generate.SQL.query("with_sides", rules=rules, itemsets=itemsets, items=decoded_ids)
+        tables["rules"] = Contents(SQL.query("decoded_rules", found=with_sides, segments=segments), rules.rows)
     if rules and catalogue.same_row_pairs:
         levels = SQL.query("levels", pairs=catalogue.same_row_pairs, occurrences=catalogue.occurrences)
         tables["levels"] = Contents(session.table(levels))

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pyarrow as pa
+import pytest
 
 import sqlrules
 
@@ -57,3 +58,14 @@ def cli(*arguments, **settings):
     """Run the command line in a process of its own."""
     command = [sys.executable, "-m", "sqlrules", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, encoding="utf-8", **settings)
+
+
+def assert_same(result, part, expected):
+    def key(row):
+        return repr([row.get(name) for name in ("segment", "rule_id", "items")])
+
+    found, expected = sorted(result.to_arrow(part).to_pylist(), key=key), sorted(expected, key=key)
+    inexact = ("expected_count", "adjusted_lift", "p_value")
+    figures = [[row.pop(name, 0) for row in rows for name in inexact] for rows in (found, expected)]
+    assert found == expected
+    assert figures[0] == pytest.approx(figures[1], rel=1e-10)

@@ -21,7 +21,7 @@ LAYERS = [
         "counting",
     ),
     *("transactions", "chance", "itemsets", "spark", "rules", "findings", "advice", "store"),
-    *("decode", "macros", "pipeline", "apply", "output", "result", "calls"),
+    *("decode", "macros", "mining", "pipeline", "apply", "output", "result", "calls"),
     *("api", "cli", "__init__", "__main__"),
 ]
 TREES = {

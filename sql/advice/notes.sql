@@ -23,16 +23,22 @@ FROM $lines AS line
 SEMI JOIN giant ON line.basket = giant.basket AND line.segment IS NOT DISTINCT FROM giant.segment
 WHERE line.item IS NOT NULL;
 
--- name: resting_on_giants
--- The share of what was found that would not be frequent without the giant baskets, judged on a fixed sample.
---   $found, $ids              rules or itemsets, and the items of one
---   $giant_lines, $items, $thresholds
---   $min_count, $for_support  what the options would ask of the other baskets
+-- name: sampled_itemsets
+-- The itemsets of a fixed sample of what was found.
+--   $found, $key  rules or itemsets, and the key of one's itemset
+--   $longer       whether it has several items
+--   $itemsets
 WITH chosen AS (
-    SELECT $ids AS ids, count FROM $found WHERE len($ids) > 1 ORDER BY hash($ids) ASC LIMIT 200
-),
-sample AS MATERIALIZED (
-    SELECT row_number() OVER () AS number, ids, count FROM chosen
+    SELECT $key AS key FROM $found WHERE $longer ORDER BY hash($key) ASC LIMIT 200
+)
+SELECT ids, count FROM chosen JOIN $itemsets USING (key);
+
+-- name: resting_on_giants
+-- The share of what was found that would not be frequent without the giant baskets.
+--   $sample, $giant_lines, $items, $thresholds
+--   $min_count, $for_support  what the options would ask of the other baskets
+WITH sample AS MATERIALIZED (
+    SELECT row_number() OVER () AS number, ids, count FROM $sample
 ),
 in_giants AS (
     SELECT number, part.count, item.segment_no, giant.basket, giant.weight

@@ -6,10 +6,9 @@
 SELECT segment_no, count, count(*) FROM $items GROUP BY ALL;
 
 -- name: overflowing_segment
--- The segment of an item, and the lowest threshold of any segment.
---   $items, $thresholds
+--   $items
 --   $rank  of an item in the part of the search that passed the limit
-SELECT CAST(segment AS VARCHAR), (SELECT min(min_count) FROM $thresholds) FROM $items WHERE rank = $rank;
+SELECT CAST(segment AS VARCHAR) FROM $items WHERE rank = $rank;
 
 -- name: raised_thresholds
 --   $thresholds, $min_count

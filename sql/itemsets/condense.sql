@@ -30,17 +30,17 @@ FROM $itemsets AS itemset ANTI JOIN $same_count AS superset ON superset.subset_k
 --   $itemsets, $same_count
 FROM $itemsets ANTI JOIN $same_count USING (key);
 
--- name: closed_of_candidates
+-- name: closed_candidates
 -- A direct search has ruled out all supersets but those with a rarer item. The commonest such item leads to a candidate.
 --   $candidates
 FROM $candidates AS itemset
 ANTI JOIN $candidates AS superset ON superset.parent_key = itemset.key AND superset.count = itemset.count;
 
--- name: maximal_of_candidates
+-- name: maximal_candidates
 --   $candidates
 FROM $candidates AS itemset ANTI JOIN $candidates AS superset ON superset.parent_key = itemset.key;
 
--- name: generators_of_candidates
+-- name: generator_candidates
 -- A direct search has ruled out all subsets but the parent. A segment's number is the key of its empty itemset.
 --   $candidates, $segments
 WITH parents AS (

@@ -13,3 +13,15 @@ SELECT len(ids), count(*)
 FROM $itemsets
 WHERE $count::DOUBLE / count::DOUBLE >= $min_confidence AND list_has_all($ids, ids)
 GROUP BY ALL;
+
+-- name: itemset_sizes
+--   $itemsets
+SELECT len(ids), count(*) FROM $itemsets GROUP BY ALL;
+
+-- name: smallest_part
+-- The rules fall into parts at random, by their itemsets. How many has the part with the fewest?
+--   $rules, $parts
+WITH parts AS (
+    SELECT count(*) AS rules FROM $rules GROUP BY (hash(xor(antecedent_key, consequent_key)) >> 40) % $parts
+)
+SELECT if(count(*) = $parts, min(rules), 0) FROM parts;

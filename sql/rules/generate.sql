@@ -1,6 +1,6 @@
 -- Confident rules, level by level on the consequent (Agrawal and Srikant, 1994).
--- A candidate splits an itemset. Its consequent is `prefix` and then the item `last_id`; `rest` is the itemset without
--- the prefix. Keys combine by XOR, so the key of any part of an itemset is one XOR away.
+-- A candidate splits an itemset. Its consequent is a prefix and then the item `last_id`. Keys combine by XOR, so the
+-- key of any part of an itemset is one XOR away, and no list of items is needed until the rules are written.
 
 -- name: itemsets_with_lift
 -- No rule of an itemset has a lift above 1 / support. The margin allows for rounding.
@@ -23,82 +23,63 @@ SELECT coalesce(sum(len(ids)), 0) FROM $itemsets WHERE len(ids) > 1;
 -- The first candidates: each item of each itemset. An itemset of one item will find no antecedent.
 --   $itemsets, $allowed_consequents
 --   $in_chunk  a condition on itemset_key
+--   $head_key  head_key below, or NULL
 WITH itemset_items AS (
-    SELECT segment_no, key AS itemset_key, count, ids, unnest(ids) AS id FROM $itemsets WHERE $in_chunk
+    SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS TINYINT) AS size, ids, unnest(ids) AS id
+    FROM $itemsets
+    WHERE $in_chunk
 )
 SELECT
     segment_no,
     itemset_key,
     count,
-    ids AS rest,
-    []::INTEGER[] AS prefix,
+    size,
     0::BIGINT AS prefix_key,
+    item.key AS consequent_key,
+    1::TINYINT AS consequent_size,
     item.id AS last_id,
-    item.key AS last_key
+    $head_key AS head_key
 FROM itemset_items
 JOIN $allowed_consequents AS item USING (id);
+
+-- name: head_key
+-- Of the itemset's items up to this one. Consequents grow by later items only, so any others of these stay on the left.
+--   $dictionary  of the frequent items
+xor(segment_no, list_bit_xor(list_select((SELECT key_by_id FROM $dictionary), ids[:list_position(ids, id)])));
 
 -- name: confident
 -- Prune: confidence is count(itemset) / count(antecedent), and can only fall as the consequent grows.
 --   $candidates, $itemsets, $min_confidence
-SELECT
-    candidate.* EXCLUDE (rest, prefix),
-    list_filter(rest, lambda id: id <> last_id) AS antecedent,
-    list_append(prefix, last_id) AS consequent,
-    left_side.count AS antecedent_count
+SELECT candidate.*, left_side.count AS antecedent_count
 FROM $candidates AS candidate
-JOIN $itemsets AS left_side ON left_side.key = xor(candidate.itemset_key, xor(prefix_key, last_key))
+JOIN $itemsets AS left_side ON left_side.key = xor(itemset_key, consequent_key)
 WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= $min_confidence;
 
 -- name: count_joined_consequents
--- How many of joined_consequents would leave an antecedent.
+-- At most how many of joined_consequents leave an antecedent.
 --   $level  confident rules whose consequents have one size
-SELECT coalesce(sum(siblings * (siblings - 1) // 2), 0)
-FROM (SELECT count(*) AS siblings FROM $level WHERE len(antecedent) > 1 GROUP BY itemset_key, prefix_key);
+SELECT coalesce(sum(size - consequent_size) // 2, 0) FROM $level WHERE size - consequent_size > 1;
 
 -- name: joined_consequents
 -- Join: two confident consequents of one itemset that have the same prefix give a candidate of one item more.
 --   $level, $in_chunk  as above
+--   $growing           those of the level that may grow
 SELECT
     a.segment_no,
     itemset_key,
     a.count,
-    a.antecedent AS rest,
-    a.consequent AS prefix,
-    xor(prefix_key, a.last_key) AS prefix_key,
+    a.size,
+    a.consequent_key AS prefix_key,
+    xor(a.consequent_key, xor(b.consequent_key, prefix_key)) AS consequent_key,
+    a.consequent_size + 1::TINYINT AS consequent_size,
     b.last_id,
-    b.last_key
-FROM $level AS a
+    b.head_key
+FROM $growing AS a
 JOIN $level AS b USING (itemset_key, prefix_key)
 WHERE a.last_id < b.last_id AND $in_chunk;
 
--- name: count_extended_consequents
--- An upper bound.
---   $level
-SELECT coalesce(sum(len(antecedent) - 1), 0) FROM $level;
-
--- name: extended_consequents
--- In place of the join where antecedents are constrained: each confident consequent with each later item of its
--- antecedent. This needs no sibling, so consequents that can never leave an allowed antecedent need not be kept.
---   $level, $in_chunk, $allowed_consequents  as above
-WITH later_items AS (
-    SELECT
-        segment_no,
-        itemset_key,
-        count,
-        antecedent AS rest,
-        consequent AS prefix,
-        xor(prefix_key, last_key) AS prefix_key,
-        unnest(list_filter(antecedent, lambda later: later > last_id)) AS id
-    FROM $level
-    WHERE $in_chunk
-)
-SELECT segment_no, itemset_key, count, rest, prefix, prefix_key, item.id AS last_id, item.key AS last_key
-FROM later_items
-JOIN $allowed_consequents AS item USING (id);
-
 -- name: measured
--- Confident rules with their ids and measures.
+-- Confident rules with their ids and measures. Only an antecedent's key holds the segment_no, as an itemset's does.
 -- rule_id is the XOR of the antecedent's item keys and the consequent's, the latter rotated left by one of their
 -- 63 bits. Users store these ids: the formula must never change.
 --   $level, $size         confident rules, and the size of their consequents
@@ -110,16 +91,16 @@ WITH right_sides AS (
 counted AS (
     SELECT
         rule.segment_no,
-        xor(rule.itemset_key, xor(rule.prefix_key, rule.last_key)) AS antecedent_key,
-        xor(rule.prefix_key, rule.last_key) AS consequent_key,
-        rule.antecedent,
-        rule.consequent,
+        xor(rule.itemset_key, rule.consequent_key) AS antecedent_key,
+        rule.consequent_key,
+        rule.size,
+        rule.consequent_size,
         rule.count,
         rule.antecedent_count,
         right_side.count AS consequent_count,
         right_side.baskets
     FROM $level AS rule
-    JOIN right_sides AS right_side ON right_side.key = xor(xor(rule.prefix_key, rule.last_key), rule.segment_no)
+    JOIN right_sides AS right_side ON right_side.key = xor(rule.consequent_key, rule.segment_no)
 )
 SELECT
     *,
@@ -127,6 +108,21 @@ SELECT
     count::DOUBLE / antecedent_count::DOUBLE AS confidence,
     $lift AS lift
 FROM counted;
+
+-- name: with_sides
+-- Rules with their antecedents and consequents as lists.
+--   $rules, $itemsets
+--   $items  an itemset's `ids`, or those translated
+WITH left_sides AS (
+    SELECT key, $items AS items FROM $itemsets WHERE len(ids) <= (SELECT max(size - consequent_size) FROM $rules)
+),
+right_sides AS (
+    SELECT key, $items AS items FROM $itemsets WHERE len(ids) <= (SELECT max(consequent_size) FROM $rules)
+)
+SELECT rule.*, left_side.items AS antecedent, right_side.items AS consequent
+FROM $rules AS rule
+JOIN left_sides AS left_side ON left_side.key = rule.antecedent_key
+JOIN right_sides AS right_side ON right_side.key = xor(rule.consequent_key, rule.segment_no);
 
 -- name: exact_lift
 -- One division of integers too large for a DOUBLE, rounded once. Scale the two to about the same size,

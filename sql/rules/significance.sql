@@ -57,27 +57,31 @@ FROM $item_counts AS item
 JOIN $segments AS segment ON item.segment IS NOT DISTINCT FROM segment.segment
 GROUP BY segment_no;
 
--- name: fewest_tests
--- No rule's level is above max_p divided by this: that of a pair in the smallest catalogue.
---   $catalogue_sizes
-SELECT coalesce(min(2 * items::DOUBLE * (items - 1)), 1) FROM $catalogue_sizes WHERE items > 1;
+-- name: levels
+-- The logarithm of the level that a rule of each size must pass in each segment.
+--   $catalogue_sizes, $log_max_p
+--   $log_tests  log_tests, or 0
+WITH sizes AS (
+    SELECT segment_no, size, sum(ln((items - size + 1)::DOUBLE / size::DOUBLE)) OVER smaller AS log_itemsets
+    FROM $catalogue_sizes, range(1, 65) AS lengths(size)
+    WHERE size <= items
+    WINDOW smaller AS (PARTITION BY segment_no ORDER BY size ASC)
+)
+SELECT segment_no, size, $log_max_p - ($log_tests) AS log_level FROM sizes WHERE size > 1;
 
--- name: passes_adjusted_level
--- Rules of `size` items share max_p / 2^(size - 1). The source's items could form
--- C(items, size) * (2^size - 2) of them. In logarithms, as those numbers can be vast.
---   $max_p
-log_p <= ln($max_p) - (size - 1) * ln(2) - ln(2 ^ size - 2)
-    - list_sum(list_transform(range(size), lambda taken: ln((items - taken)::DOUBLE / (taken + 1)::DOUBLE)))
-    + 1e-12;
+-- name: log_tests
+-- Rules of `size` items share max_p / 2^(size - 1). The source's items could form C(items, size) * (2^size - 2) of them.
+(size - 1) * ln(2) + log_itemsets + ln(2 ^ size - 2);
+
+-- name: loosest_level
+--   $levels
+SELECT coalesce(max(log_level), 0) FROM $levels;
 
 -- name: significant
---   $tested           with_p_values
---   $catalogue_sizes
---   $passes           the test
-WITH sized AS (
-    SELECT *, len(antecedent) + len(consequent) AS size FROM $tested JOIN $catalogue_sizes USING (segment_no)
-)
-SELECT * EXCLUDE (log_p, items, size) FROM sized WHERE $passes;
+--   $tested  with_p_values
+--   $levels
+--   $passes  the test
+SELECT tested.* EXCLUDE (log_p) FROM $tested AS tested JOIN $levels USING (segment_no, size) WHERE $passes;
 
 -- name: contrasts
 -- Each rule against each that drops one antecedent item. Among the baskets of what is left, does that item go
@@ -96,6 +100,7 @@ WITH shortened AS (
 SELECT
     rule_row,
     rule.segment_no,
+    size,
     antecedent,
     consequent,
     list_filter(antecedent, lambda id: id <> dropped) AS shorter,

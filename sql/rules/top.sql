@@ -2,14 +2,11 @@
 
 -- name: best_rules
 -- The best rules of each segment. Ties go to the higher count, then to fewer items, then to the lower id.
---   $rules, $columns  the rules with the measure, and the columns to keep
---   $by_measure, $top
+--   $rules, $columns  the rules with their merit, and the columns to keep
+--   $places           those wanted, such as <= 10
 SELECT $columns
 FROM $rules
-QUALIFY row_number() OVER (
-    PARTITION BY segment_no
-    ORDER BY $by_measure, count DESC, len(antecedent) + len(consequent) ASC, rule_id ASC
-) <= $top;
+QUALIFY row_number() OVER (PARTITION BY segment_no ORDER BY merit DESC NULLS LAST, count DESC, size ASC, rule_id ASC) $places;
 
 -- name: first_thresholds
 -- The search starts where the first rule could appear: at the second commonest item.
@@ -17,7 +14,8 @@ QUALIFY row_number() OVER (
 --   $floor                   the lowest count to try
 SELECT
     segment.*,
-    CAST(greatest($floor, least(baskets, coalesce(counts[2], 1))) AS BIGINT) AS min_count
+    CAST(greatest($floor, least(baskets, coalesce(counts[2], 1))) AS BIGINT) AS min_count,
+    true AS lowered
 FROM $segments AS segment
 LEFT JOIN (
     SELECT segment, max(count, 2) AS counts FROM $item_counts GROUP BY segment

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlrules.db.render import SqlFile, Table, snippet
+from sqlrules.db.render import Query, SqlFile, Table, snippet
 from sqlrules.db.session import Row, Session
 from sqlrules.errors import counted
 from sqlrules.options import Options
@@ -24,9 +24,13 @@ class _GiantBaskets(NamedTuple):
 
 
 def note_giant_baskets(
-    session: Session, transactions: Transactions, items: FrequentItems, found: Table, what: str, options: Options
+    session: Session,
+    transactions: Transactions,
+    items: FrequentItems,
+    itemsets: Table,
+    rules: Table | None,
+    options: Options,
 ) -> None:
-    """`what` says whether `found` holds "rules" or "itemsets"."""
     statistics, catalogue = transactions.statistics, transactions.catalogue
     # The statistics count repeated lines and ancestors too. They only say whether a true count is worth its time.
     if options.max_basket_size or not _giants([(size.lines, size.weight) for size in statistics.sizes]):
@@ -36,7 +40,10 @@ def note_giant_baskets(
     if not (giants := _giants(session.run(SQL.query("size_histogram", sizes=sizes)))):
         return
     giant_lines = session.table(SQL.query("giant_lines", lines=lines, sizes=sizes, least=giants.least_size))
-    resting = _share_resting_on(session, giant_lines, items, found, what, options)
+    what, key = ("rules", "xor(antecedent_key, consequent_key)") if rules else ("itemsets", "key")
+    longer = snippet("true" if rules else "len(ids) > 1")
+    sample = SQL.query("sampled_itemsets", found=rules or itemsets, key=snippet(key), longer=longer, itemsets=itemsets)
+    resting = _share_resting_on(session, giant_lines, items, sample, options)
     if resting < _WORTH_LEAVING_OUT:
         return
     if resting > _MOST and giants.baskets > 1 and session.value(SQL.query("all_alike", giant_lines=giant_lines)):
@@ -66,13 +73,12 @@ def _giants(sizes: list[Row]) -> _GiantBaskets | None:
 
 
 def _share_resting_on(
-    session: Session, giant_lines: Table, items: FrequentItems, found: Table, what: str, options: Options
+    session: Session, giant_lines: Table, items: FrequentItems, sample: Query, options: Options
 ) -> float:
     support, count = options.thresholds
     query = SQL.query(
         "resting_on_giants",
-        found=found,
-        ids=snippet("antecedent || consequent" if what == "rules" else "ids"),
+        sample=sample,
         giant_lines=giant_lines,
         items=items.table,
         thresholds=items.thresholds,

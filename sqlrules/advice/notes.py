@@ -30,7 +30,7 @@ def add_notes(
 ) -> None:
     statistics = transactions.statistics
     with suppress(NoLinesInDuckDB):
-        note_giant_baskets(session, transactions, items, rules or itemsets, "rules" if rules else "itemsets", options)
+        note_giant_baskets(session, transactions, items, itemsets, rules, options)
     _note_letter_case(session, transactions)
     _note_small_segments(session, statistics, items)
     if not statistics.item_counts.rows:

@@ -9,15 +9,18 @@ from itertools import takewhile
 from math import comb
 
 from sqlrules.advice.trials import most_rules, try_search
-from sqlrules.db.render import SqlFile, Table
+from sqlrules.db import build
+from sqlrules.db.render import SqlFile, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
 from sqlrules.itemsets.limits import ENDLESS, Overflow, rules_per_itemset, subsets_up_to
 from sqlrules.itemsets.search import FindItemsets, Search, spare_length
 from sqlrules.options import DEFAULT_SUPPORT, Options
+from sqlrules.rules.explosion import JUDGED_PER_RESULT
+from sqlrules.rules.select import RuleOverflow
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
-from sqlrules.transactions.items import frequent_items
+from sqlrules.transactions.items import FrequentItems, frequent_items
 from sqlrules.transactions.statistics import SizeCount, Statistics
 
 SQL = SqlFile("advice/refusals")
@@ -49,9 +52,8 @@ def too_many_itemsets(session: Session, task: MiningTask, search: Search, overfl
     kind, transactions, items = task.kind, task.transactions, search.items
     statistics = transactions.statistics
     histogram = session.run(SQL.query("item_histogram", items=items.table))
-    segment, least = session.row(
-        SQL.query("overflowing_segment", items=items.table, thresholds=items.thresholds, rank=overflow.rank)
-    )
+    segment = session.value(SQL.query("overflowing_segment", items=items.table, rank=overflow.rank))
+    least = _least_known_count(session, items)
 
     def fits(min_count: int, max_length: int) -> bool:
         per_segment: Counter[int] = Counter()
@@ -63,13 +65,17 @@ def too_many_itemsets(session: Session, task: MiningTask, search: Search, overfl
         return max(sum(bounds.values()), rules) <= search.max_results
 
     highest = max(count for _, count, _ in histogram)
-    remedies = _remedies(fits, range(2 if kind == "rules" else 1, search.depth), range(least, highest + 2))
+    remedies = _remedies(fits, range(2 if kind == "rules" else 1, search.depth), range(least, max(least, highest) + 2))
     if transactions.quick_to_search:
         remedies = replace(remedies, min_count=_lower_by_trial(session, task, search, least, remedies.min_count))
-    return _refusal("frequent itemsets", statistics, segment, remedies, task.options)
+    problem = f"There are more than {task.options.max_results:,} frequent itemsets (max_results)."
+    if search.can_be_direct and task.options.engine != "apriori":
+        problem = f"There are more than {task.options.max_results:,} itemsets for keep={search.keep!r} (max_results)."
+    return _refusal(problem, statistics, segment, remedies, task.options)
 
 
-def too_many_rules(session: Session, statistics: Statistics, itemsets: Table, options: Options) -> TooManyResults:
+def too_many_rules(session: Session, task: MiningTask, items: FrequentItems, overflow: RuleOverflow) -> TooManyResults:
+    statistics, options, itemsets = task.transactions.statistics, task.options, overflow.itemsets
     histogram = session.run(SQL.query("itemset_histogram", itemsets=itemsets))
 
     def fits(min_count: int, max_length: int) -> bool:
@@ -80,9 +86,23 @@ def too_many_rules(session: Session, statistics: Statistics, itemsets: Table, op
         )
         return most <= options.max_results
 
-    remedies = _remedies(fits, range(2, ENDLESS), sorted({count + 1 for _, count, _ in histogram}))
+    least = _least_known_count(session, items)
+    remedies = _remedies(fits, range(2, ENDLESS), sorted({max(least, count + 1) for _, count, _ in histogram}))
     segment = session.value(SQL.query("fullest_segment", itemsets=itemsets, segments=statistics.segments))
-    return _refusal("rules", statistics, segment, remedies, options)
+    problem = f"There are more than {options.max_results:,} rules (max_results)."
+    if overflow.to_judge:
+        problem = (
+            f"About {float(f'{overflow.to_judge:.2g}'):,.0f} confident rules would have to be judged, which is more "
+            f"than {JUDGED_PER_RESULT} times max_results."
+        )
+    return _refusal(problem, statistics, segment, remedies, options)
+
+
+def _least_known_count(session: Session, items: FrequentItems) -> int:
+    """Advice must not go below it. With `min_support="auto"`, a segment would follow into what has not been counted."""
+    is_auto = "lowered" in session.columns(items.thresholds)
+    count = snippet("max(min_count) FILTER (lowered)" if is_auto else "min(min_count)")
+    return int(session.value(build.select("least_known", items.thresholds, [count])))
 
 
 def _remedies(fits: Callable[[int, int], bool], lengths: range, counts: Sequence[int]) -> _Remedies:
@@ -119,7 +139,7 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
 
 
 def _refusal(
-    what: str, statistics: Statistics, segment: str | None, remedies: _Remedies, options: Options
+    problem: str, statistics: Statistics, segment: str | None, remedies: _Remedies, options: Options
 ) -> TooManyResults:
     place, settings = "", f"min_count={remedies.min_count}"
     if statistics.segmented:
@@ -130,6 +150,5 @@ def _refusal(
     if (remedies.max_length or 0) >= (options.min_length or 1) and options.min_support != "auto":
         settings = f"max_length={remedies.max_length} or {settings}"
     return TooManyResults(
-        f"There are more than {options.max_results:,} {what} (max_results).{place} "
-        f"Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."
+        f"{problem}{place} Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."
     )

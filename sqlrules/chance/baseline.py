@@ -34,6 +34,7 @@ class Baseline:
         self._baskets_of_one_size = np.bincount(segments, counts, segment_count) * (
             has_one_size & (not even_for_one_size)
         )
+        self.is_needed = even_for_one_size or not has_one_size[segments].all()
         self._class_keys, classes = np.unique(_class_keys(segments, sizes), return_inverse=True)
         in_class = np.bincount(classes, counts).astype(float)
         mean_sizes = np.bincount(classes, counts * sizes.astype(float)) / in_class

@@ -105,6 +105,12 @@ class Session:
         rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=whole(query)))
         return Scratch(name.catalog, name.schema, name.name, rows)
 
+    def stored(self, rows: Relation) -> Scratch:
+        """The same, unless they are in one already."""
+        if isinstance(rows, Scratch):
+            return rows
+        return self.table(rows if isinstance(rows, Query) else build.select("copy", rows))
+
     def append(self, table: Scratch | None, query: Query) -> Scratch:
         """Add a query's rows to a scratch table, or start one with them."""
         if table is None:

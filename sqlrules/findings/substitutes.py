@@ -12,7 +12,7 @@ from sqlrules.db.session import Session
 from sqlrules.findings.pairs import ComparedPairs, PairTests
 from sqlrules.findings.themes import best_themes
 from sqlrules.options import Options
-from sqlrules.rules.filters import item_values
+from sqlrules.rules.sides import item_values
 from sqlrules.transactions.interface import Transactions
 
 SQL = SqlFile("findings/pairs")

@@ -1,12 +1,15 @@
 """`keep`, `containing` and the lengths: which of the frequent itemsets `mine_itemsets` returns."""
 
 from sqlrules.db.planning import fan_out
-from sqlrules.db.render import Relation, SqlFile, snippet
+from sqlrules.db.render import Query, Relation, SqlFile, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets.limits import Overflow
 from sqlrules.itemsets.search import FrequentItemsets, Search
+from sqlrules.transactions.items import FrequentItems
 
 SQL = SqlFile("itemsets/condense")
+
+_OF_CANDIDATES = {"closed": "closed_candidates", "maximal": "maximal_candidates", "generators": "generator_candidates"}
 
 
 def wanted_itemsets(session: Session, search: Search, found: FrequentItemsets) -> Scratch:
@@ -22,14 +25,16 @@ def wanted_itemsets(session: Session, search: Search, found: FrequentItemsets) -
     return wanted
 
 
-def _condensed(session: Session, search: Search, found: FrequentItemsets) -> Relation:
-    itemsets, items = found.table, search.items
-    if search.keep == "all":
-        return itemsets
-    if search.can_be_direct and found.engine == "fpgrowth":
-        return SQL.query(f"{search.keep}_of_candidates", candidates=itemsets, segments=items.thresholds)
+def pick(session: Session, items: FrequentItems, itemsets: Scratch, keep: str) -> Query:
+    """From all frequent itemsets, the "closed" ones, the "maximal" ones or the "generators"."""
     subsets = SQL.query("subsets", itemsets=fan_out(session, itemsets), items=items.table)
-    if search.keep == "maximal":
-        return SQL.query("maximal", itemsets=itemsets, subsets=subsets)
     same_count = SQL.query("subsets_of_same_count", subsets=subsets, itemsets=itemsets)
-    return SQL.query(search.keep, itemsets=itemsets, same_count=same_count)
+    return SQL.query(keep, itemsets=itemsets, subsets=subsets, same_count=same_count)
+
+
+def _condensed(session: Session, search: Search, found: FrequentItemsets) -> Relation:
+    if search.keep == "all":
+        return found.table
+    if search.can_be_direct and found.engine == "fpgrowth":
+        return SQL.query(_OF_CANDIDATES[search.keep], candidates=found.table, segments=search.items.thresholds)
+    return pick(session, search.items, found.table, search.keep)

@@ -21,6 +21,10 @@ def find_itemsets(session: Session, transactions: LocalTransactions, engine: str
     if not search.items.table.rows:
         return FrequentItemsets(no_itemsets(session), "apriori" if engine == "auto" else engine)
     encoded = transactions.encode(search.items)
+    if search.consequents:
+        from sqlrules.itemsets.fpgrowth.by_consequent import itemsets_for
+
+        return FrequentItemsets(itemsets_for(session, search, search.consequents, encoded), "fpgrowth")
     if engine == "apriori":
         return FrequentItemsets(Apriori(session, search, encoded).finish(), "apriori")
     try:

@@ -15,6 +15,16 @@ _SPARE_CANDIDATES = 10_000_000
 
 
 @dataclass(frozen=True)
+class Consequents:
+    """Narrows a search to the itemsets of the rules that have one of these items, alone, on the right."""
+
+    table: Scratch  # rank, and the min_count of its rules
+    singles: Scratch  # all frequent itemsets of one item
+    min_confidence: float
+    non_redundant: bool
+
+
+@dataclass(frozen=True)
 class Search:
     """The itemsets that are wanted.
 
@@ -30,6 +40,7 @@ class Search:
     keep: str = "all"
     containing: Sql | None = None  # a condition that one of an itemset's items must meet
     min_length: int = 1
+    consequents: Consequents | None = None  # for local FP-growth only
 
     @property
     def depth(self) -> int:

@@ -9,7 +9,7 @@ from sqlrules.db.arrow import from_numpy
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Scratch, Session
 
-SQL = SqlFile("rules/filters")
+SQL = SqlFile("rules/customers")
 
 
 def with_customers(session: Session, rules: Scratch, baskets: IntegerBaskets, least: int = 0) -> Query:

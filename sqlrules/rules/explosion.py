@@ -1,12 +1,17 @@
-"""Too many rules: proving it before they are made, where that can be done."""
+"""Too many rules: seeing it in a sample of the itemsets, before the work is done."""
 
 from sqlrules.db import build
-from sqlrules.db.render import SqlFile
-from sqlrules.db.session import Scratch, Session
+from sqlrules.db.render import Relation, SqlFile, snippet
 from sqlrules.itemsets.limits import ENDLESS, subsets_up_to
-from sqlrules.options import Options
+from sqlrules.options import MAX_RESULTS, Options
+from sqlrules.rules.generate import RuleGenerator
+from sqlrules.rules.select import RuleOverflow, RuleSelector
 
 SQL = SqlFile("rules/explosion")
+
+SAMPLE_RULES = 500_000  # that the sample could have at most, on average
+JUDGED_PER_RESULT = 5
+_SAMPLE_PARTS = 32
 
 _FILTERS = (
     "min_lift",
@@ -26,28 +31,30 @@ def filters_in_use(options: Options) -> list[str]:
     return [name for name in _FILTERS if getattr(options, name) != getattr(Options, name)]
 
 
-class RuleOverflow(Exception):
-    """There are more rules than `max_results`."""
+def most_rules_of(generator: RuleGenerator, itemsets: Relation) -> int:
+    """At least as many as some itemsets have confident rules."""
+    if generator.itemsets.rows**2 < SAMPLE_RULES:  # an itemset has fewer rules than subsets, which are itemsets too
+        return generator.itemsets.rows**2
+    longest = generator.longest_consequent or ENDLESS
+    sizes = generator.session.run(SQL.query("itemset_sizes", itemsets=itemsets))
+    return sum(many * subsets_up_to(size, min(size - 1, longest)) for size, many in sizes)
 
 
-def refuse_if_sure(session: Session, itemsets: Scratch, options: Options) -> None:
-    """If A -> S - A is confident, so is A -> any part of S - A. Count those rules for the longest itemset S."""
-
-    def could_pass_limit(size: int) -> bool:
-        return min(int(3**size), subsets_up_to(size, options.max_consequent or size) << size) > options.max_results
-
-    if filters_in_use(options) or not could_pass_limit(itemsets.rows.bit_length()):
+def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
+    """Every part of the sample must point past the limit, which a result that fits does less than once in 10^6."""
+    generator = selector.generator
+    session, limit = generator.session, generator.options.max_results
+    if generator.itemsets.rows**2 <= limit or (most := most_rules_of(generator, itemsets)) <= max(
+        limit, 8 * SAMPLE_RULES
+    ):
         return
-    ids, count = session.row(SQL.query("longest_itemset", itemsets=itemsets))
-    if not could_pass_limit(len(ids)):
-        return
-    query = SQL.query(
-        "sure_antecedents", itemsets=itemsets, ids=build.array(ids), count=count, min_confidence=options.min_confidence
-    )
-    sure = sum(
-        antecedents * subsets_up_to(len(ids) - size, options.max_consequent or ENDLESS)
-        for size, antecedents in session.run(query)
-        if size <= (options.max_antecedent or ENDLESS)
-    )
-    if sure > options.max_results:
-        raise RuleOverflow
+    one_in, examined_before = most // SAMPLE_RULES, generator.examined
+    sample = session.table(build.select("sample", itemsets, where=snippet("hash(key) % $n = 0", n=one_in)))
+    kept = selector.collect(sample)
+    fewest = session.value(SQL.query("smallest_part", rules=kept, parts=_SAMPLE_PARTS))
+    session.drop(sample, kept)
+    if fewest * _SAMPLE_PARTS * one_in > limit:
+        raise RuleOverflow(generator.itemsets)
+    to_judge = (generator.examined - examined_before) * one_in
+    if to_judge > JUDGED_PER_RESULT * max(limit, MAX_RESULTS):
+        raise RuleOverflow(generator.itemsets, to_judge)

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 
 from sqlrules.db import build
 from sqlrules.db.planning import in_chunks
-from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
-from sqlrules.db.session import Session, log
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, Value, snippet
+from sqlrules.db.session import Scratch, Session, log
 from sqlrules.options import Options
+from sqlrules.rules.sides import SideConstraints
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.items import FrequentItems
 
 SQL = SqlFile("rules/generate")
 
-CHUNK_CANDIDATES = 4_000_000
+CHUNK_CANDIDATES = 6_000_000
 # Above this N, a product of two counts no longer fits a DOUBLE exactly.
 _MOST_BASKETS_FOR_DOUBLES = 94_906_265
 
@@ -29,70 +30,83 @@ def lift(most_baskets: int) -> Sql:
     return snippet("(count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE")
 
 
-@dataclass(frozen=True)
+def with_ids(itemsets: Table, rules: Table) -> Query:
+    """Adds `antecedent` and `consequent`, as lists of ids."""
+    return SQL.query("with_sides", rules=rules, itemsets=itemsets, items=snippet("ids"))
+
+
+@dataclass
 class RuleGenerator:
     session: Session
     items: FrequentItems
-    itemsets: Table
+    itemsets: Scratch
     constraints: ItemConstraints
+    sides: SideConstraints
     options: Options
     baskets: int
+    examined: int = 0  # about how many confident rules it has made
 
-    def confident_rules(self) -> Iterator[Query]:
-        """Chunks of measured rules, at least one. Each can be read until the next is asked for."""
-        sources: Relation = self.itemsets
-        if min_length := self.options.min_length:
-            sources = build.select("long_itemsets", sources, where=snippet("len(ids) >= $least", least=min_length))
-        if min_lift := self.options.min_lift:
-            sources = SQL.query(
-                "itemsets_with_lift", itemsets=sources, segments=self.items.thresholds, min_lift=min_lift
-            )
-        return self._level(1, "single_consequents", itemsets=sources)
+    @property
+    def longest_consequent(self) -> int | None:
+        return self.constraints.longest_consequent(self.options)
 
-    def allows_antecedent(self, ids: Sql) -> list[Sql]:
-        """The conditions for some ids to be an antecedent, or a part of one."""
-        conditions = []
-        if self.options.max_antecedent:
-            conditions.append(snippet("len($ids) <= $most", ids=ids, most=self.options.max_antecedent))
-        if self.options.antecedent:
-            unlisted = snippet("NOT ($listed)", listed=self.constraints.lists("antecedent"))
-            conditions.append(snippet("NOT $any", any=self.items.holds_any(unlisted, ids)))
-        return conditions
+    def wanted_itemsets(self) -> Relation:
+        """Those that a rule may be made of."""
+        options, conditions = self.options, []
+        if options.min_length:
+            conditions.append(snippet("len(ids) >= $least", least=options.min_length))
+        if options.containing:
+            conditions.append(self.items.holds_any(self.constraints.lists("containing"), snippet("ids")))
+        wanted = build.select("wanted", self.itemsets, where=build.all_of(conditions)) if conditions else self.itemsets
+        if not options.min_lift:
+            return wanted
+        segments = self.items.thresholds
+        return SQL.query("itemsets_with_lift", itemsets=wanted, segments=segments, min_lift=options.min_lift)
 
-    def _level(self, size: int, block: str, **inputs: Relation) -> Iterator[Query]:
+    def confident_rules(self, itemsets: Relation) -> Iterator[Query]:
+        """Chunks of some itemsets' measured rules, at least one. Each can be read until the next is asked for."""
+        needs_heads = self.sides.any and self.longest_consequent != 1
+        head_key = SQL.expression("head_key", dictionary=self.items.dictionary) if needs_heads else None
+        return self._level(1, "single_consequents", itemsets=itemsets, head_key=head_key)
+
+    def first_level(self, itemsets: Relation) -> Query:
+        """The confident rules with one item on the right, unmeasured."""
+        return self._confident("single_consequents", itemsets=itemsets, in_chunk=True, head_key=None)
+
+    def _level(self, size: int, block: str, **inputs: Value) -> Iterator[Query]:
         """The rules whose consequents have `size` items, from the candidates of a block, and all that follow them."""
         session = self.session
         count = session.value(SQL.query(f"count_{block}", **inputs))
-        log.debug("-- Consequents of %d: %d candidates", size, count)
         if size > 1 and not count:
             return
-        allowed = SQL.query("allowed_consequents", items=self.items.table, allowed=self.constraints.lists("consequent"))
         chunks = in_chunks(snippet("hash(itemset_key, $size)", size=size), count // CHUNK_CANDIDATES + 1)
         for done, in_chunk in enumerate(chunks):
             if size == 1:
                 session.report("Making rules", done / len(chunks))
-            candidates = SQL.query(block, in_chunk=in_chunk, allowed_consequents=allowed, **inputs)
-            confident = SQL.query(
-                "confident", candidates=candidates, itemsets=self.itemsets, min_confidence=self.options.min_confidence
-            )
-            if size == self.constraints.longest_consequent(self.options):
+            confident = self._confident(block, in_chunk=in_chunk, **inputs)
+            if size == self.longest_consequent:
+                self.examined += count // len(chunks)
                 yield self._measured(confident, size)
             else:
                 yield from self._level_and_larger(confident, size)
 
     def _level_and_larger(self, confident: Query, size: int) -> Iterator[Query]:
-        # Consequents grow by later items only, so the items that one has passed over stay in the antecedent.
-        constrained = self.allows_antecedent(snippet("list_filter(antecedent, lambda id: id < last_id)"))
-        if constrained:
-            confident = build.select("still_allowed", confident, where=build.all_of(constrained))
         level = self.session.table(confident.named(f"consequents_{size}"))
+        log.debug("-- Consequents of %d: %d confident", size, level.rows)
+        self.examined += level.rows
         yield self._measured(level, size)
         if level.rows:
-            yield from self._level(
-                size + 1, "extended_consequents" if constrained else "joined_consequents", level=level
-            )
+            growing = self.sides.allow(level, left_key=snippet("xor(head_key, consequent_key)"), name="growing")
+            yield from self._level(size + 1, "joined_consequents", level=level, growing=growing)
         self.session.drop(level)
 
+    def _confident(self, block: str, **inputs: Value) -> Query:
+        allowed = SQL.query("allowed_consequents", items=self.items.table, allowed=self.constraints.lists("consequent"))
+        candidates = SQL.query(block, allowed_consequents=allowed, **inputs)
+        least = self.options.min_confidence
+        return SQL.query("confident", candidates=candidates, itemsets=self.itemsets, min_confidence=least)
+
     def _measured(self, level: Relation, size: int) -> Query:
+        allowed = self.sides.allow(level, left_key=snippet("xor(itemset_key, consequent_key)"), name="allowed")
         segments, ratio = self.items.thresholds, lift(self.baskets)
-        return SQL.query("measured", level=level, size=size, itemsets=self.itemsets, segments=segments, lift=ratio)
+        return SQL.query("measured", level=allowed, size=size, itemsets=self.itemsets, segments=segments, lift=ratio)

@@ -1,81 +1,85 @@
 """Which confident rules are kept: each chunk passes the filters, and what is left is collected."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from typing import TypeAlias
 
 from sqlrules.db import build
-from sqlrules.db.render import Query, Sql, snippet
-from sqlrules.db.session import Scratch, Session
-from sqlrules.options import Options
-from sqlrules.rules import explosion, filters, top
-from sqlrules.rules.generate import CHUNK_CANDIDATES, RuleGenerator
-from sqlrules.transactions.constraints import ItemConstraints
+from sqlrules.db.render import Relation, snippet
+from sqlrules.db.session import Scratch
+from sqlrules.rules import redundancy, top
+from sqlrules.rules.generate import CHUNK_CANDIDATES, RuleGenerator, with_ids
 from sqlrules.transactions.interface import Transactions
-from sqlrules.transactions.items import FrequentItems, all_items
+from sqlrules.transactions.items import all_items
+
+Step: TypeAlias = Callable[[Scratch], Relation]
 
 
-def select_rules(
-    session: Session,
-    transactions: Transactions,
-    items: FrequentItems,
-    itemsets: Scratch,
-    constraints: ItemConstraints,
-    options: Options,
-) -> Scratch:
-    """A table with the columns of `measured` in sql/rules/generate.sql, and those that the options add."""
-    explosion.refuse_if_sure(session, itemsets, options)
-    generator = RuleGenerator(session, items, itemsets, constraints, options, transactions.statistics.baskets)
-    conditions = build.all_of(_conditions(generator, transactions))
-    steps = list(_further_steps(generator, transactions))
-    kept = None
-    for confident in generator.confident_rules():
-        rules = build.select("rules", confident, where=conditions)
-        with session.scope() as outlasting:
-            for step in steps:
-                rules = step(session.table(rules))
-            kept = session.append(kept, rules.named("rules"))
-            outlasting.append(kept)
-        if options.top and kept.rows > min(options.max_results, CHUNK_CANDIDATES):
-            kept = top.trim(session, kept, items.thresholds, options)
-        if kept.rows > options.max_results:
-            raise explosion.RuleOverflow
-    assert kept
-    return top.trim(session, kept, items.thresholds, options) if options.top else kept
+class RuleOverflow(Exception):
+    """The itemsets have more rules than `max_results`, or else too many `to_judge` to find those that are kept."""
+
+    def __init__(self, itemsets: Scratch, to_judge: int | None = None) -> None:
+        super().__init__(to_judge)
+        self.itemsets, self.to_judge = itemsets, to_judge
 
 
-def _conditions(generator: RuleGenerator, transactions: Transactions) -> list[Sql]:
-    """The filters that judge each finished rule: a larger consequent may pass where a smaller one fails."""
-    options, items = generator.options, generator.items
-    conditions = generator.allows_antecedent(snippet("antecedent"))
-    if options.min_lift:
-        conditions.append(snippet("lift >= $least", least=options.min_lift))
-    if options.containing:
-        listed = generator.constraints.lists("containing")
-        conditions.append(items.holds_any(listed, snippet("antecedent || consequent")))
-    if options.across:
-        conditions.append(filters.is_across(generator.session, transactions.catalogue, items))
-    return conditions
+class RuleSelector:
+    """The filters and measures that judge a finished rule: a larger consequent may pass where a smaller one fails."""
 
+    def __init__(self, generator: RuleGenerator, transactions: Transactions) -> None:
+        self.generator, self._transactions = generator, transactions
+        session, items = generator.session, generator.items
+        self._baskets = cache(lambda: transactions.integer_baskets(all_items(session, transactions, items)))
+        self.steps_on_counts: list[Step] = []  # those that need only a rule's counts and size
+        self._steps = list(self._all_steps())
 
-def _further_steps(generator: RuleGenerator, transactions: Transactions) -> Iterator[Callable[[Scratch], Query]]:
-    """The filters and measures that need a table of the rules so far. The cheap ones come first."""
-    session, items, itemsets, options = generator.session, generator.items, generator.itemsets, generator.options
-    baskets = cache(lambda: transactions.integer_baskets(all_items(session, transactions, items)))
-    if options.non_redundant:
-        yield partial(filters.non_redundant, session, items, itemsets)
-    if options.compares_with_chance:
-        from sqlrules.rules import significance  # NumPy is slow to import
+    def collect(self, itemsets: Relation, kept: Scratch | None = None) -> Scratch:
+        """Add the rules of some itemsets: the columns of `measured` in generate.sql, and any that the options add."""
+        session, options = self.generator.session, self.generator.options
+        trim = partial(top.trim, session, segments=self.generator.items.thresholds, options=options)
+        for confident in self.generator.confident_rules(itemsets):
+            with session.scope() as outlasting:
+                rules = self.judge(confident, self._steps)
+                without_ids = snippet("COLUMNS(lambda name: name NOT IN ('antecedent', 'consequent'))")
+                kept = session.append(kept, build.select("rules", rules, [without_ids]))
+                outlasting.append(kept)
+            if options.top and kept.rows > min(options.max_results, CHUNK_CANDIDATES // 4):
+                kept = trim(kept)
+            if kept.rows > options.max_results:
+                raise RuleOverflow(self.generator.itemsets)
+        assert kept
+        return trim(kept) if options.top else kept
 
-        baseline = significance.size_baseline(baskets, options.baseline, options.shape)
-        yield partial(significance.with_expected_counts, session, baseline=baseline)
-        if options.max_p is None:
-            yield partial(significance.with_p_values, session)
-        else:
-            test = significance.SignificanceTest(session, transactions.statistics, baseline, options)
-            yield test.significant
-            if options.non_redundant:
-                yield partial(test.productive, items=items, itemsets=itemsets)
-    if options.customer:
-        from sqlrules.rules.customers import with_customers
+    def judge(self, rules: Relation, steps: Iterable[Step]) -> Relation:
+        if least := self.generator.options.min_lift:
+            rules = build.select("with_lift", rules, where=snippet("lift >= $least", least=least))
+        for step in steps:
+            rules = step(self.generator.session.stored(rules))
+        return rules
 
-        yield partial(with_customers, session, baskets=baskets(), least=options.min_customers or 0)
+    def _all_steps(self) -> Iterator[Step]:
+        """The cheap ones come first."""
+        generator = self.generator
+        session, items, itemsets, options = generator.session, generator.items, generator.itemsets, generator.options
+        baseline = test = None
+        if options.compares_with_chance:
+            from sqlrules.rules import significance  # NumPy is slow to import
+
+            baseline = significance.size_baseline(self._baskets, options.baseline, options.shape)
+            test = significance.SignificanceTest(session, self._transactions.statistics, baseline, options)
+        if options.non_redundant:
+            yield partial(redundancy.non_redundant, session, items, itemsets)
+        if test and not baseline:
+            self.steps_on_counts = [*test.steps]
+            yield from test.steps
+        needs_productive = options.non_redundant and options.max_p is not None
+        if baseline or needs_productive or options.customer:
+            yield partial(with_ids, itemsets)
+        if test and baseline:
+            yield from test.steps
+        if test and needs_productive:
+            yield partial(test.productive, items=items, itemsets=itemsets)
+        if options.customer:
+            from sqlrules.rules.customers import with_customers
+
+            yield partial(with_customers, session, baskets=self._baskets(), least=options.min_customers or 0)

@@ -1,17 +1,19 @@
 """Rules against chance: `expected_count`, `adjusted_lift` and `p_value`, and the rules that pass `max_p`.
 
-Each function takes rules with the columns segment_no, antecedent and consequent (as ids), their counts, and baskets.
+Each function takes rules with the columns segment_no, size, the three counts and baskets. The size baseline
+also needs antecedent and consequent, as ids.
 """
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sqlrules.chance.significance import is_plain, log_p_of_more, population
 from sqlrules.db.arrow import from_numpy, table_of, to_numpy
-from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
+from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.options import Options
 from sqlrules.transactions.items import FrequentItems
@@ -27,12 +29,13 @@ _RULES_AT_ONCE = 500_000
 
 
 def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, shape: str | None) -> "Baseline | None":
-    """None for the plain baseline, which needs no look at the baskets."""
+    """None for the plain baseline."""
     if is_plain(choice, shape):
         return None
     from sqlrules.chance.baseline import Baseline  # NumPy is slow to import
 
-    return Baseline(baskets(), even_for_one_size=choice == "size")
+    baseline = Baseline(baskets(), even_for_one_size=choice == "size")
+    return baseline if baseline.is_needed else None
 
 
 def with_expected_counts(session: Session, rules: Scratch, baseline: "Baseline | None") -> Query:
@@ -54,23 +57,27 @@ def with_p_values(session: Session, rules: Table, log_level: float = 0) -> Query
 
 
 class SignificanceTest:
-    """`max_p`, at a level that allows for the search unless `adjust` is off."""
+    """`steps` add the three columns. With `max_p` they test, at a level that allows for the search by default."""
 
     def __init__(self, session: Session, statistics: Statistics, baseline: "Baseline | None", options: Options) -> None:
         self._session, self._baseline = session, baseline
-        self._sizes = session.table(
-            SQL.query("catalogue_sizes", item_counts=statistics.item_counts, segments=statistics.segments)
-        )
-        self._passes: Sql = snippet("p_value <= $max_p", max_p=options.max_p)
-        self._loosest_level = math.log(options.max_p or 1)
-        if options.adjust and options.max_p:
-            self._passes = SQL.expression("passes_adjusted_level", max_p=options.max_p)
-            self._loosest_level -= math.log(session.value(SQL.query("fewest_tests", catalogue_sizes=self._sizes)))
+        compare = partial(with_expected_counts, session, baseline=baseline)
+        self.steps: list[Callable[[Scratch], Query]] = [compare, partial(with_p_values, session)]
+        if options.max_p is None:
+            return
+        self.steps = [compare, self.significant]
+        sizes = SQL.query("catalogue_sizes", item_counts=statistics.item_counts, segments=statistics.segments)
+        adjusted = options.adjust and options.max_p > 0
+        tests = SQL.expression("log_tests") if adjusted else 0
+        log_max_p = math.log(options.max_p or 1)
+        self._levels = session.table(SQL.query("levels", catalogue_sizes=sizes, log_max_p=log_max_p, log_tests=tests))
+        self._loosest_level = session.value(SQL.query("loosest_level", levels=self._levels))
+        self._passes = snippet("log_p <= log_level + 1e-12" if adjusted else "p_value <= $max_p", max_p=options.max_p)
 
     def significant(self, rules: Table) -> Query:
         """The rules that pass, with their `p_value`."""
         tested = with_p_values(self._session, rules, self._loosest_level)
-        return SQL.query("significant", tested=tested, catalogue_sizes=self._sizes, passes=self._passes)
+        return SQL.query("significant", tested=tested, levels=self._levels, passes=self._passes)
 
     def productive(self, rules: Scratch, items: FrequentItems, itemsets: Table) -> Query:
         """The rules that are significantly more confident than each with one antecedent item fewer (Webb, 2007)."""

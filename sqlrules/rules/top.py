@@ -1,8 +1,9 @@
 """`top`: the best rules of each segment, and with `min_support="auto"` the thresholds that make them certain."""
 
 from sqlrules.db import build
-from sqlrules.db.render import Relation, SqlFile, identifier, snippet
+from sqlrules.db.render import Query, Relation, SqlFile, identifier, snippet
 from sqlrules.db.session import Scratch, Session
+from sqlrules.measures import LOWER_IS_BETTER
 from sqlrules.options import Options
 from sqlrules.rules import measures
 from sqlrules.transactions.statistics import Statistics
@@ -11,22 +12,29 @@ SQL = SqlFile("rules/top")
 
 
 def trim(session: Session, rules: Scratch, segments: Scratch, options: Options) -> Scratch:
-    # Within a segment, the count ranks as the support does.
-    measure = "count" if options.rank_by == "support" else options.rank_by or "lift"
-    columns = session.columns(rules)
-    measured: Relation = rules
-    if measure not in columns:
-        measured = measures.with_measures(rules, segments, snippet("rule.segment_no = run.segment_no"))
-    query = SQL.query(
-        "best_rules",
-        rules=measured,
-        columns=list(map(identifier, columns)),
-        by_measure=measures.best_first(measure),
-        top=options.top,
-    )
-    best = session.table(query)
+    columns = list(map(identifier, session.columns(rules)))
+    ranked = with_merit(session, rules, segments, options)
+    places = snippet("<= $top", top=options.top)
+    best = session.table(SQL.query("best_rules", rules=ranked, columns=columns, places=places))
     session.drop(rules)
     return best
+
+
+def with_merit(session: Session, rules: Relation, segments: Scratch, options: Options) -> Query:
+    """Adds `merit`: the measure of `rank_by`, turned so that the highest is best."""
+    # Within a segment, the count ranks as the support does.
+    measure = "count" if options.rank_by == "support" else options.rank_by or "lift"
+    if measure not in session.columns(rules):
+        rules = measures.with_measures(rules, segments, snippet("rule.segment_no = run.segment_no"))
+    merit = snippet("-$measure" if measure in LOWER_IS_BETTER else "$measure", measure=identifier(measure))
+    return build.select("with_merit", rules, [snippet("*"), build.aliased(merit, "merit")])
+
+
+def cutoffs(session: Session, best: Scratch, segments: Scratch, options: Options) -> Scratch:
+    """The last of the best rules so far, in each segment that has enough."""
+    ranked, places = with_merit(session, best, segments, options), snippet("= $top", top=options.top)
+    columns = snippet("segment_no, merit, count, size")
+    return session.table(SQL.query("best_rules", rules=ranked, columns=columns, places=places))
 
 
 def first_thresholds(session: Session, statistics: Statistics, options: Options) -> Scratch:

@@ -38,17 +38,15 @@ class ItemConstraints:
         return tuple(table for option, table in self.tables.items() if option != "exclude")
 
     def longest_consequent(self, options: Options) -> int | None:
-        return _tightest(
-            options.max_consequent, self._size("consequent"), options.max_length and options.max_length - 1
-        )
+        return _tightest(options.max_consequent, self.size("consequent"), options.max_length and options.max_length - 1)
 
     def longest_rule(self, options: Options) -> int | None:
         """The most items in a rule that the lengths and item lists allow."""
-        left = _tightest(options.max_antecedent, self._size("antecedent"))
+        left = _tightest(options.max_antecedent, self.size("antecedent"))
         right = self.longest_consequent(options)
         return _tightest(options.max_length, left and right and left + right)
 
-    def _size(self, option: str) -> int | None:
+    def size(self, option: str) -> int | None:
         """At least the number of items listed. One entry may stand for many."""
         return self.tables[option].rows if option in self.tables else None
 

@@ -41,17 +41,22 @@ def least_count(support: Value, baskets: Value) -> Sql:
 
 
 def fixed_thresholds(session: Session, statistics: Statistics, options: Options) -> Scratch:
-    """The segments, each with the `min_count` that the options ask for."""
+    """The segments, each with the `min_count` that the options ask for: with "auto", the lowest to try."""
     support, count = options.thresholds
-    for_support = least_count(support or 0.0, snippet("baskets"))
+    for_support = least_count(0.0 if support in ("auto", None) else support, snippet("baskets"))
     return session.table(SQL.query("thresholds", segments=statistics.segments, count=count, for_support=for_support))
 
 
 def frequent_items(
-    session: Session, transactions: Transactions, thresholds: Scratch, constraints: ItemConstraints
+    session: Session,
+    transactions: Transactions,
+    thresholds: Scratch,
+    constraints: ItemConstraints,
+    may_weigh: bool = True,
 ) -> FrequentItems:
+    """`may_weigh` lets search weights prune by the item constraints."""
     statistics, catalogue = transactions.statistics, transactions.catalogue
-    weights = search_weights.choose(session, statistics, constraints.required)
+    weights = search_weights.choose(session, statistics, constraints.required if may_weigh else ())
     if weights.required:
         weighed = SQL.query(
             "constrained_item_weights",

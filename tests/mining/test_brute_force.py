@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import oracle
 import pytest
-from helpers import mine, mine_itemsets, store_rows
+from helpers import assert_same, mine, mine_itemsets, store_rows
 from hypothesis import given
 from strategies import random_options, random_sales, random_thresholds, seeds
 
@@ -68,11 +68,18 @@ METHODS = {
             (fpgrowth, "BATCH_LINES", 3),
             (decoding, "BATCH_ITEMSETS", 7),
             (miner, "_FIRST_BUFFER", 2),
-            (generate, "CHUNK_CANDIDATES", 90),
+            (generate, "CHUNK_CANDIDATES", 40),
             (select, "CHUNK_CANDIDATES", 5),
             (local, "all_distinct", lambda *_: False),
         ],
-        ["a basket was regrouped", "a later batch was decoded", "the workspace grew", r"dense_rank\(\)"],
+        [
+            "a basket was regrouped",
+            "a later batch was decoded",
+            "the workspace grew",
+            r"dense_rank\(\)",
+            r"hash\(itemset_key, 1\) % \d+ = 1",
+            r"hash\(itemset_key, 2\) % \d+ = 1",
+        ],
     ),
     "shards": Method("fpgrowth", [(limits, "_MOST_NODES", 12)], [r"a shard of items [2-9]"]),
 }
@@ -107,17 +114,6 @@ def method(request, monkeypatch, trace):
 
 def ran(sign, trace):
     return any(map(re.compile(sign).search, trace))
-
-
-def assert_same(result, part, expected):
-    def key(row):
-        return repr([row.get(name) for name in ("segment", "rule_id", "items")])
-
-    found, expected = sorted(result.to_arrow(part).to_pylist(), key=key), sorted(expected, key=key)
-    inexact = ("expected_count", "adjusted_lift", "p_value")
-    figures = [[row.pop(name, 0) for row in rows for name in inexact] for rows in (found, expected)]
-    assert found == expected
-    assert figures[0] == pytest.approx(figures[1], rel=1e-10)
 
 
 def test_plain_runs_take_the_methods_paths(shared_con, method, trace):

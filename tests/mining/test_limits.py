@@ -78,7 +78,7 @@ def test_a_long_basket_is_refused_only_if_its_subsets_do_not_fit(con):
 def test_a_short_antecedent_narrows_the_making_of_rules(con, caplog):
     with caplog.at_level("DEBUG", "sqlrules"):
         assert len(mine(con, [range(13)] * 2, max_antecedent=1)) == 13 * (2**12 - 1)
-    assert sum(map(int, re.findall(r"Consequents of \d+: (\d+)", caplog.text))) < 3**13 * 0.7
+    assert sum(map(int, re.findall(r"Consequents of \d+: (\d+) confident", caplog.text))) < 3**13 * 0.7
 
 
 def test_the_advised_count_is_near_one_that_is_useful(con, data):
@@ -86,3 +86,13 @@ def test_the_advised_count_is_near_one_that_is_useful(con, data):
     with pytest.raises(TooManyResults) as error, mock.patch("sqlrules.advice.refusals._TRIAL_SECONDS", 600):
         mine(con, min_count=1)
     assert len(mine(con, **advice(error)[-1])) > 1000
+
+
+def test_advice_holds_while_auto_lowers_each_segments_threshold(con, data):
+    source = f"SELECT *, basket % 3 AS third FROM '{data / 'groceries.parquet'}' WHERE basket <= 600"
+    con.execute(f"CREATE TABLE sales AS {source}")
+    options = {"segment": "third", "levels": ["level2"], "min_count": 3, "min_confidence": 0.05, "max_antecedent": 3}
+    options |= {"top": 400, "rank_by": "leverage", "min_support": "auto", "max_results": 500}
+    with pytest.raises(TooManyResults) as error:
+        mine(con, **options)
+    assert 0 < len(mine(con, **options | advice(error)[-1])) <= 500

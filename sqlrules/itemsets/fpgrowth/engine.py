@@ -18,7 +18,7 @@ from sqlrules.itemsets.search import SQL, Search, as_candidates, as_itemsets
 from sqlrules.transactions.local import EncodedBaskets
 
 BATCH_LINES = 1 << 17
-_BATCH_BASKETS = 1 << 14
+BATCH_BASKETS = 1 << 14
 
 
 def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch:
@@ -92,7 +92,7 @@ def _shard_tree(session: Session, baskets: Table, shard: Shard, most_nodes: int)
     tree = Tree(shard.first, shard.last, most_nodes + 8 * BATCH_LINES)
     session.report(f"FP-growth: building the tree of items {shard.first:,} to {shard.last:,}")
     lists = build.select("basket_lists", baskets, [snippet("ranks, weight")])
-    with session.stream(lists, _BATCH_BASKETS) as batches:
+    with session.stream(lists, BATCH_BASKETS) as batches:
         for _ in mining.fill_tree(tree, feed.from_lists(session.until_cancelled(batches)), session.resources.threads):
             if tree.must_split(most_nodes):
                 return None

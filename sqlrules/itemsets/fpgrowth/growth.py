@@ -3,8 +3,6 @@
 An itemset is only extended by items that are commoner than all of its own, so each is found once.
 """
 
-
-
 from sqlrules.compiled import Ints, Records, kernel, signed, step
 from sqlrules.itemsets.fpgrowth.bitmaps import assign_bitmaps, draw_bitmaps, intersect_with_siblings, suits_bitmaps
 from sqlrules.itemsets.fpgrowth.conditional import (

@@ -1,0 +1,91 @@
+-- Bounds on rules that have not been made. With the count fixed, a rarer side can only make a rule better.
+
+-- name: optimistic_rules
+-- For each itemset that has a confident rule, counts that none of its rules can better. An item that is not a
+-- confident consequent alone is in none, so no consequent is rarer than all the others together.
+--   $first_level  the confident rules with one item on the right
+--   $itemsets, $segments
+--   $lift         from the counts
+WITH per_itemset AS (
+    SELECT
+        itemset_key,
+        any_value(segment_no) AS segment_no,
+        any_value(count) AS count,
+        any_value(size) AS size,
+        count(*) AS movable_items,
+        bit_xor(consequent_key) AS movable_key,
+        min(antecedent_count) AS antecedent_count
+    FROM $first_level
+    GROUP BY itemset_key
+),
+counted AS (
+    SELECT itemset.*, baskets, if(movable_items = size, antecedent_count, movable.count) AS consequent_count
+    FROM per_itemset AS itemset
+    JOIN $segments USING (segment_no)
+    JOIN $itemsets AS movable ON movable.key = xor(movable_key, itemset.segment_no)
+)
+SELECT *, count::DOUBLE / antecedent_count::DOUBLE AS confidence, $lift AS lift FROM counted;
+
+-- name: most_promising_first
+-- Each itemset with the most rules that those before it can have.
+--   $optimistic  with their merit
+SELECT itemset_key, segment_no, merit, count, size, sum(2 ^ movable_items) OVER before - 2 ^ movable_items AS rules_before
+FROM $optimistic
+WINDOW before AS (PARTITION BY segment_no ORDER BY merit DESC NULLS FIRST, count DESC, size ASC, itemset_key ASC ROWS UNBOUNDED PRECEDING);
+
+-- name: itemsets_of
+--   $optimistic, $itemsets
+SELECT * FROM $itemsets SEMI JOIN $optimistic ON itemset_key = key;
+
+-- name: could_win
+-- Whether `rule` ranks no lower than `cutoff`. Where either has no merit, it might.
+coalesce(rule.merit > cutoff.merit OR rule.merit = cutoff.merit AND (rule.count, -rule.size) >= (cutoff.count, -cutoff.size), true);
+
+-- name: still_promising
+--   $optimistic, $cutoffs, $could_win
+--   $done  the rules_before up to which all are made
+SELECT rule.* FROM $optimistic AS rule LEFT JOIN $cutoffs AS cutoff USING (segment_no) WHERE rules_before >= $done AND $could_win;
+
+-- name: perfect_rules
+-- For each item as the only consequent, the best rule of each of some counts: one with a confidence of 1.
+--   $items, $cutoffs
+--   $lift  from the counts
+WITH tried AS (
+    SELECT
+        rank,
+        segment_no,
+        baskets,
+        item.count AS consequent_count,
+        unnest(list_append(list_transform(range(1, 129), lambda step: item.count * step // 128), cutoff.count - 1)) AS count
+    FROM $items AS item
+    LEFT JOIN $cutoffs AS cutoff USING (segment_no)
+),
+counted AS (
+    SELECT *, count AS antecedent_count FROM tried WHERE count BETWEEN 1 AND consequent_count
+)
+SELECT *, 2 AS size, 1::DOUBLE AS confidence, $lift AS lift FROM counted;
+
+-- name: consequents_with_counts
+-- The items, each with its exact count. Repeated lines made the first count an upper bound.
+--   $items, $itemsets
+--   $allowed, $min_lift
+SELECT rank, item.segment_no, baskets, single.count, min_weight AS min_count
+FROM (FROM $items WHERE $allowed) AS item
+JOIN $itemsets AS single ON single.key = xor(item.key, item.segment_no)
+WHERE baskets::DOUBLE / single.count::DOUBLE * 1.000001 >= $min_lift;
+
+-- name: promising_consequents
+-- The same with min_count raised above each count at which even a perfect rule would lose.
+--   $consequents, $cutoffs, $could_win
+--   $perfect  with their merit
+WITH losing AS (
+    SELECT rank, max(rule.count) AS count
+    FROM $perfect AS rule
+    JOIN $cutoffs AS cutoff USING (segment_no)
+    WHERE NOT $could_win
+    GROUP BY rank
+)
+SELECT consequent.* REPLACE (greatest(min_count, losing.count + 1) AS min_count)
+FROM $consequents AS consequent
+LEFT JOIN losing USING (rank)
+WHERE losing.count IS DISTINCT FROM consequent.count;
