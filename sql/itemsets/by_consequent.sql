@@ -1,8 +1,8 @@
 -- The itemsets that rules with one item on the right are made of, from a search for each consequent.
 
 -- name: consequents
---   $consequents
-SELECT rank, min_count FROM $consequents ORDER BY rank ASC;
+--   $consequents, $max_length
+SELECT rank, min_count, least(max_length, $max_length) FROM $consequents ORDER BY rank ASC;
 
 -- name: itemsets_of_rules
 -- Each antecedent alone and with its consequent, and every single item.

@@ -48,6 +48,7 @@ SELECT rule.* FROM $optimistic AS rule LEFT JOIN $cutoffs AS cutoff USING (segme
 
 -- name: perfect_rules
 -- For each item as the only consequent, the best rule of each of some counts: one with a confidence of 1.
+-- Each comes as a pair, and as a rule that would lose a tie by its size.
 --   $items, $cutoffs
 --   $lift  from the counts
 WITH tried AS (
@@ -56,36 +57,41 @@ WITH tried AS (
         segment_no,
         baskets,
         item.count AS consequent_count,
+        cutoff.size AS last_size,
         unnest(list_append(list_transform(range(1, 129), lambda step: item.count * step // 128), cutoff.count - 1)) AS count
     FROM $items AS item
-    LEFT JOIN $cutoffs AS cutoff USING (segment_no)
+    JOIN $cutoffs AS cutoff USING (segment_no)
 ),
 counted AS (
-    SELECT *, count AS antecedent_count FROM tried WHERE count BETWEEN 1 AND consequent_count
+    SELECT *, count AS antecedent_count, unnest([2, last_size + 1]) AS size FROM tried WHERE count BETWEEN 1 AND consequent_count
 )
-SELECT *, 2 AS size, 1::DOUBLE AS confidence, $lift AS lift FROM counted;
+SELECT *, 1::DOUBLE AS confidence, $lift AS lift FROM counted;
 
 -- name: consequents_with_counts
 -- The items, each with its exact count. Repeated lines made the first count an upper bound.
 --   $items, $itemsets
 --   $allowed, $min_lift
-SELECT rank, item.segment_no, baskets, single.count, min_weight AS min_count
+SELECT rank, item.segment_no, baskets, single.count, min_weight AS min_count, NULL::INTEGER AS max_length
 FROM (FROM $items WHERE $allowed) AS item
 JOIN $itemsets AS single ON single.key = xor(item.key, item.segment_no)
 WHERE baskets::DOUBLE / single.count::DOUBLE * 1.000001 >= $min_lift;
 
 -- name: promising_consequents
--- The same with min_count raised above each count at which even a perfect rule would lose.
+-- The same with min_count raised above each count at which even a perfect rule would lose, and with a max_length where
+-- it could only tie.
 --   $consequents, $cutoffs, $could_win
 --   $perfect  with their merit
 WITH losing AS (
-    SELECT rank, max(rule.count) AS count
+    SELECT
+        rank,
+        max(rule.count) FILTER (rule.size = 2) AS count,
+        min(rule.size - 1) FILTER (rule.count = consequent_count) AS max_length
     FROM $perfect AS rule
     JOIN $cutoffs AS cutoff USING (segment_no)
     WHERE NOT $could_win
     GROUP BY rank
 )
-SELECT consequent.* REPLACE (greatest(min_count, losing.count + 1) AS min_count)
+SELECT consequent.* REPLACE (greatest(min_count, losing.count + 1) AS min_count, losing.max_length AS max_length)
 FROM $consequents AS consequent
 LEFT JOIN losing USING (rank)
 WHERE losing.count IS DISTINCT FROM consequent.count;

@@ -16,18 +16,20 @@ WHERE len(ids) > 1;
 SELECT row, consequent_key, confidence, xor(antecedent_key, unnest(item_keys)) AS part_key FROM $rules;
 
 -- name: further_generalisations
--- Each rule with each part that lacks two items or more. A number's bits say which.
+-- Each rule with every part of an antecedent of three items or more. Each item in turn doubles the list of parts.
 --   $rules  with_item_keys
-WITH omissions AS (
-    SELECT *, unnest(range(3, (1::BIGINT << len(item_keys)) - 1)) AS lacks FROM $rules
+WITH with_parts AS (
+    SELECT
+        *,
+        list_reduce(
+            list_transform(item_keys, lambda key: [key]),
+            lambda parts, item: parts || list_transform(parts, lambda part: xor(part, item[1])),
+            [antecedent_key]
+        ) AS parts
+    FROM $rules
+    WHERE len(item_keys) > 2
 )
-SELECT
-    row,
-    consequent_key,
-    confidence,
-    xor(antecedent_key, list_bit_xor(list_filter(item_keys, lambda key, place: lacks >> (place - 1) & 1 = 1))) AS part_key
-FROM omissions
-WHERE bit_count(lacks) > 1;
+SELECT row, consequent_key, confidence, unnest(parts[2:]) AS part_key FROM with_parts;
 
 -- name: dominated
 -- The rules for which a part of the antecedent predicts the same consequent at least as confidently.

@@ -1,20 +1,31 @@
 -- `top`, and the thresholds of min_support = 'auto'.
 
+-- name: best_first
+-- Ties go to the higher count, then to fewer items, then to the lower id.
+merit DESC NULLS LAST, count DESC, size ASC, rule_id ASC;
+
 -- name: best_rules
--- The best rules of each segment. Ties go to the higher count, then to fewer items, then to the lower id.
 --   $rules, $columns  the rules with their merit, and the columns to keep
---   $places           those wanted, such as <= 10
-SELECT $columns
-FROM $rules
-QUALIFY row_number() OVER (PARTITION BY segment_no ORDER BY merit DESC NULLS LAST, count DESC, size ASC, rule_id ASC) $places;
+--   $best_first, $top
+SELECT $columns FROM $rules ORDER BY $best_first LIMIT $top;
+
+-- name: best_of_each_segment
+-- The same, at ten times the cost.
+--   $rules, $columns, $best_first, $top
+SELECT $columns FROM $rules QUALIFY row_number() OVER (PARTITION BY segment_no ORDER BY $best_first) <= $top;
+
+-- name: cutoffs
+--   $rules, $best_first, $top
+SELECT segment_no, merit, count, size FROM $rules QUALIFY row_number() OVER (PARTITION BY segment_no ORDER BY $best_first) = $top;
 
 -- name: first_thresholds
 -- The search starts where the first rule could appear: at the second commonest item.
 --   $segments, $item_counts  of the source
 --   $floor                   the lowest count to try
+--   $enough                  the most that `enough` below can be
 SELECT
     segment.*,
-    CAST(greatest($floor, least(baskets, coalesce(counts[2], 1))) AS BIGINT) AS min_count,
+    CAST(greatest($floor, least($enough, coalesce(counts[2], 1))) AS BIGINT) AS min_count,
     true AS lowered
 FROM $segments AS segment
 LEFT JOIN (

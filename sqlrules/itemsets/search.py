@@ -18,7 +18,7 @@ _SPARE_CANDIDATES = 10_000_000
 class Consequents:
     """Narrows a search to the itemsets of the rules that have one of these items, alone, on the right."""
 
-    table: Scratch  # rank, and the min_count of its rules
+    table: Scratch  # rank, and the min_count and any max_length of its rules
     singles: Scratch  # all frequent itemsets of one item
     min_confidence: float
     non_redundant: bool

@@ -47,7 +47,7 @@ def promising_consequents(
     baskets: int,
     best: Scratch | None,
 ) -> Scratch:
-    """(rank, min_count): each item that may be a rule's consequent, and the count that would beat the best so far."""
+    """The table of `Consequents`: each item that may be one, and what its rules need to beat the best so far."""
     consequents = SQL.query(
         "consequents_with_counts",
         items=items.table,

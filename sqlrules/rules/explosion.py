@@ -2,6 +2,7 @@
 
 from sqlrules.db import build
 from sqlrules.db.render import Relation, SqlFile, snippet
+from sqlrules.db.session import log
 from sqlrules.itemsets.limits import ENDLESS, subsets_up_to
 from sqlrules.options import MAX_RESULTS, Options
 from sqlrules.rules.generate import RuleGenerator
@@ -10,7 +11,7 @@ from sqlrules.rules.select import RuleOverflow, RuleSelector
 SQL = SqlFile("rules/explosion")
 
 SAMPLE_RULES = 500_000  # that the sample could have at most, on average
-JUDGED_PER_RESULT = 5
+JUDGED_PER_RESULT = 3
 _SAMPLE_PARTS = 32
 
 _FILTERS = (
@@ -51,10 +52,11 @@ def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
     one_in, examined_before = most // SAMPLE_RULES, generator.examined
     sample = session.table(build.select("sample", itemsets, where=snippet("hash(key) % $n = 0", n=one_in)))
     kept = selector.collect(sample)
-    fewest = session.value(SQL.query("smallest_part", rules=kept, parts=_SAMPLE_PARTS))
-    session.drop(sample, kept)
-    if fewest * _SAMPLE_PARTS * one_in > limit:
-        raise RuleOverflow(generator.itemsets)
+    at_least = session.value(SQL.query("smallest_part", rules=kept, parts=_SAMPLE_PARTS)) * _SAMPLE_PARTS * one_in
     to_judge = (generator.examined - examined_before) * one_in
+    session.drop(sample, kept)
+    log.info("A sample points to %d rules or more, of about %d confident ones.", at_least, to_judge)
+    if at_least > limit:
+        raise RuleOverflow(generator.itemsets)
     if to_judge > JUDGED_PER_RESULT * max(limit, MAX_RESULTS):
         raise RuleOverflow(generator.itemsets, to_judge)

@@ -8,7 +8,7 @@ from sqlrules.db import build
 from sqlrules.db.render import Relation, snippet
 from sqlrules.db.session import Scratch
 from sqlrules.rules import redundancy, top
-from sqlrules.rules.generate import CHUNK_CANDIDATES, RuleGenerator, with_ids
+from sqlrules.rules.generate import RuleGenerator, with_ids
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import all_items
 
@@ -36,19 +36,20 @@ class RuleSelector:
     def collect(self, itemsets: Relation, kept: Scratch | None = None) -> Scratch:
         """Add the rules of some itemsets: the columns of `measured` in generate.sql, and any that the options add."""
         session, options = self.generator.session, self.generator.options
-        trim = partial(top.trim, session, segments=self.generator.items.thresholds, options=options)
+        without_ids = snippet("COLUMNS(lambda name: name NOT IN ('antecedent', 'consequent'))")
         for confident in self.generator.confident_rules(itemsets):
             with session.scope() as outlasting:
-                rules = self.judge(confident, self._steps)
-                without_ids = snippet("COLUMNS(lambda name: name NOT IN ('antecedent', 'consequent'))")
-                kept = session.append(kept, build.select("rules", rules, [without_ids]))
+                rules = build.select("rules", self.judge(confident, self._steps), [without_ids])
+                if options.top:
+                    contenders = build.union_all("contenders", [kept, rules]) if kept else rules
+                    kept = session.table(top.best_rules(session, contenders, self.generator.items.thresholds, options))
+                else:
+                    kept = session.append(kept, rules)
                 outlasting.append(kept)
-            if options.top and kept.rows > min(options.max_results, CHUNK_CANDIDATES // 4):
-                kept = trim(kept)
             if kept.rows > options.max_results:
                 raise RuleOverflow(self.generator.itemsets)
         assert kept
-        return trim(kept) if options.top else kept
+        return kept
 
     def judge(self, rules: Relation, steps: Iterable[Step]) -> Relation:
         if least := self.generator.options.min_lift:

@@ -11,13 +11,11 @@ from sqlrules.transactions.statistics import Statistics
 SQL = SqlFile("rules/top")
 
 
-def trim(session: Session, rules: Scratch, segments: Scratch, options: Options) -> Scratch:
+def best_rules(session: Session, rules: Relation, segments: Scratch, options: Options) -> Query:
     columns = list(map(identifier, session.columns(rules)))
+    block, best_first = "best_of_each_segment" if options.segment else "best_rules", SQL.expression("best_first")
     ranked = with_merit(session, rules, segments, options)
-    places = snippet("<= $top", top=options.top)
-    best = session.table(SQL.query("best_rules", rules=ranked, columns=columns, places=places))
-    session.drop(rules)
-    return best
+    return SQL.query(block, rules=ranked, columns=columns, best_first=best_first, top=options.top)
 
 
 def with_merit(session: Session, rules: Relation, segments: Scratch, options: Options) -> Query:
@@ -32,15 +30,15 @@ def with_merit(session: Session, rules: Relation, segments: Scratch, options: Op
 
 def cutoffs(session: Session, best: Scratch, segments: Scratch, options: Options) -> Scratch:
     """The last of the best rules so far, in each segment that has enough."""
-    ranked, places = with_merit(session, best, segments, options), snippet("= $top", top=options.top)
-    columns = snippet("segment_no, merit, count, size")
-    return session.table(SQL.query("best_rules", rules=ranked, columns=columns, places=places))
+    ranked = with_merit(session, best, segments, options)
+    return session.table(SQL.query("cutoffs", rules=ranked, best_first=SQL.expression("best_first"), top=options.top))
 
 
 def first_thresholds(session: Session, statistics: Statistics, options: Options) -> Scratch:
     _, floor = options.thresholds
-    segments, item_counts = statistics.segments, statistics.item_counts
-    return session.table(SQL.query("first_thresholds", segments=segments, item_counts=item_counts, floor=floor))
+    enough = snippet("baskets" if options.rank_by == "support" else "baskets // 4 + 1")  # leverage is 1/4 at most
+    counts = {"segments": statistics.segments, "item_counts": statistics.item_counts}
+    return session.table(SQL.query("first_thresholds", **counts, floor=floor, enough=enough))
 
 
 def lower_thresholds(session: Session, thresholds: Scratch, rules: Scratch, options: Options) -> Scratch | None:

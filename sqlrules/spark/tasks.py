@@ -111,8 +111,9 @@ def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], b
             yield _piece(key, 0, plan.room + 1, overflow.rank)
             continue
         del tree
-        rank = int(found[len(found) // 2]["item"]) if len(found) else plan.shards[key].first
-        shard_counts.add({key: (len(found), rank)})
+        most = max(found, key=len)
+        rank = int(most[len(most) // 2]["item"]) if len(most) else plan.shards[key].first
+        shard_counts.add({key: (sum(map(len, found)), rank)})
         for piece, itemsets in enumerate(mining.decode(found, plan.decoder, 1, batches=1)):
             yield _piece(key, piece, len(itemsets), rank, itemsets)
 

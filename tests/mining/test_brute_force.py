@@ -15,7 +15,7 @@ from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
 from sqlrules.itemsets.fpgrowth import decoding, feed, miner
 from sqlrules.itemsets.fpgrowth import engine as fpgrowth
-from sqlrules.rules import generate, select
+from sqlrules.rules import generate
 from sqlrules.transactions import local, search_weights
 
 NEVER = 1e9
@@ -69,7 +69,6 @@ METHODS = {
             (decoding, "BATCH_ITEMSETS", 7),
             (miner, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 40),
-            (select, "CHUNK_CANDIDATES", 5),
             (local, "all_distinct", lambda *_: False),
         ],
         [

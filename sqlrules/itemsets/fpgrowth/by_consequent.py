@@ -36,22 +36,20 @@ def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded:
     ranked = read_ranked_items(session, search, encoded.line_count)
     kind = GENERATORS if wanted.non_redundant else ALL
     load_kernels(session, kind)
-    constraints = ranked.constraints._replace(max_length=search.depth - 1, keep=kind, compared_bits=_HIT - 1)
+    constraints = ranked.constraints._replace(keep=kind, compared_bits=_HIT - 1)
     with session.stream(encoded.as_lists(), BATCH_BASKETS) as batches:
         baskets = list(feed.from_lists(session.until_cancelled(batches)))
-    consequents = session.run(SQL.query("consequents", consequents=wanted.table))
+    consequents = session.run(SQL.query("consequents", consequents=wanted.table, max_length=search.depth))
     searcher = _AntecedentSearch(session, ranked, baskets, constraints, wanted.min_confidence)
 
-    parts, room = list[Records](), search.max_results
-    for (rank, _), found in zip(
-        consequents, in_parallel(searcher.find, consequents, session.resources.threads), strict=True
-    ):
+    parts: list[Records] = []
+    for found in in_parallel(searcher.find, consequents, session.resources.threads):
         session.report("FP-growth: searching for each consequent", len(parts) / len(consequents))
         parts.append(found)
-        if (room := room - len(found)) < 0:
-            raise Overflow(rank)
-    ranks = np.repeat(np.array([rank for rank, _ in consequents], np.int32), list(map(len, parts)))
-    decoded = pa.concat_tables(mining.decode(join_found(parts), ranked.decoder, session.resources.threads))
+        if sum(map(len, parts)) > search.max_results:
+            raise Overflow(int(found[0]["item"]))
+    ranks = np.repeat(np.array([rank for rank, *_ in consequents], np.int32), list(map(len, parts)))
+    decoded = pa.concat_tables(mining.decode([join_found(parts)], ranked.decoder, session.resources.threads))
     antecedents = session.register("antecedents", decoded.append_column("consequent", from_numpy(ranks)))
     query = SQL.query(
         "itemsets_of_rules", antecedents=antecedents, items=search.items.table, singles=wanted.singles, hit=_HIT
@@ -69,9 +67,9 @@ class _AntecedentSearch:
     constraints: Constraints
     min_confidence: float
 
-    def find(self, consequent: tuple[int, int]) -> Records:
-        """For a rank and a least count, the antecedents. Those of no confident rule have a count of 0."""
-        rank, min_count = consequent
+    def find(self, consequent: tuple[int, int, int]) -> Records:
+        """The antecedents for a rank, a least count and a most length. Those of no confident rule have a count of 0."""
+        rank, min_count, max_length = consequent
         segments = self.ranked.decoder.segments
         tree = Tree(1, len(segments) - 1)
         for offsets, ranks, weights in self.baskets:
@@ -79,10 +77,12 @@ class _AntecedentSearch:
             hits = np.logical_or.reduceat(is_consequent, offsets[:-1])
             in_segment = segments[ranks[offsets[:-1]]] == segments[rank]
             tree.add(offsets, ranks * ~is_consequent, weights * np.where(hits, _HIT, in_segment))
-        constraints = self.constraints._replace(min_counts=np.full(len(segments), min_count * _HIT))
-        found = mining.mine_tree(
-            tree, constraints, constraints.max_results, 1, lambda _: self.session.check_cancelled()
-        )
+        min_counts = np.full(len(segments), min_count * _HIT)
+        constraints = self.constraints._replace(min_counts=min_counts, max_length=max_length - 1)
+        found = join_found(mining.mine_tree(tree, constraints, constraints.max_results, 1, self._check_cancelled))
         hits, counterexamples = np.divmod(found["count"], _HIT)
         found["count"] *= hits >= self.min_confidence * _ROUNDING * (hits + counterexamples)
         return found
+
+    def _check_cancelled(self, _done: float) -> None:
+        self.session.check_cancelled()

@@ -11,10 +11,6 @@ from sqlrules.db.arrow import from_numpy
 BATCH_ITEMSETS = 122_880  # one row group of DuckDB's
 
 
-def batch_starts(found: Records) -> range:
-    return range(0, max(1, len(found)), BATCH_ITEMSETS)
-
-
 class Decoded(NamedTuple):
     """Itemset i has the ids[offsets[i]:offsets[i + 1]], ascending."""
 

@@ -6,15 +6,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
 from sqlrules.compiled import Ints, Records
-from sqlrules.db.threads import Pool
-from sqlrules.itemsets.fpgrowth.decoding import Decoder, batch_starts
+from sqlrules.db.threads import Pool, in_parallel
+from sqlrules.itemsets.fpgrowth import decoding
+from sqlrules.itemsets.fpgrowth.decoding import Decoder
 from sqlrules.itemsets.fpgrowth.feed import Baskets
-from sqlrules.itemsets.fpgrowth.found import Constraints, join_found
+from sqlrules.itemsets.fpgrowth.found import Constraints
 from sqlrules.itemsets.fpgrowth.miner import TreeMiner
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
@@ -39,7 +41,7 @@ def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[
 
 def mine_tree(
     tree: Tree, constraints: Constraints, room: int, threads: int, report: Callable[[float], None]
-) -> Records:
+) -> list[Records]:
     """All itemsets of a tree's items, or Overflow if they pass `room`. `report` may raise to stop the work."""
     linked, cancelled, room = tree.link(), np.zeros(1, np.int32), min(room, _MOST_PER_TREE)
     chunks: queue.SimpleQueue[Ints] = queue.SimpleQueue()
@@ -48,44 +50,41 @@ def mine_tree(
     chunk_count = min(len(items), threads * _CHUNKS_PER_THREAD)
     for chunk in range(chunk_count):
         chunks.put(items[chunk::chunk_count].copy())
-    parts: list[Records] = []
+    miners = [TreeMiner(linked, constraints, cancelled) for _ in range(min(threads, chunk_count))]
     lock = threading.Lock()
 
-    def work() -> None:
+    def work(miner: TreeMiner) -> None:
         nonlocal room
-        miner = TreeMiner(linked, constraints, cancelled)
         while True:
             try:
                 chunk = chunks.get_nowait()
             except queue.Empty:
                 return
-            found = miner.mine(chunk, room)
+            added = miner.mine(chunk, room)
             with lock:
-                if len(found) > room:
-                    raise Overflow(int(found[len(found) // 2]["item"]))
-                parts.append(found)
-                room -= len(found)
+                if added > room:
+                    raise Overflow(int(miner.found[-1][-1]["item"]))
+                room -= added
 
     with Pool(threads) as pool:
         try:
-            running = {pool.submit(work) for _ in range(min(threads, chunk_count))}
+            running = {pool.submit(work, miner) for miner in miners}
             while running:
                 done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
                 for future in done:
                     future.result()
-                report(len(parts) / chunk_count)
+                report(1 - chunks.qsize() / chunk_count)
         finally:
             cancelled[0] = 1
-    return join_found(parts)
+    return [part for miner in miners for part in miner.found]
 
 
-def decode(found: Records, decoder: Decoder, threads: int, batches: int = 8) -> Iterator[pa.Table]:
-    """The found itemsets as tables of a few batches each."""
-    starts = batch_starts(found)
-    with Pool(threads) as pool:
-        for first in range(0, len(starts), batches):
-            decoded = pool.map(lambda start: decoder.decode(found, start), starts[first : first + batches])
-            yield pa.Table.from_batches(list(decoded))
+def decode(found: list[Records], decoder: Decoder, threads: int, batches: int = 8) -> Iterator[pa.Table]:
+    """The found itemsets as tables of a few batches each. There is at least one."""
+    places = [(part, start) for part in found for start in range(0, len(part), decoding.BATCH_ITEMSETS)]
+    decoded = in_parallel(lambda place: decoder.decode(*place), places or [(found[0], 0)], threads)
+    while some := list(islice(decoded, batches)):
+        yield pa.Table.from_batches(some)
 
 
 @cache
@@ -95,5 +94,6 @@ def warm_up(keep: int) -> None:
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])
     constraints = Constraints(longs, longs, ints[:0], max_length=1, max_results=1, keep=keep)
-    found = TreeMiner(tree.link(), constraints, ints[:1]).mine(ints[1:2], 1)
-    Decoder(ints, longs, ints).decode(found, 0)
+    miner = TreeMiner(tree.link(), constraints, ints[:1])
+    miner.mine(ints[1:2], 1)
+    Decoder(ints, longs, ints).decode(miner.found[0], 0)
