@@ -977,30 +977,29 @@ allowed_consequents AS NOT MATERIALIZED (
 single_consequents AS NOT MATERIALIZED (
     -- The first candidates: each item of each itemset. An itemset of one item will find no antecedent.
     WITH itemset_items AS (
-        SELECT segment_no, key AS itemset_key, count, ids, unnest(ids) AS id FROM itemsets_with_lift WHERE true
+        SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS TINYINT) AS size, ids, unnest(ids) AS id
+        FROM itemsets_with_lift
+        WHERE true
     )
     SELECT
         segment_no,
         itemset_key,
         count,
-        ids AS rest,
-        []::INTEGER[] AS prefix,
+        size,
         0::BIGINT AS prefix_key,
+        item.key AS consequent_key,
+        1::TINYINT AS consequent_size,
         item.id AS last_id,
-        item.key AS last_key
+        NULL AS head_key
     FROM itemset_items
     JOIN allowed_consequents AS item USING (id)
 ),
 
 confident AS NOT MATERIALIZED (
     -- Prune: confidence is count(itemset) / count(antecedent), and can only fall as the consequent grows.
-    SELECT
-        candidate.* EXCLUDE (rest, prefix),
-        list_filter(rest, lambda id: id <> last_id) AS antecedent,
-        list_append(prefix, last_id) AS consequent,
-        left_side.count AS antecedent_count
+    SELECT candidate.*, left_side.count AS antecedent_count
     FROM single_consequents AS candidate
-    JOIN itemsets AS left_side ON left_side.key = xor(candidate.itemset_key, xor(prefix_key, last_key))
+    JOIN itemsets AS left_side ON left_side.key = xor(itemset_key, consequent_key)
     WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= (SELECT least_confidence FROM sqlrules_options)
 ),
 
@@ -1039,12 +1038,11 @@ confident_rules AS NOT MATERIALIZED (
         UNION ALL (
             WITH growing AS NOT MATERIALIZED (
                 -- The rules of the last round, unless their consequents are as long as they may be.
-                FROM rule_state WHERE len(consequent) < (SELECT longest_consequent FROM sqlrules_options)
+                FROM rule_state WHERE consequent_size < (SELECT longest_consequent FROM sqlrules_options)
             ),
             count_joined_consequents AS NOT MATERIALIZED (
-                -- How many of joined_consequents would leave an antecedent.
-                SELECT coalesce(sum(siblings * (siblings - 1) // 2), 0)
-                FROM (SELECT count(*) AS siblings FROM growing WHERE len(antecedent) > 1 GROUP BY itemset_key, prefix_key)
+                -- At most how many of joined_consequents leave an antecedent.
+                SELECT coalesce(sum(size - consequent_size) // 2, 0) FROM growing WHERE size - consequent_size > 1
             ),
             later_plan AS MATERIALIZED (
                 -- How many rules there are so far, and how many this round could add.
@@ -1058,24 +1056,21 @@ confident_rules AS NOT MATERIALIZED (
                     a.segment_no,
                     itemset_key,
                     a.count,
-                    a.antecedent AS rest,
-                    a.consequent AS prefix,
-                    xor(prefix_key, a.last_key) AS prefix_key,
+                    a.size,
+                    a.consequent_key AS prefix_key,
+                    xor(a.consequent_key, xor(b.consequent_key, prefix_key)) AS consequent_key,
+                    a.consequent_size + 1::TINYINT AS consequent_size,
                     b.last_id,
-                    b.last_key
+                    b.head_key
                 FROM growing AS a
                 JOIN growing AS b USING (itemset_key, prefix_key)
                 WHERE a.last_id < b.last_id AND true
             ),
             confident AS NOT MATERIALIZED (
                 -- Prune: confidence is count(itemset) / count(antecedent), and can only fall as the consequent grows.
-                SELECT
-                    candidate.* EXCLUDE (rest, prefix),
-                    list_filter(rest, lambda id: id <> last_id) AS antecedent,
-                    list_append(prefix, last_id) AS consequent,
-                    left_side.count AS antecedent_count
+                SELECT candidate.*, left_side.count AS antecedent_count
                 FROM joined_consequents AS candidate
-                JOIN itemsets AS left_side ON left_side.key = xor(candidate.itemset_key, xor(prefix_key, last_key))
+                JOIN itemsets AS left_side ON left_side.key = xor(itemset_key, consequent_key)
                 WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= (SELECT least_confidence FROM sqlrules_options)
             ),
             within_limits AS NOT MATERIALIZED (
@@ -1111,33 +1106,34 @@ confident_rules AS NOT MATERIALIZED (
     FROM rule_state
 ),
 
-measured AS NOT MATERIALIZED (
-    -- Confident rules with their ids and measures.
-    -- rule_id is the XOR of the antecedent's item keys and the consequent's, the latter rotated left by one of their
-    -- 63 bits. Users store these ids: the formula must never change.
+counted_rules AS NOT MATERIALIZED (
+    -- Confident rules with all their counts. Only an antecedent's key holds the segment_no, as an itemset's does.
     WITH right_sides AS (
         SELECT key, count, baskets FROM itemsets JOIN thresholds USING (segment_no) WHERE len(ids) = least(len(ids), (SELECT longest_consequent FROM sqlrules_options))
-    ),
-    counted AS (
-        SELECT
-            rule.segment_no,
-            xor(rule.itemset_key, xor(rule.prefix_key, rule.last_key)) AS antecedent_key,
-            xor(rule.prefix_key, rule.last_key) AS consequent_key,
-            rule.antecedent,
-            rule.consequent,
-            rule.count,
-            rule.antecedent_count,
-            right_side.count AS consequent_count,
-            right_side.baskets
-        FROM confident_rules AS rule
-        JOIN right_sides AS right_side ON right_side.key = xor(xor(rule.prefix_key, rule.last_key), rule.segment_no)
     )
+    SELECT
+        rule.segment_no,
+        xor(rule.itemset_key, rule.consequent_key) AS antecedent_key,
+        rule.consequent_key,
+        rule.size,
+        rule.consequent_size,
+        rule.count,
+        rule.antecedent_count,
+        right_side.count AS consequent_count,
+        right_side.baskets
+    FROM confident_rules AS rule
+    JOIN right_sides AS right_side ON right_side.key = xor(rule.consequent_key, rule.segment_no)
+),
+
+measured AS NOT MATERIALIZED (
+    -- rule_id is the XOR of the antecedent's item keys and the consequent's, the latter rotated left by one of their
+    -- 63 bits. Users store these ids: the formula must never change.
     SELECT
         *,
         xor(xor(antecedent_key, segment_no), (consequent_key & 4611686018427387903) << 1 | (consequent_key >> 62)) AS rule_id,
         count::DOUBLE / antecedent_count::DOUBLE AS confidence,
         (count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE AS lift
-    FROM counted
+    FROM counted_rules
 ),
 
 kept_rules AS MATERIALIZED (
@@ -1157,13 +1153,24 @@ rules AS NOT MATERIALIZED (
     )
 ),
 
+with_sides AS NOT MATERIALIZED (
+    -- Rules with their antecedents and consequents as lists.
+    WITH left_sides AS (
+        SELECT key, list_select((SELECT item_by_id FROM dictionary), ids) AS items FROM itemsets WHERE len(ids) <= (SELECT max(size - consequent_size) FROM rules)
+    ),
+    right_sides AS (
+        SELECT key, list_select((SELECT item_by_id FROM dictionary), ids) AS items FROM itemsets WHERE len(ids) <= (SELECT max(consequent_size) FROM rules)
+    )
+    SELECT rule.*, left_side.items AS antecedent, right_side.items AS consequent
+    FROM rules AS rule
+    JOIN left_sides AS left_side ON left_side.key = rule.antecedent_key
+    JOIN right_sides AS right_side ON right_side.key = xor(rule.consequent_key, rule.segment_no)
+),
+
 decoded_rules AS NOT MATERIALIZED (
-    SELECT
-        * EXCLUDE (antecedent, consequent),
-        list_select((SELECT item_by_id FROM dictionary), antecedent) AS antecedent,
-        list_select((SELECT item_by_id FROM dictionary), consequent) AS consequent,
-        count::DOUBLE / baskets::DOUBLE AS support
-    FROM (SELECT rule.*, segment FROM rules AS rule JOIN thresholds USING (segment_no))
+    SELECT rule.*, segment, count::DOUBLE / rule.baskets::DOUBLE AS support
+    FROM with_sides AS rule
+    JOIN thresholds USING (segment_no)
 )
 SELECT COLUMNS(lambda name: name <> 'segment' OR segment_column IS NOT NULL)
 FROM (SELECT segment, rule_id, antecedent, consequent, count, antecedent_count, consequent_count, support, confidence, lift FROM decoded_rules);
@@ -2041,7 +2048,6 @@ itemsets AS MATERIALIZED (
 ),
 
 decoded_itemsets AS NOT MATERIALIZED (
-    -- Ids ascend as their items do, so the lists come out sorted.
     SELECT
         segment,
         list_select((SELECT item_by_id FROM dictionary), ids) AS items,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlrules.advice import refusals
+from sqlrules.advice import notes, refusals
 from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
@@ -36,12 +36,33 @@ def mine_itemsets(session: Session, task: MiningTask) -> Mined:
         found = task.find_itemsets(search)
         if options.keep != "all" or found.engine == "apriori":
             _check_distinct(session, found.table, "key", "itemsets")
-        return Mined(items, condense.wanted_itemsets(session, search, found), found.engine)
+        itemsets = condense.wanted_itemsets(session, search, found)
     except Overflow as overflow:
         raise refusals.too_many_itemsets(session, task, search, overflow) from None
+    notes.add_notes(session, task.transactions, items, itemsets, None, options)
+    return Mined(items, itemsets, found.engine)
 
 
 def mine_rules(session: Session, task: MiningTask) -> Mined:
+    mined = _mine_until_certain(session, task)
+    notes.add_notes(session, task.transactions, mined.items, mined.itemsets, mined.rules, task.options)
+    return mined
+
+
+def mine_feed(session: Session, task: MiningTask) -> Mined:
+    """Pair rules that are chosen and scored for recommending."""
+    from sqlrules.findings.feed.bought_together import find_feed  # NumPy is slow to import
+
+    items = _items_at(session, task, fixed_thresholds(session, task.transactions.statistics, task.options))
+    feed = find_feed(session, task.transactions, items)
+    _check_distinct(session, feed.rules, "xor(rule_id, segment_no)", "rules")
+    return Mined(items, feed.itemsets, "pairs", feed.rules)
+
+
+MINERS = {"itemsets": mine_itemsets, "rules": mine_rules, "bought_together": mine_feed}
+
+
+def _mine_until_certain(session: Session, task: MiningTask) -> Mined:
     """With `min_support="auto"`, the thresholds are lowered until no rule below them could be among the best."""
     statistics, options = task.transactions.statistics, task.options
     is_auto = options.min_support == "auto"

@@ -3,7 +3,6 @@
 from functools import partial
 
 from sqlrules import mining
-from sqlrules.advice import notes
 from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.session import Session
 from sqlrules.decode import decode, describe_source
@@ -22,8 +21,7 @@ from sqlrules.transactions.local import read_transactions
 
 def run(session: Session, kind: str, source: object, into: str, options: Options) -> Stored:
     claim = publish.claim(session, into, kinds.layout_of(kind, options.given))
-    stages = {"rules": _mine, "itemsets": _mine, "themes": _find, "substitutes": _find, "bought_together": _fit}
-    mine = partial(stages[kind], session, kind, options)
+    mine = partial(_mine if kind in mining.MINERS else _find, session, kind, options)
     with session.transaction():  # every count comes from one snapshot of the source
         if is_spark_frame(source):
             from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
@@ -42,7 +40,7 @@ def _find(
     session: Session, kind: str, options: Options, transactions: Transactions, _: FindItemsets
 ) -> dict[str, publish.Contents]:
     """What takes no threshold, and needs no search of itemsets."""
-    from sqlrules.findings import substitutes, themes  # Numba is slow to load
+    from sqlrules.findings import substitutes, themes  # NumPy is slow to import
 
     find = {"themes": themes.find_themes, "substitutes": substitutes.find_substitutes}[kind]
     found = session.table(find(session, transactions, options))
@@ -50,24 +48,9 @@ def _find(
     return tables | {kind: publish.Contents(found, found.rows)}
 
 
-def _fit(
-    session: Session, kind: str, options: Options, transactions: Transactions, _: FindItemsets
-) -> dict[str, publish.Contents]:
-    """Pair rules that are chosen and scored for recommending."""
-    from sqlrules.findings.feed.bought_together import find_feed  # Numba is slow to load
-
-    thresholds = fixed_thresholds(session, transactions.statistics, options)
-    items = frequent_items(session, transactions, thresholds, read_constraints(session, transactions, options))
-    feed = find_feed(session, transactions, items)
-    _check_distinct(session, feed.rules, "xor(rule_id, segment_no)", "rules")
-    return decode(session, transactions, Mined(items, feed.itemsets, "pairs", feed.rules), options)
-
-
 def _mine(
     session: Session, kind: str, options: Options, transactions: Transactions, find_itemsets: FindItemsets
 ) -> dict[str, publish.Contents]:
     constraints = read_constraints(session, transactions, options)
     task = MiningTask(kind, options, transactions, constraints, find_itemsets)
-    mined = (mining.mine_rules if kind == "rules" else mining.mine_itemsets)(session, task)
-    notes.add_notes(session, transactions, mined.items, mined.itemsets, mined.rules, options)
-    return decode(session, transactions, mined, options)
+    return decode(session, transactions, mining.MINERS[kind](session, task), options)

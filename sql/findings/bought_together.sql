@@ -20,27 +20,27 @@ SELECT DISTINCT least(antecedents, consequents) AS id, greatest(antecedents, con
 
 -- name: feed_itemsets
 --   $pairs, $items  distinct_pairs and counted_items
-SELECT segment_no, [id] AS ids, count FROM $items
+SELECT segment_no, xor(key, segment_no) AS key, [id] AS ids, count FROM $items
 UNION ALL
-SELECT segment_no, [id, other], counts FROM $pairs JOIN $items USING (id);
+SELECT one.segment_no, xor(xor(one.key, two.key), one.segment_no), [one.id, two.id], counts
+FROM $pairs AS pair
+JOIN $items AS one ON one.id = pair.id
+JOIN $items AS two ON two.id = pair.other;
 
 -- name: feed_rules
--- rule_id is that of `measured` in rules/generate.sql.
+-- The columns of `counted` in rules/generate.sql, and the score.
 --   $pairs, $items  the scored rules, and counted_items
---   $lift           from the counts
-SELECT *, count::DOUBLE / antecedent_count::DOUBLE AS confidence, $lift AS lift
-FROM (
-    SELECT
-        one.segment_no,
-        xor(one.key, (two.key & 4611686018427387903) << 1 | (two.key >> 62)) AS rule_id,
-        [one.id] AS antecedent,
-        [two.id] AS consequent,
-        counts AS count,
-        one.count AS antecedent_count,
-        two.count AS consequent_count,
-        one.baskets,
-        scores AS score
-    FROM $pairs
-    JOIN $items AS one ON one.id = antecedents
-    JOIN $items AS two ON two.id = consequents
-);
+SELECT
+    one.segment_no,
+    xor(one.key, one.segment_no) AS antecedent_key,
+    two.key AS consequent_key,
+    2::TINYINT AS size,
+    1::TINYINT AS consequent_size,
+    counts AS count,
+    one.count AS antecedent_count,
+    two.count AS consequent_count,
+    one.baskets,
+    scores AS score
+FROM $pairs
+JOIN $items AS one ON one.id = antecedents
+JOIN $items AS two ON two.id = consequents;

@@ -37,7 +37,7 @@ FROM $sure_rules, $candidates AS counted(candidates), $extent,
 -- name: growing
 -- The rules of the last round, unless their consequents are as long as they may be.
 --   $options
-FROM rule_state WHERE len(consequent) < (SELECT longest_consequent FROM $options);
+FROM rule_state WHERE consequent_size < (SELECT longest_consequent FROM $options);
 
 -- name: later_plan
 -- How many rules there are so far, and how many this round could add.

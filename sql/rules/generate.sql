@@ -78,36 +78,37 @@ FROM $growing AS a
 JOIN $level AS b USING (itemset_key, prefix_key)
 WHERE a.last_id < b.last_id AND $in_chunk;
 
--- name: measured
--- Confident rules with their ids and measures. Only an antecedent's key holds the segment_no, as an itemset's does.
--- rule_id is the XOR of the antecedent's item keys and the consequent's, the latter rotated left by one of their
--- 63 bits. Users store these ids: the formula must never change.
+-- name: counted
+-- Confident rules with all their counts. Only an antecedent's key holds the segment_no, as an itemset's does.
 --   $level, $size         confident rules, and the size of their consequents
 --   $itemsets, $segments
---   $lift                 from the counts
 WITH right_sides AS (
     SELECT key, count, baskets FROM $itemsets JOIN $segments USING (segment_no) WHERE len(ids) = $size
-),
-counted AS (
-    SELECT
-        rule.segment_no,
-        xor(rule.itemset_key, rule.consequent_key) AS antecedent_key,
-        rule.consequent_key,
-        rule.size,
-        rule.consequent_size,
-        rule.count,
-        rule.antecedent_count,
-        right_side.count AS consequent_count,
-        right_side.baskets
-    FROM $level AS rule
-    JOIN right_sides AS right_side ON right_side.key = xor(rule.consequent_key, rule.segment_no)
 )
+SELECT
+    rule.segment_no,
+    xor(rule.itemset_key, rule.consequent_key) AS antecedent_key,
+    rule.consequent_key,
+    rule.size,
+    rule.consequent_size,
+    rule.count,
+    rule.antecedent_count,
+    right_side.count AS consequent_count,
+    right_side.baskets
+FROM $level AS rule
+JOIN right_sides AS right_side ON right_side.key = xor(rule.consequent_key, rule.segment_no);
+
+-- name: measured
+-- rule_id is the XOR of the antecedent's item keys and the consequent's, the latter rotated left by one of their
+-- 63 bits. Users store these ids: the formula must never change.
+--   $counted
+--   $lift     from the counts
 SELECT
     *,
     xor(xor(antecedent_key, segment_no), (consequent_key & 4611686018427387903) << 1 | (consequent_key >> 62)) AS rule_id,
     count::DOUBLE / antecedent_count::DOUBLE AS confidence,
     $lift AS lift
-FROM counted;
+FROM $counted;
 
 -- name: with_sides
 -- Rules with their antecedents and consequents as lists.

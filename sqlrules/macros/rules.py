@@ -12,15 +12,16 @@ SQL = SqlFile("macros/rules")
 
 def add_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: Sql) -> Sql:
     """The columns of `measured` in sql/rules/generate.sql."""
-    measured = steps.view(
+    counted = steps.view(
         generate.SQL,
-        "measured",
+        "counted",
+        named="counted_rules",
         level=_add_confident_rules(steps, of, extent, itemsets),
         size=snippet("least(len(ids), $most)", most=value_of("longest_consequent", of.options)),  # any that is allowed
         itemsets=itemsets,
         segments=of.thresholds,
-        lift=generate.lift(most_baskets=0),
     )
+    measured = steps.view(generate.SQL, "measured", counted=counted, lift=generate.lift(most_baskets=0))
     kept = steps.table(SQL, "kept_rules", measured=measured, options=of.options)
     return steps.view(SQL, "rules", kept=kept, options=of.options, too_many=RULE_LIMITS.too_many)
 
@@ -50,7 +51,7 @@ def _add_confident_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: S
     )
     allowed = steps.view(generate.SQL, "allowed_consequents", items=of.items, allowed=True)
     singles = steps.view(
-        generate.SQL, "single_consequents", itemsets=sources, allowed_consequents=allowed, in_chunk=True
+        generate.SQL, "single_consequents", itemsets=sources, allowed_consequents=allowed, in_chunk=True, head_key=None
     )
     first = add_confident(steps, singles, first_plan)
 
@@ -58,7 +59,7 @@ def _add_confident_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: S
     growing = each_round.view(SQL, "growing", options=of.options)
     candidates = each_round.view(generate.SQL, "count_joined_consequents", level=growing)
     plan = each_round.table(SQL, "later_plan", growing=growing, candidates=candidates, first_plan=first_plan)
-    joined = each_round.view(generate.SQL, "joined_consequents", level=growing, in_chunk=True)
+    joined = each_round.view(generate.SQL, "joined_consequents", level=growing, growing=growing, in_chunk=True)
     following = add_confident(each_round, joined, plan)
     return steps.view(SQL, "confident_rules", first=first, round=each_round.chain, next=following)
 

@@ -10,6 +10,7 @@ from sqlrules.macros.plan import add_extent
 from sqlrules.macros.rules import add_rules
 from sqlrules.macros.search import add_itemsets
 from sqlrules.macros.steps import Steps
+from sqlrules.rules import generate
 from sqlrules.store import kinds, macro
 
 SQL = SqlFile("macros/script")
@@ -38,11 +39,13 @@ def mining_macro(name: str, place: Table | Sql, temp: Sql) -> Sql:
     lines = add_lines(steps)
     baskets = add_baskets(steps, lines, add_options(steps, of_rules))
     extent = add_extent(steps, baskets)
-    found = add_itemsets(steps, baskets, extent)
+    found = itemsets = add_itemsets(steps, baskets, extent)
+    items = decode.SQL.expression("decoded_ids", dictionary=baskets.dictionary)
     if of_rules:
-        found = add_rules(steps, baskets, extent, found)
+        rules = add_rules(steps, baskets, extent, itemsets)
+        found = steps.view(generate.SQL, "with_sides", rules=rules, itemsets=itemsets, items=items)
     decoding, kind = ("decoded_rules", "rules") if of_rules else ("decoded_itemsets", "itemsets")
-    decoded = steps.view(decode.SQL, decoding, found=found, segments=baskets.thresholds, dictionary=baskets.dictionary)
+    decoded = steps.view(decode.SQL, decoding, found=found, segments=baskets.thresholds, items=items)
     columns = [snippet(column.name) for column in kinds.KINDS[kind].layout(set()).parts[0].columns]
     result = SQL.expression("result", rows=decoded, columns=columns)
     return SQL.statement(name, temp=temp, macro=place, revision=_mark(REVISION), steps=steps.chain, result=result)

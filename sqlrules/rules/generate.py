@@ -30,6 +30,11 @@ def lift(most_baskets: int) -> Sql:
     return snippet("(count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE")
 
 
+def measured(counted: Relation, most_baskets: int) -> Query:
+    """Adds `rule_id`, `confidence` and `lift` to rules with the columns of `counted` in generate.sql."""
+    return SQL.query("measured", counted=counted, lift=lift(most_baskets))
+
+
 def with_ids(itemsets: Table, rules: Table) -> Query:
     """Adds `antecedent` and `consequent`, as lists of ids."""
     return SQL.query("with_sides", rules=rules, itemsets=itemsets, items=snippet("ids"))
@@ -108,5 +113,5 @@ class RuleGenerator:
 
     def _measured(self, level: Relation, size: int) -> Query:
         allowed = self.sides.allow(level, left_key=snippet("xor(itemset_key, consequent_key)"), name="allowed")
-        segments, ratio = self.items.thresholds, lift(self.baskets)
-        return SQL.query("measured", level=allowed, size=size, itemsets=self.itemsets, segments=segments, lift=ratio)
+        counted = SQL.query("counted", level=allowed, size=size, itemsets=self.itemsets, segments=self.items.thresholds)
+        return measured(counted, self.baskets)

@@ -9,12 +9,12 @@ from sqlrules.counting.batch import IdLists
 from sqlrules.counting.totals import count_itemsets
 from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.job import interruptibly
-from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.findings.feed.neighbours import Eligibility
 from sqlrules.findings.feed.sample import count_items, take_sample
 from sqlrules.findings.feed.scoring import score_rules
-from sqlrules.rules.generate import lift
+from sqlrules.rules.generate import measured
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import FrequentItems, all_items
 
@@ -48,16 +48,9 @@ def find_feed(session: Session, transactions: Transactions, items: FrequentItems
     pairs = session.register("pairs", table_of(rules._asdict()))
     item_counts = session.register("item_counts", table_of({"id": ids, "count": counts}))
     counted = SQL.query("counted_items", items=items.table, counts=item_counts)
-    distinct = session.table(SQL.query("distinct_pairs", pairs=pairs))
-    itemsets = SQL.query("feed_itemsets", pairs=distinct, items=counted)
-    scored = SQL.query("feed_rules", pairs=pairs, items=counted, lift=lift(statistics.baskets))
-    return Feed(_view(session, itemsets, items.table.rows + distinct.rows), _view(session, scored, len(rules.counts)))
-
-
-def _view(session: Session, query: Query, rows: int) -> Scratch:
-    """In place of a table, whose lists would take as long to write here as they do in the result."""
-    view = session.view(query)
-    return Scratch(view.catalog, view.schema, view.name, rows)
+    itemsets = SQL.query("feed_itemsets", pairs=SQL.query("distinct_pairs", pairs=pairs), items=counted)
+    scored = measured(SQL.query("feed_rules", pairs=pairs, items=counted), statistics.baskets)
+    return Feed(session.table(itemsets), session.table(scored))
 
 
 def _same_lineage(session: Session, items: FrequentItems, size: int) -> IdLists:
