@@ -13,7 +13,7 @@ def draw_speedups(times: dict[str, tuple[float, float]], path: Path) -> None:
     bars = axes.barh(list(times), [theirs / ours for ours, theirs in times.values()], color="#2f6f9f", height=0.65)
     axes.bar_label(bars, [f"{ours:.2f} s against {theirs:.2f} s" for ours, theirs in times.values()], padding=4, size=8)
     axes.axvline(1, color="#333", linewidth=1)
-    axes.set_xlabel("times as fast as the faster of pyfim and rusket")
+    axes.set_xlabel("times as fast as the fastest of pyfim, rusket and fastapriori")
     axes.invert_yaxis()
     axes.margins(x=0.25, y=0.02)
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,8 +1,9 @@
-"""Times one miner on one workload, warm, in a process of its own so that its peak memory is its own."""
+"""Times one miner on one workload, in a process of its own so that its peak memory is its own."""
 
 import json
 import logging
 import signal
+import subprocess
 import sys
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,7 @@ ENGINES = ("auto", "apriori", "fpgrowth")
 class Timing:
     seconds: float
     peak_mb: int
+    route: str = ""
 
 
 def measure(contender: str, workload: str, database: Path, patience: int) -> Timing | None:
@@ -31,6 +33,16 @@ def measure(contender: str, workload: str, database: Path, patience: int) -> Tim
     if process.status:
         raise RuntimeError(f"{contender} failed on {workload}:\n{process.output}")
     return Timing(json.loads(process.output.splitlines()[-1]), process.peak_mb)
+
+
+def in_new_process(contender: str, workload: str, database: Path) -> float:
+    """Seconds for a program that mines once and ends, imports included."""
+    return best_of(partial(_run_once, contender, workload, database), repeats=5, budget=3.0)
+
+
+def _run_once(contender: str, workload: str, database: Path) -> None:
+    command = [sys.executable, "-m", "benchmarks.contender", contender, workload, database]
+    subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parent.parent)
 
 
 def _floor(con: duckdb.DuckDBPyConnection):
@@ -51,13 +63,13 @@ def _floor(con: duckdb.DuckDBPyConnection):
     return work
 
 
-def _main(contender: str, name: str, database: str, patience: str) -> None:
+def _main(contender: str, name: str, database: str, patience: str | None = None) -> None:
     logging.disable(logging.WARNING)
     workload, con = WORKLOADS[name], duckdb.connect(database)
     con.execute("SET enable_progress_bar = false")
     if contender in ENGINES:
         work = partial(workload.mine, con, engine=contender)
-        if contender != "apriori":
+        if patience and contender != "apriori":
             WORKLOADS["groceries"].mine(_tiny(), engine="fpgrowth")
     elif contender == "floor":
         work = _floor(con)
@@ -65,6 +77,11 @@ def _main(contender: str, name: str, database: str, patience: str) -> None:
         from benchmarks.peers import ROUTES
 
         work = partial(ROUTES[contender], con, workload)
+
+    if patience is None:
+        work()
+        con.close()
+        return
 
     def patiently() -> None:
         signal.alarm(int(patience))
@@ -78,7 +95,7 @@ def _main(contender: str, name: str, database: str, patience: str) -> None:
 
 
 def _tiny() -> duckdb.DuckDBPyConnection:
-    """Mining this makes the process warm: Numba is loaded."""
+    """Mining this makes the process warm: FP-growth is loaded."""
     return duckdb.connect().execute("CREATE TABLE sales AS FROM range(2) x(basket), range(2) y(item)")
 
 

@@ -37,6 +37,11 @@ QUERIES = {
     "online_retail": """
         SELECT InvoiceNo AS basket, Description AS item FROM 'online_retail.parquet'
         WHERE Quantity > 0 AND item IS NOT NULL""",
+    "bakery": "SELECT TransactionNo AS basket, Items AS item FROM 'bakery.csv'",
+    "customers": "SELECT CustomerID AS basket, StockCode AS item FROM 'online_retail.parquet' WHERE Quantity > 0 AND basket IS NOT NULL",
+    "customer_months": """
+        SELECT CustomerID || strftime(InvoiceDate, ' %Y-%m') AS basket, StockCode AS item FROM 'online_retail.parquet'
+        WHERE Quantity > 0 AND basket IS NOT NULL""",
     **{f"retail_x{copies}": _retail_times(copies) for copies in (10, 100, 1000)},
     "long_items": """
         SELECT basket, 'Organic hand-made product, family size, number ' || item || ' ' || md5(item::TEXT) AS item

@@ -3,20 +3,19 @@
 DuckDB does all that it can for them: it numbers the items and baskets, and drops the infrequent items.
 """
 
-import math
 from collections.abc import Callable
 from functools import partial
 
 import duckdb
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from benchmarks.workloads import Workload
 from benchmarks.writing import write_table
 
 Connection = duckdb.DuckDBPyConnection
 _IDS = pa.list_(pa.int32())
+_PYFIM_TARGETS = {None: "s", "closed": "c", "maximal": "m", "generators": "g"}
 
 
 class Encoded:
@@ -25,7 +24,7 @@ class Encoded:
         self.seen = 0  # the baskets that hold a frequent item, and so reach the miner
         self._integer_keys = "INT" in str(con.table("sales").types[0])
         ((self.baskets,),) = con.execute("SELECT count(DISTINCT basket) FROM sales").fetchall()
-        self.min_count = math.ceil(round(workload.min_support * self.baskets, 6))
+        self.min_count = workload.min_count(self.baskets)
         con.execute(f"""
             CREATE OR REPLACE TEMP TABLE ids AS SELECT item, CAST(row_number() OVER () - 1 AS INTEGER) AS id
             FROM (SELECT item FROM sales WHERE item IS NOT NULL GROUP BY item HAVING count(*) >= {self.min_count})""")
@@ -72,13 +71,18 @@ class Encoded:
         return type(lists).from_arrays(lists.offsets, self.items.take(lists.values))
 
 
-def pyfim(con: Connection, workload: Workload, method: str, target: str = "s") -> None:
+def pyfim(con: Connection, workload: Workload, method: str) -> None:
     import fim
 
     data = Encoded(con, workload)
-    mine = partial(getattr(fim, method), data.lists(), supp=-data.min_count)
+    mine = partial(
+        getattr(fim, method),
+        data.lists(),
+        supp=-data.min_count,
+        **({"zmax": workload.max_length} if workload.max_length else {}),
+    )
     if workload.min_confidence is None:
-        data.write_itemsets(*_columns(mine(target=target, report="a"), 2))
+        data.write_itemsets(*_columns(mine(target=_PYFIM_TARGETS[workload.keep], report="a"), 2))
         return
     found = mine(target="r", conf=100 * workload.min_confidence, zmin=2, mode="o", report="acl")
     heads, bodies, *measures = _columns(found, 5)
@@ -93,15 +97,35 @@ def rusket(con: Connection, workload: Workload, method: str) -> None:
     for batch in data.lines():
         miner.add_chunk(batch[0].to_numpy(), batch[1].to_numpy())
     data.seen = miner.n_transactions
-    itemsets = miner.mine(min_support=data.support, use_colnames=False, method=method)
+    itemsets = miner.mine(min_support=data.support, use_colnames=False, method=method, max_len=workload.max_length)
     if workload.min_confidence is None:
         data.write_itemsets(pa.array(itemsets["itemsets"]), itemsets["support"].to_numpy() * data.seen)
     else:
         _write_frame_of_rules(data, workload, rusket.association_rules, itemsets, lambda side: side.tolist())
 
 
+def fastapriori(con: Connection, workload: Workload) -> None:
+    """Pairs only. It numbers the items and baskets itself, faster than DuckDB would."""
+    from fastapriori import find_associations
+
+    ((baskets,),) = con.execute("SELECT count(DISTINCT basket) FROM sales").fetchall()
+    thresholds = {
+        "min_support": (workload.min_count(baskets) - 0.5) / baskets,
+        "min_confidence": workload.min_confidence,
+    }
+    pairs = find_associations(con.table("sales").df(), "basket", "item", k=2, sorted_by=None, **thresholds)
+    con.register(
+        "found",
+        pa.table({name: pairs[name] for name in ("item_A", "item_B", "instances", "support", "confidence", "lift")}),
+    )
+    query = "SELECT [item_A] AS antecedent, [item_B] AS consequent, instances AS count, support, confidence, lift FROM found"
+    write_table(con, "theirs", query, len(pairs))
+    con.unregister("found")
+
+
 def mlxtend(con: Connection, workload: Workload) -> None:
     import pandas as pd
+    import pyarrow.compute as pc
     from mlxtend.frequent_patterns import association_rules, fpgrowth
 
     def as_lists(sets: pd.Series) -> list[list[int]]:
@@ -151,14 +175,19 @@ def _columns(rows: list[tuple], width: int) -> list[list]:
 ROUTES: dict[str, Callable[[Connection, Workload], None]] = {
     **{f"pyfim {method}": partial(pyfim, method=method) for method in ("fpgrowth", "eclat")},
     **{f"rusket {method}": partial(rusket, method=method) for method in ("fpgrowth", "eclat")},
+    "fastapriori": fastapriori,
     "mlxtend": mlxtend,
     "efficient-apriori": efficient_apriori,
 }
 
 
 def can_run(route: str, workload: Workload) -> bool:
-    """pyfim makes consequents of one item only."""
-    return not (route.startswith("pyfim") and workload.min_confidence and workload.max_consequent != 1)
+    peer = route.split()[0]
+    if peer == "fastapriori":
+        return workload.max_length == 2
+    if peer == "pyfim":  # it makes consequents of one item only
+        return workload.min_confidence is None or workload.max_consequent == 1
+    return workload.keep is None
 
 
 def disagreements(con: Connection, workload: Workload) -> int:
@@ -168,6 +197,10 @@ def disagreements(con: Connection, workload: Workload) -> int:
     """
     sides = ["items"] if workload.min_confidence is None else ["antecedent", "consequent"]
     row = f"SELECT {', '.join(f'list_sort({side})' for side in sides)}, count"
-    sure = f"WHERE confidence > {workload.min_confidence} + 1e-9" if workload.min_confidence else "WHERE support < 1"
+    sure = (
+        f"WHERE confidence > {workload.min_confidence} + 1e-9"
+        if workload.min_confidence is not None
+        else "WHERE support < 1"
+    )
     query = f"({row} FROM theirs EXCEPT {row} FROM ours) UNION ALL ({row} FROM ours {sure} EXCEPT {row} FROM theirs)"
     return con.execute(f"SELECT count(*) FROM ({query})").fetchall()[0][0]

@@ -1,5 +1,6 @@
 """Timing a peer on a database that already holds our answer, and checking its answer against that."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -20,6 +21,7 @@ def fastest_route(peer: str, name: str, database: Path, patience: int) -> Timing
             with duckdb.connect(database) as con:
                 if rows := peers.disagreements(con, workload):
                     raise RuntimeError(f"{route} and sqlrules disagree on {rows} rows of {name}")
+            timing = replace(timing, route=route)
             best = timing if not best or timing.seconds < best.seconds else best
     return best
 

@@ -1,5 +1,6 @@
 """The mining jobs that are timed."""
 
+import math
 from dataclasses import dataclass
 
 import duckdb
@@ -10,38 +11,32 @@ import sqlrules
 @dataclass(frozen=True)
 class Workload:
     data: str
-    min_support: float
+    min_support: float | int  # a whole number is a count
     min_confidence: float | None = None  # None asks for itemsets
     max_consequent: int | None = None
     max_length: int | None = None
+    keep: str | None = None
+
+    @property
+    def options(self) -> dict[str, object]:
+        options = {name: value for name, value in vars(self).items() if value is not None and name != "data"}
+        if isinstance(self.min_support, int):
+            options["min_count"] = options.pop("min_support")
+        return {"basket": "basket", "item": "item", **options}
+
+    def min_count(self, baskets: int) -> int:
+        return (
+            self.min_support if isinstance(self.min_support, int) else math.ceil(round(self.min_support * baskets, 6))
+        )
 
     def mine(self, con: duckdb.DuckDBPyConnection, **options: object) -> "sqlrules.Result":
-        options = {"basket": "basket", "item": "item", "min_support": self.min_support, "into": "ours", **options}
-        if self.min_confidence is None:
-            return sqlrules.mine_itemsets(con, "sales", **options)
-        rule_options = {
-            "min_confidence": self.min_confidence,
-            "max_consequent": self.max_consequent,
-            "max_length": self.max_length,
-        }
-        return sqlrules.mine(con, "sales", **rule_options | options)
+        miner = sqlrules.mine_itemsets if self.min_confidence is None else sqlrules.mine
+        return miner(con, "sales", **self.options | {"into": "ours"} | options)
 
     def command(self, database: object) -> list[object]:
         """The same job as arguments of the command line."""
-        values = {
-            "min-support": self.min_support,
-            "min-confidence": self.min_confidence,
-            "max-consequent": self.max_consequent,
-        }
-        flags = [f"--{name}={value}" for name, value in values.items() if value]
-        return [
-            "mine" if self.min_confidence else "itemsets",
-            database,
-            "sales",
-            "--basket=basket",
-            "--item=item",
-            *flags,
-        ]
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in self.options.items()]
+        return ["itemsets" if self.min_confidence is None else "mine", database, "sales", *flags]
 
 
 CLASSIC = {
@@ -68,10 +63,32 @@ FURTHER = {
     "catalogue": Workload("catalogue", 0.0001, 0.5, 1),
 }
 
-PAIRS = {
-    "retail_pairs_9": Workload("retail", 0.0001, 0, 1, max_length=2),
-    "retail_pairs_2": Workload("retail", 0.00002, 0, 1, max_length=2),
-    "catalogue_pairs": Workload("catalogue", 0.000005, 0, 1, max_length=2),
+# Real sales in other baskets. Nothing was tuned to these.
+REAL = {
+    "bakery": Workload("bakery", 3, 0.1, 1),
+    "customer_months": Workload("customer_months", 0.003, 0.5, 1),
+    "customers": Workload("customers", 0.0125, 0.5, 1),
 }
 
-WORKLOADS = CLASSIC | FURTHER | PAIRS
+PAIRS = {
+    "retail_pairs_9": Workload("retail", 9, 0, 1, max_length=2),
+    "retail_pairs_2": Workload("retail", 2, 0, 1, max_length=2),
+    "catalogue_pairs": Workload("catalogue", 3, 0, 1, max_length=2),
+}
+
+_CONDENSED_AT = [
+    ("mushroom", 82),
+    ("mushroom", 9),
+    ("retail", 9),
+    ("chess", 1598),
+    ("chess", 959),
+    ("connect", 33779),
+    ("connect", 13512),
+]
+CONDENSED = {
+    f"{data}_{count}_{keep}": Workload(data, count, keep=keep)
+    for data, count in _CONDENSED_AT
+    for keep in ("closed", "maximal", "generators")
+}
+
+WORKLOADS = CLASSIC | FURTHER | REAL | PAIRS | CONDENSED

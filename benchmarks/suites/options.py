@@ -5,7 +5,6 @@ from functools import partial
 
 import duckdb
 
-from benchmarks import peers
 from benchmarks.datasets import scratch_copy
 from benchmarks.harness import best_of, print_table
 from benchmarks.workloads import WORKLOADS, Workload
@@ -45,16 +44,3 @@ def run() -> None:
                 yield title, len(con.table("ours")), asked, plain, f"{asked / plain:.2f}×", target
 
         print_table("Options on retail, in seconds", ["option", "rows", "with", "without", "ratio", "target"], rows())
-
-    with scratch_copy("mushroom") as database, duckdb.connect(database) as con:
-
-        def condensed():
-            workload = WORKLOADS["mushroom"]
-            for keep in ("closed", "maximal"):
-                ours = best_of(partial(workload.mine, con, keep=keep))
-                theirs = best_of(partial(peers.pyfim, con, workload, "fpgrowth", target=keep[0]))
-                yield keep, len(con.table("ours")), ours, theirs, peers.disagreements(con, workload)
-
-        print_table(
-            "Mushroom at 0.1, in seconds", ["keep", "rows", "sqlrules", "pyfim", "rows that differ"], condensed()
-        )

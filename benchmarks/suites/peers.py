@@ -1,37 +1,63 @@
-"""`auto` beside pyfim and rusket, from a sales table to the committed result."""
+"""`auto` beside pyfim, rusket and fastapriori, from a sales table to the committed result."""
 
+import compileall
+from pathlib import Path
 from statistics import geometric_mean
 
+import sqlrules
 from benchmarks.chart import draw_speedups
-from benchmarks.contender import measure
+from benchmarks.contender import in_new_process, measure
 from benchmarks.datasets import FOLDER, scratch_copy
 from benchmarks.harness import print_table
 from benchmarks.race import fastest_route, result_rows
-from benchmarks.workloads import CLASSIC, FURTHER
+from benchmarks.workloads import CLASSIC, FURTHER, PAIRS, REAL
 
-HEADER = ["workload", "rows", "sqlrules", "floor", "pyfim", "rusket", "speed-up", "MB: sqlrules", "pyfim", "rusket"]
-PATIENCE = 60
+PEERS = ("pyfim", "rusket", "fastapriori")
+HEADER = [
+    *("workload", "rows", "sqlrules", "floor", "best peer", "its time", "speed-up"),
+    *("new process: sqlrules", "best peer", "speed-up", "MB: sqlrules", "best peer"),
+]
+PATIENCE = 30
+# A peer this much slower than another is not the best in a new process either.
+HOPELESS_SECONDS = 1.0
 
 
 def run(*only: str) -> None:
-    times: dict[str, tuple[float, float]] = {}
+    compileall.compile_dir(Path(sqlrules.__file__).parent, quiet=1)  # as an installation does
+    warm: dict[str, tuple[float, float]] = {}
+    cold: dict[str, tuple[float, float]] = {}
 
-    def rows(names: list[str]):
-        for name in names:
-            with scratch_copy((CLASSIC | FURTHER)[name].data) as database:
+    def rows(workloads: dict):
+        for name, workload in workloads.items():
+            with scratch_copy(workload.data) as database:
                 ours, floor = (measure(contender, name, database, PATIENCE) for contender in ("auto", "floor"))
-                peers = [fastest_route(peer, name, database, PATIENCE) for peer in ("pyfim", "rusket")]
-                times[name] = ours.seconds, min(peer.seconds for peer in peers if peer)
-                seconds, memory = (
-                    [peer and getattr(peer, figure) for peer in peers] for figure in ("seconds", "peak_mb")
+                peers = list(filter(None, (fastest_route(peer, name, database, PATIENCE) for peer in PEERS)))
+                best = min(peers, key=lambda peer: peer.seconds)
+                close = [peer.route for peer in peers if peer.seconds < best.seconds + HOPELESS_SECONDS]
+                ours_cold, *theirs_cold = (in_new_process(each, name, database) for each in ("auto", *close))
+                warm[name], cold[name] = (ours.seconds, best.seconds), (ours_cold, min(theirs_cold))
+                yield (
+                    *(name, result_rows(database), ours.seconds, floor.seconds, best.route.split()[0], best.seconds),
+                    *(_speedup(warm, [name]), *cold[name], _speedup(cold, [name]), ours.peak_mb, best.peak_mb),
                 )
-                speedup = f"{times[name][1] / ours.seconds:.1f}×"
-                yield name, result_rows(database), ours.seconds, floor.seconds, *seconds, speedup, ours.peak_mb, *memory
-        mean = geometric_mean(times[name][1] / times[name][0] for name in names)
-        yield "geometric mean", *[None] * 5, f"{mean:.1f}×", *[None] * 3
+        yield (
+            "geometric mean",
+            *[None] * 5,
+            _speedup(warm, workloads),
+            None,
+            None,
+            _speedup(cold, workloads),
+            None,
+            None,
+        )
 
-    for title, workloads in (("Classic workloads", CLASSIC), ("Further workloads", FURTHER)):
-        if names := [name for name in workloads if name in only or not only]:
-            print_table(f"{title}, in seconds (target: 2× each, 4× in the mean)", HEADER, rows(names))
-    draw_speedups(times, FOLDER / "speed.svg")
-    print(f"\nAll answers agree. The chart is {FOLDER / 'speed.svg'}.")
+    for title, group in {"Classic": CLASSIC, "Further": FURTHER, "Real": REAL, "Pairs only": PAIRS}.items():
+        if workloads := {name: each for name, each in group.items() if name in only or not only}:
+            print_table(f"{title}, in seconds", HEADER, rows(workloads))
+    draw_speedups(warm, FOLDER / "speed.svg")
+    print(f"\nIn all: {_speedup(warm, warm)} warm, and {_speedup(cold, cold)} in a new process.")
+    print(f"All answers agree. The chart is {FOLDER / 'speed.svg'}.")
+
+
+def _speedup(times: dict[str, tuple[float, float]], names) -> str:
+    return f"{geometric_mean(times[name][1] / times[name][0] for name in names):.1f}×"

@@ -13,8 +13,8 @@ CASES = {
     "million_items": (Workload("million_items", 0.000001, 0.5, 1), []),
     "single_items": (Workload("single_items", 0.0001, 0.5, 1), []),
     "hub": (Workload("hub", *RULES), []),
-    "twins_40": (Workload("twins_40", 1), []),
-    "twins_20": (Workload("twins_20", 1, 0.5), []),
+    "twins_40": (Workload("twins_40", 1.0), []),
+    "twins_20": (Workload("twins_20", 1.0, 0.5), []),
     "chess_0.05": (Workload("chess", 0.05), []),
 }
 ON_REQUEST = {"retail_x1000": (Workload("retail_x1000", *RULES), [])}

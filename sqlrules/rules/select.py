@@ -7,7 +7,7 @@ from typing import TypeAlias
 from sqlrules.db import build
 from sqlrules.db.render import Relation, snippet
 from sqlrules.db.session import Scratch
-from sqlrules.rules import redundancy, top
+from sqlrules.rules import top
 from sqlrules.rules.generate import RuleGenerator, with_ids
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import all_items
@@ -32,6 +32,11 @@ class RuleSelector:
         self._baskets = cache(lambda: transactions.integer_baskets(all_items(session, transactions, items)))
         self.steps_on_counts: list[Step] = []  # those that need only a rule's counts and size
         self._steps = list(self._all_steps())
+        self._redundancy = None
+        if generator.options.non_redundant:
+            from sqlrules.rules.redundancy import RedundancyFilter  # NumPy is slow to import
+
+            self._redundancy = RedundancyFilter(session, items, generator.itemsets)
 
     def collect(self, itemsets: Relation, kept: Scratch | None = None) -> Scratch:
         """Add the rules of some itemsets: the columns of `measured` in generate.sql, and any that the options add."""
@@ -39,7 +44,8 @@ class RuleSelector:
         without_ids = snippet("COLUMNS(lambda name: name NOT IN ('antecedent', 'consequent'))")
         for confident in self.generator.confident_rules(itemsets):
             with session.scope() as outlasting:
-                rules = build.select("rules", self.judge(confident, self._steps), [without_ids])
+                minimal = self._redundancy.non_redundant(confident) if self._redundancy else confident
+                rules = build.select("rules", self.judge(minimal, self._steps), [without_ids])
                 if options.top:
                     contenders = build.union_all("contenders", [kept, rules]) if kept else rules
                     kept = session.table(top.best_rules(session, contenders, self.generator.items.thresholds, options))
@@ -68,8 +74,6 @@ class RuleSelector:
 
             baseline = significance.size_baseline(self._baskets, options.baseline, options.shape)
             test = significance.SignificanceTest(session, self._transactions.statistics, baseline, options)
-        if options.non_redundant:
-            yield partial(redundancy.non_redundant, session, items, itemsets)
         if test and not baseline:
             self.steps_on_counts = [*test.steps]
             yield from test.steps

@@ -10,11 +10,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
+from sqlrules.chance.fisher import Floats
 from sqlrules.chance.significance import is_plain, log_p_of_more, population
 from sqlrules.db.arrow import from_numpy, table_of, to_numpy
 from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
+from sqlrules.db.threads import in_parallel
 from sqlrules.options import Options
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.statistics import Statistics
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 SQL = SqlFile("rules/significance")
 
 _RULES_AT_ONCE = 500_000
+_TABLES_AT_ONCE = 1 << 15  # few enough for the processor's cache
 
 
 def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, shape: str | None) -> "Baseline | None":
@@ -50,8 +54,13 @@ def with_expected_counts(session: Session, rules: Scratch, baseline: "Baseline |
 def with_p_values(session: Session, rules: Table, log_level: float = 0) -> Query:
     """Adds `p_value` and its logarithm `log_p`, to rules with a `population`. Above a level, they may read 1 and 0."""
     tables = session.arrow(SQL.query("contingency_tables", rules=rules))
-    both, left, right, total = (to_numpy(column).astype(np.float64) for column in tables.columns)
-    logs = log_p_of_more(both, left, right, total, session.check_cancelled, log_level)
+
+    def logs_of(some: pa.RecordBatch) -> Floats:
+        both, left, right, total = (to_numpy(column).astype(np.float64) for column in some.columns)
+        return log_p_of_more(both, left, right, total, session.check_cancelled, log_level)
+
+    batches = tables.combine_chunks().to_batches(_TABLES_AT_ONCE)
+    logs = np.concatenate([np.empty(0), *in_parallel(logs_of, batches, session.resources.threads)])
     logged = session.register("logged", tables.append_column("log_p", from_numpy(logs)))
     return SQL.query("with_p_values", rules=rules, p_values=session.table(SQL.query("p_values", logged=logged)))
 
