@@ -37,8 +37,10 @@ QUERIES = {
     "online_retail": """
         SELECT InvoiceNo AS basket, Description AS item FROM 'online_retail.parquet'
         WHERE Quantity > 0 AND item IS NOT NULL""",
-    "bakery": "SELECT TransactionNo AS basket, Items AS item FROM 'bakery.csv'",
-    "customers": "SELECT CustomerID AS basket, StockCode AS item FROM 'online_retail.parquet' WHERE Quantity > 0 AND basket IS NOT NULL",
+    "bakery": "SELECT \"Transaction\" AS basket, Item AS item FROM 'bakery.csv'",
+    "customers": """
+        SELECT CustomerID AS basket, StockCode AS item FROM 'online_retail.parquet'
+        WHERE Quantity > 0 AND basket IS NOT NULL""",
     "customer_months": """
         SELECT CustomerID || strftime(InvoiceDate, ' %Y-%m') AS basket, StockCode AS item FROM 'online_retail.parquet'
         WHERE Quantity > 0 AND basket IS NOT NULL""",

@@ -118,7 +118,8 @@ def fastapriori(con: Connection, workload: Workload) -> None:
         "found",
         pa.table({name: pairs[name] for name in ("item_A", "item_B", "instances", "support", "confidence", "lift")}),
     )
-    query = "SELECT [item_A] AS antecedent, [item_B] AS consequent, instances AS count, support, confidence, lift FROM found"
+    sides = "[item_A] AS antecedent, [item_B] AS consequent"
+    query = f"SELECT {sides}, instances AS count, support, confidence, lift FROM found"
     write_table(con, "theirs", query, len(pairs))
     con.unregister("found")
 

@@ -91,4 +91,5 @@ CONDENSED = {
     for keep in ("closed", "maximal", "generators")
 }
 
-WORKLOADS = CLASSIC | FURTHER | REAL | PAIRS | CONDENSED
+GENERAL = CLASSIC | FURTHER
+WORKLOADS = GENERAL | REAL | PAIRS | CONDENSED

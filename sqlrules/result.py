@@ -151,7 +151,7 @@ class Result:
 
     def recommender(self, *, only: object = None) -> "Recommender":
         """The rules in memory, for serving: its `recommend` needs no database. `only` holds for all its offers."""
-        from sqlrules.apply.serving.loading import load_recommender  # Numba is slow to load
+        from sqlrules.apply.serving.loading import load_recommender  # NumPy is slow to import
 
         return self._use(partial(load_recommender, only=gather_only(only)))
 
@@ -227,7 +227,7 @@ class Result:
         **options: Any,
     ) -> "pa.Table | None":
         """Of rules with one consequent, up to `n` that together cover most of it. The rest is as for `evaluate`."""
-        from sqlrules.apply.shortlist import shortlist  # Numba is slow to load
+        from sqlrules.apply.shortlist import shortlist  # NumPy is slow to import
 
         request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
         return self._apply(kinds.SHORTLIST, partial(shortlist, n=checks.whole("n", n)), request, to, progress)
@@ -269,15 +269,12 @@ class Result:
     ) -> Path:
         """Write one HTML page that works offline. `amount` adds revenue, on the baskets that `evaluate` would read.
 
-        The page holds no query, folder or literal, unless `verbatim` asks for the source and settings as written.
+        Themes and chance need the mined baskets, so pass a frame again as `source`. The page holds no query, folder or
+        literal, unless `verbatim` asks for the source and settings as written.
         """
         from sqlrules.output.report import write_report
 
         request = BasketRequest.of(source, options, amount=amount)
-        if amount is None and (source is not None or options):
-            raise SqlRulesError(
-                "A report reads baskets only for revenue. Give amount, or leave out the source options."
-            )
         return self._use(lambda result: write_report(result, path, request, checks.flag("verbatim", verbatim)))
 
     def summary(self, n: int = SHOWN) -> str:

@@ -7,7 +7,7 @@ import duckdb
 
 from benchmarks.datasets import scratch_copy
 from benchmarks.harness import best_of, print_table
-from benchmarks.workloads import WORKLOADS, Workload
+from benchmarks.workloads import GENERAL, Workload
 from sqlrules.macros import install
 
 RUNAWAYS = {
@@ -27,7 +27,7 @@ def run(*only: str) -> None:
     print_table(
         "The macros beside SQL Apriori, in seconds (target: a ratio of 1.5 at most)",
         ["workload", "rows", "macro", 'engine="apriori"', "ratio"],
-        ((name, *_race(workload)) for name, workload in chosen(WORKLOADS)),
+        ((name, *_race(workload)) for name, workload in chosen(GENERAL)),
     )
     print_table(
         "Runaways under a memory_limit of 1GB (target: 5 s)",

@@ -3,7 +3,7 @@
 from benchmarks.contender import ENGINES, measure
 from benchmarks.datasets import scratch_copy
 from benchmarks.harness import best_of, print_table, run_command
-from benchmarks.workloads import WORKLOADS, Workload
+from benchmarks.workloads import GENERAL, WORKLOADS, Workload
 
 HEADER = ["workload", "warm: auto", "apriori", "fpgrowth", "met", "new process: auto", "apriori", "fpgrowth", "met"]
 
@@ -13,7 +13,7 @@ def run(*only: str) -> None:
         return [auto, *engines, "yes" if auto <= 1.25 * min(engines) + 0.05 else "NO"]
 
     def rows():
-        for name in only or [name for name in WORKLOADS if name != "retail_x100"]:
+        for name in only or [name for name in GENERAL if name != "retail_x100"]:
             with scratch_copy(WORKLOADS[name].data) as database:
                 warm = [measure(engine, name, database, patience=120).seconds for engine in ENGINES]
                 cold = [_whole_process(*WORKLOADS[name].command(database), f"--engine={engine}") for engine in ENGINES]

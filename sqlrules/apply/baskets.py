@@ -82,9 +82,9 @@ def _inherited(mined: dict[str, Any], request: BasketRequest) -> dict[str, Any]:
     shape = mined["shape"] or "lines"
     asked = request.overrides.get("shape") or ("lines" if request.overrides.get("item") else shape)
     if asked != shape:
-        dropped += ["shape", "item", "columns", "bins"]
-    if asked == "baskets" and is_file_of_cells(request.source):
-        dropped += ["basket", "item", "columns"]  # it has no header
+        dropped += ["shape", "item", "split", "header", "columns", "bins"]
+        if asked == "baskets" and is_file_of_cells(request.source):
+            dropped += ["basket"]  # it has no header, unless the call names a column
     if "basket" in request.overrides and _key(request.overrides["basket"]) != _key(mined["basket"]):
         dropped += ["max_basket_size", "weight"]  # a cap on an invoice is none on a customer
     return mined | dict.fromkeys(dropped)

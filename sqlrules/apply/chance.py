@@ -28,7 +28,7 @@ def with_chance_and_customers(
     rules = significance.with_expected_counts(session, session.table(rules), model)
     rules = significance.with_p_values(session, session.table(rules))
     if has_buyers:
-        from sqlrules.rules.customers import with_customers  # Numba is slow to load
+        from sqlrules.rules.customers import with_customers  # NumPy is slow to import
 
         rules = with_customers(session, session.table(rules), baskets())
     else:

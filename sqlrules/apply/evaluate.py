@@ -35,12 +35,6 @@ def recount_as_mined(result: OpenResult, lines: Lines, numbered: NumberedRules) 
     return recount(result, lines, numbered, against_chance=bool({"p_value", "customers"} & set(result.own_columns)))
 
 
-def amounts_of_some(result: OpenResult, request: BasketRequest) -> Callable[[Relation], Table]:
-    """A way to evaluate just some of the rules, such as those that a report shows."""
-    lines = read_baskets(result, request)
-    return lambda rules: result.session.table(recount(result, lines, number_rules(result, rules, lines)))
-
-
 def recount(result: OpenResult, lines: Lines, numbered: NumberedRules, against_chance: bool = False) -> Query:
     """The rows of `evaluation` in sql/apply/evaluate.sql."""
     session, baskets = result.session, numbered.baskets

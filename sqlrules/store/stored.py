@@ -204,6 +204,9 @@ class OpenResult:
 
     def _sort_keys(self, rows: Relation, order: Sequence[str]) -> list[Sql]:
         columns = self.session.columns(rows)
+        unwritten = {column.name for column in self.stored.kind.main.columns} - set(
+            self.own_columns
+        )  # a user's, if any
         return [
             snippet(
                 "$value $direction NULLS LAST",
@@ -211,7 +214,7 @@ class OpenResult:
                 direction=snippet(direction),
             )
             for column, direction in map(str.split, order)
-            if column in columns
+            if column in columns and column not in unwritten
         ]
 
     def _lacks(self, part: str) -> SqlRulesError:

@@ -89,3 +89,11 @@ def test_an_amount_that_is_text_names_the_stray_value(tmp_path):
     file = saved(LINES.assign(paid=[1, 2, 3, 4, 5, 6, "free"]), tmp_path)
     with pytest.raises(SqlRulesError, match=r"(?s)amount must be a number.*'free'"):
         mined(file, **KEYS).evaluate(amount="paid")
+
+
+def test_a_file_of_baskets_keeps_its_key_and_a_new_shape_drops_split(tmp_path):
+    (keyed := tmp_path / "keyed.csv").write_text("order,items\n1,a\n1,b\n2,a,b\n")
+    assert_same_counts(mined(keyed, shape="baskets", basket="order"), keyed)
+    (cells := tmp_path / "cells.csv").write_text("id,items\n1,a|b\n2,a\n")
+    (plain := tmp_path / "plain.csv").write_text("a,b\na\n")
+    assert_same_counts(mined(cells, basket="id", item="items", split="|", header=True), plain, shape="baskets")

@@ -79,11 +79,10 @@ def test_bad_paths(result, folder):
     assert [each.name for each in folder.iterdir()] == ["folder.csv"]
 
 
-@pytest.mark.parametrize(("module", "name"), [("xlsxwriter", "a.xlsx"), ("plotly", "a.html")])
-def test_a_missing_extra(result, folder, monkeypatch, module, name):
-    monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(SqlRulesError, match=f"pip install {module}"):
-        write(result, folder / name)
+def test_a_missing_extra(result, folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xlsxwriter", None)
+    with pytest.raises(SqlRulesError, match="pip install xlsxwriter"):
+        result.export(folder / "a.xlsx")
     assert not list(folder.iterdir())
 
 

@@ -96,6 +96,9 @@ def test_a_frame_is_passed_again_and_stored_chance_needs_none(sales, out):
     assert "expected_count" in data_of(result.report(out))["rules"]
     data = data_of(result.report(out, frame, amount="price"))
     assert (len(data["themes"]), data["revenue"]) == (2, {"amount": "on price", "otherBaskets": None})
+    assert len(data_of(result.report(out, frame))["themes"]) == 2
+    with pytest.raises(SqlRulesError, match="Give amount"):
+        result.report(out, frame[:100])
 
 
 def test_of_too_many_rules_each_product_keeps_its_best(con, out, monkeypatch):

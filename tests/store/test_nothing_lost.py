@@ -135,7 +135,7 @@ def test_a_run_replaces_an_older_macro_but_not_a_newer_one(con, monkeypatch):
 
     con.execute(FORMAT_1)
     mine(con)
-    assert last_parameter() == [("sqlrules_revision_2",)]
+    assert last_parameter() == [("sqlrules_revision_3",)]
     con.execute("CREATE OR REPLACE MACRO sqlrules_recommend(a, sqlrules_revision_99 := NULL) AS TABLE SELECT a")
     mine(con)
     assert last_parameter() == [("sqlrules_revision_99",)]
