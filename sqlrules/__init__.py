@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlrules.api import bought_together, load, mine, mine_itemsets, profile, substitutes, themes
 from sqlrules.errors import SqlRulesError, TooManyResults
+from sqlrules.macros import install
 from sqlrules.version import __version__
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ __all__ = [
     "TooManyResults",
     "__version__",
     "bought_together",
+    "install",
     "load",
     "mine",
     "mine_itemsets",

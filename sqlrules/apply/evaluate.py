@@ -1,6 +1,5 @@
 """`evaluate`: the rules, recounted on any baskets."""
 
-from collections.abc import Callable
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.apply.delivery import Destination
@@ -8,7 +7,7 @@ from sqlrules.apply.rules import NumberedRules, index_rules, number_rules
 from sqlrules.counting import matching
 from sqlrules.counting.baskets import in_segments
 from sqlrules.counting.keys import item_key
-from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
+from sqlrules.db.render import Query, Relation, SqlFile, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import counted
 from sqlrules.rules.generate import lift

@@ -3,7 +3,7 @@
 import re
 
 from sqlrules import decode
-from sqlrules.db.render import Sql, SqlFile, Table, snippet, text, whole
+from sqlrules.db.render import Sql, SqlFile, Table, snippet, text
 from sqlrules.macros.arguments import add_lines, add_options
 from sqlrules.macros.baskets import add_baskets
 from sqlrules.macros.plan import add_extent
@@ -28,7 +28,8 @@ _HEADING = """\
 
 def script(temp: bool = False) -> str:
     keyword = snippet("TEMP" if temp else "")
-    statements = [*(mining_macro(name, snippet(name), keyword) for name in (MINE, ITEMSETS)), _recommend(keyword)]
+    statements = [mining_macro(name, snippet(name), keyword) for name in (MINE, ITEMSETS)]
+    statements.append(macro.creation(snippet(macro.NAME), keyword))
     code = "".join(f"\n\n{text(statement)};\n" for statement in statements)
     return _HEADING + re.sub(r"(?<=REPLACE ) |^ +\n", "", code, flags=re.MULTILINE)  # what empty placeholders leave
 
@@ -48,16 +49,5 @@ def mining_macro(name: str, place: Table | Sql, temp: Sql) -> Sql:
     decoded = steps.view(decode.SQL, decoding, found=found, segments=baskets.thresholds, items=items)
     columns = [snippet(column.name) for column in kinds.KINDS[kind].layout(set()).parts[0].columns]
     result = SQL.expression("result", rows=decoded, columns=columns)
-    return SQL.statement(name, temp=temp, macro=place, revision=_mark(REVISION), steps=steps.chain, result=result)
-
-
-def _recommend(temp: Sql) -> Sql:
-    offers = macro.offers(snippet("query_table(rule_table)"), snippet("cart"))
-    query = macro.recommendation(offers, macro.SQL.expression("checked_rank"), snippet("rank_by"))
-    return macro.SQL.statement(
-        "create_macro", temp=temp, macro=snippet(macro.NAME), query=whole(query), revision=_mark(macro.REVISION)
-    )
-
-
-def _mark(revision: int) -> Sql:
-    return snippet(f"sqlrules_revision_{revision}")
+    mark = snippet(f"sqlrules_revision_{REVISION}")
+    return SQL.statement(name, temp=temp, macro=place, revision=mark, steps=steps.chain, result=result)

@@ -49,6 +49,12 @@ def best_rule_first(measure: Sql) -> Sql:
     return SQL.expression("best_rule_first", measure=measure)
 
 
+def creation(macro: Table | Sql, temp: Sql) -> Sql:
+    offered = offers(snippet("query_table(rule_table)"), snippet("cart"))
+    query = recommendation(offered, SQL.expression("checked_rank"), snippet("rank_by"))
+    return SQL.statement("create_macro", temp=temp, macro=macro, query=whole(query), revision=snippet(_MARK))
+
+
 def provide(session: Session, database: str) -> None:
     """Create the macro in a database, or replace an older one of ours. A user's is never replaced or hidden."""
     macro = Table(database, "main", NAME)
@@ -56,16 +62,15 @@ def provide(session: Session, database: str) -> None:
     if revision is None and database == TEMP[0]:
         revision = _USERS_OWN if _stored_revision(session, None) == _USERS_OWN else None
     if revision is None or _USERS_OWN < revision < REVISION:
-        offered = offers(snippet("query_table(rule_table)"), snippet("cart"))
-        query = recommendation(offered, SQL.expression("checked_rank"), snippet("rank_by"))
-        temp = temp_keyword(macro)
-        session.run(SQL.statement("create_macro", temp=temp, macro=macro, query=whole(query), revision=snippet(_MARK)))
+        session.run(creation(macro, temp_keyword(macro)))
         session.run(SQL.statement("comment_on_macro", macro=macro, comment=_COMMENT))
 
 
 def withdraw(session: Session, database: str) -> None:
+    """Drop our macro, unless `install` has put it there for the rules of `sqlrules_mine`."""
     macro = Table(database, "main", NAME)
-    if _stored_revision(session, macro) not in (None, _USERS_OWN):
+    is_installed = session.value(SQL.query("stored_revision", name="sqlrules_mine", database=database, comment=None))
+    if not is_installed and _stored_revision(session, macro) not in (None, _USERS_OWN):
         session.run(snippet("DROP MACRO TABLE $macro", macro=macro))
 
 

@@ -5,9 +5,8 @@ import pytest
 from click.testing import CliRunner
 from helpers import mine
 
-from sqlrules import SqlRulesError
+from sqlrules import SqlRulesError, install
 from sqlrules.cli import main
-from sqlrules.macros import install
 
 NAMES = ["sqlrules_itemsets", "sqlrules_mine", "sqlrules_recommend"]
 
@@ -59,6 +58,13 @@ def test_drop_removes_them_but_stored_rules_keep_theirs(con, path):
     mine(con, "ab×2")
     assert run("drop", path, "--macros").exit_code == 0
     assert list(macros(con)) == ["sqlrules_recommend"]
+
+
+def test_dropping_the_last_rules_leaves_what_was_installed(con, path):
+    install(con)
+    mine(con, "ab×2")
+    assert run("drop", path, "rules").exit_code == 0
+    assert list(macros(con)) == NAMES
 
 
 def test_an_open_transaction_is_joined(con):
