@@ -1041,8 +1041,9 @@ confident_rules AS NOT MATERIALIZED (
                 FROM rule_state WHERE consequent_size < (SELECT longest_consequent FROM sqlrules_options)
             ),
             count_joined_consequents AS NOT MATERIALIZED (
-                -- At most how many of joined_consequents leave an antecedent.
-                SELECT coalesce(sum(size - consequent_size) // 2, 0) FROM growing WHERE size - consequent_size > 1
+                -- How many of joined_consequents would leave an antecedent.
+                SELECT coalesce(sum(siblings * (siblings - 1) // 2), 0)
+                FROM (SELECT count(*) AS siblings FROM growing WHERE size - consequent_size > 1 GROUP BY itemset_key, prefix_key)
             ),
             later_plan AS MATERIALIZED (
                 -- How many rules there are so far, and how many this round could add.

@@ -1,4 +1,4 @@
--- Proving that there are too many rules before any is made.
+-- Seeing that there are too many rules before they are made: by a proof in the macros, and by a sample in Python.
 
 -- name: longest_itemset
 -- The itemset that could have the most rules.
@@ -18,10 +18,14 @@ GROUP BY ALL;
 --   $itemsets
 SELECT len(ids), count(*) FROM $itemsets GROUP BY ALL;
 
--- name: smallest_part
--- The rules fall into parts at random, by their itemsets. How many has the part with the fewest?
+-- name: least_per_part
+-- The sample's rules fall into parts at random, by their itemsets. A part's expected number is all but surely above
+-- that of the smallest, and above the mean less five standard errors.
 --   $rules, $parts
-WITH parts AS (
-    SELECT count(*) AS rules FROM $rules GROUP BY (hash(xor(antecedent_key, consequent_key)) >> 40) % $parts
+WITH found AS (
+    SELECT (hash(xor(antecedent_key, consequent_key)) >> 40) % $parts AS part, count(*) AS rules FROM $rules GROUP BY part
+),
+parts AS (
+    SELECT coalesce(rules, 0) AS rules FROM range($parts) AS each_part(part) LEFT JOIN found USING (part)
 )
-SELECT if(count(*) = $parts, min(rules), 0) FROM parts;
+SELECT greatest(min(rules), avg(rules) - 5 * stddev(rules) / sqrt($parts)) FROM parts;

@@ -56,9 +56,10 @@ JOIN $itemsets AS left_side ON left_side.key = xor(itemset_key, consequent_key)
 WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= $min_confidence;
 
 -- name: count_joined_consequents
--- At most how many of joined_consequents leave an antecedent.
+-- How many of joined_consequents would leave an antecedent.
 --   $level  confident rules whose consequents have one size
-SELECT coalesce(sum(size - consequent_size) // 2, 0) FROM $level WHERE size - consequent_size > 1;
+SELECT coalesce(sum(siblings * (siblings - 1) // 2), 0)
+FROM (SELECT count(*) AS siblings FROM $level WHERE size - consequent_size > 1 GROUP BY itemset_key, prefix_key);
 
 -- name: joined_consequents
 -- Join: two confident consequents of one itemset that have the same prefix give a candidate of one item more.

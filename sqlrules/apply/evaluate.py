@@ -1,6 +1,5 @@
 """`evaluate`: the rules, recounted on any baskets."""
 
-
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.apply.delivery import Destination
 from sqlrules.apply.rules import NumberedRules, index_rules, number_rules

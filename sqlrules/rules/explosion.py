@@ -42,7 +42,7 @@ def most_rules_of(generator: RuleGenerator, itemsets: Relation) -> int:
 
 
 def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
-    """Every part of the sample must point past the limit, which a result that fits does less than once in 10^6."""
+    """A result that fits is refused less than once in 100,000 times, and then only if it is close to the limit."""
     generator = selector.generator
     session, limit = generator.session, generator.options.max_results
     if generator.itemsets.rows**2 <= limit or (most := most_rules_of(generator, itemsets)) <= max(
@@ -52,7 +52,7 @@ def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
     one_in, examined_before = most // SAMPLE_RULES, generator.examined
     sample = session.table(build.select("sample", itemsets, where=snippet("hash(key) % $n = 0", n=one_in)))
     kept = selector.collect(sample)
-    at_least = session.value(SQL.query("smallest_part", rules=kept, parts=_SAMPLE_PARTS)) * _SAMPLE_PARTS * one_in
+    at_least = session.value(SQL.query("least_per_part", rules=kept, parts=_SAMPLE_PARTS)) * _SAMPLE_PARTS * one_in
     to_judge = (generator.examined - examined_before) * one_in
     session.drop(sample, kept)
     log.info("A sample points to %d rules or more, of about %d confident ones.", at_least, to_judge)

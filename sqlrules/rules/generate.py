@@ -18,7 +18,7 @@ from sqlrules.transactions.items import FrequentItems
 
 SQL = SqlFile("rules/generate")
 
-CHUNK_CANDIDATES = 6_000_000
+CHUNK_CANDIDATES = 3_000_000
 # Above this N, a product of two counts no longer fits a DOUBLE exactly.
 _MOST_BASKETS_FOR_DOUBLES = 94_906_265
 
@@ -82,6 +82,7 @@ class RuleGenerator:
         """The rules whose consequents have `size` items, from the candidates of a block, and all that follow them."""
         session = self.session
         count = session.value(SQL.query(f"count_{block}", **inputs))
+        log.debug("-- Consequents of %d: %d candidates", size, count)
         if size > 1 and not count:
             return
         chunks = in_chunks(snippet("hash(itemset_key, $size)", size=size), count // CHUNK_CANDIDATES + 1)
@@ -97,7 +98,6 @@ class RuleGenerator:
 
     def _level_and_larger(self, confident: Query, size: int) -> Iterator[Query]:
         level = self.session.table(confident.named(f"consequents_{size}"))
-        log.debug("-- Consequents of %d: %d confident", size, level.rows)
         self.examined += level.rows
         yield self._measured(level, size)
         if level.rows:

@@ -78,7 +78,7 @@ def test_a_long_basket_is_refused_only_if_its_subsets_do_not_fit(con):
 def test_a_short_antecedent_narrows_the_making_of_rules(con, caplog):
     with caplog.at_level("DEBUG", "sqlrules"):
         assert len(mine(con, [range(13)] * 2, max_antecedent=1)) == 13 * (2**12 - 1)
-    assert sum(map(int, re.findall(r"Consequents of \d+: (\d+) confident", caplog.text))) < 3**13 * 0.7
+    assert sum(map(int, re.findall(r"Consequents of \d+: (\d+)", caplog.text))) < 3**13 * 0.7
 
 
 def test_the_advised_count_is_near_one_that_is_useful(con, data):
