@@ -104,7 +104,8 @@ def some_items(name: str, value: Any) -> tuple[str, ...]:
 
 
 def separator(name: str, value: Any) -> str:
-    return {"\\t": "\t", "tab": "\t", "space": " "}.get(text(name, value), str(value))
+    """A shell hands on an escape as it was typed."""
+    return {"\\t": "\t", "\\n": "\n", "\\x01": "\x01", "tab": "\t", "space": " "}.get(text(name, value), str(value))
 
 
 def delimiter(name: str, value: Any) -> str:

@@ -47,18 +47,41 @@ FROM read_csv(
 SELECT DISTINCT line_byte_position - 1 AS start, csv_line COLLATE "binary" FROM $rejects ORDER BY start ASC;
 
 -- name: text_lines
--- A file of baskets, line by line. Remarks, Markdown's fences and SPMF's declarations are no baskets.
+-- A file of baskets, line by line. Remarks, Markdown's fences, SPMF's declarations and a count are no baskets.
 --   $file      a file of UTF-8
 --   $declared  a pattern for the line that tells Excel the separator
 SELECT
     row_number() OVER () AS line,
     coalesce(text, '') COLLATE "binary" AS text,
-    coalesce(regexp_matches(text, '^\s*((#+|%+|//)( |$$)|@[A-Z_]+(=|$$)|```|~~~)') OR regexp_full_match(text, $declared), false) AS is_remark
+    coalesce(
+        regexp_matches(text, '^\s*((#+|%+|//)( |$$)|@[A-Z_]+(=|$$)|```|~~~|(\(\d+ rows?\)|Total[\w ]*: *\d[\w ]*)$$)')
+            OR regexp_full_match(text, $declared),
+        false
+    ) AS is_remark
 FROM read_csv(
     $file, columns = {'text': 'VARCHAR'}, header = false, delim = chr(30) || chr(31) || chr(30), new_line = '\n',
     quote = '', escape = '', comment = '', auto_detect = false,
     compression = 'none', hive_partitioning = false, max_line_size = 16_000_000, buffer_size = 16_000_000
 );
+
+-- name: broken_items
+-- The first and last line of each item in quotes that holds a line break.
+--   $lines  from `text_lines`
+SELECT line AS first, lead(line) OVER (ORDER BY line ASC) AS last
+FROM $lines
+WHERE contains(text, '"') AND NOT is_remark AND (strlen(text) - strlen(replace(text, '"', ''))) % 2 = 1
+QUALIFY last IS NOT NULL AND regexp_matches(text, '^([^"]|"[^"]*")*?\B"([^"]|"")*$$');
+
+-- name: joined_lines
+-- The lines, of which those that share an item are one.
+--   $lines, $broken  from `text_lines` and `broken_items`
+SELECT
+    if(line <= last, first, line) AS line,
+    string_agg(text, chr(10) ORDER BY lines.line ASC) AS text,
+    bool_and(is_remark) AS is_remark
+FROM $lines AS lines
+ASOF LEFT JOIN $broken ON line >= first
+GROUP BY ALL;
 
 -- name: remarks
 --   $lines  from `text_lines`
@@ -107,6 +130,16 @@ list_filter(
         AND NOT list_contains(CAST($no_items AS VARCHAR[]), cell)
 );
 
+-- name: whole_numbers
+-- In a column with blanks, pandas writes the item 2 as 2.0.
+--   $items  a list of text
+list_transform($items, lambda item: regexp_replace(item, '^(\d+)\.0$$', '\1'));
+
+-- name: is_remark
+-- Whether a row of a table is a remark, or Markdown's rule below the header. The plain tests spare most rows the pattern.
+--   $key  the row's basket key
+(starts_with($key, '# ') OR contains($key, '---')) AND regexp_full_match($key, '# \pL\pL.*|:?-+:?');
+
 -- name: delete_strays
 -- Leave out rows that are no data, such as a repeat of the header.
 --   $cells     a file's table
@@ -125,27 +158,3 @@ UPDATE $part SET $position = $position + (SELECT coalesce(max($position), 0) FRO
 -- name: add_rows
 --   $cells, $part  the table of the files so far, and that of the next
 INSERT INTO $cells BY NAME FROM $part;
-
--- name: has_blanks
---   $cells, $column  a file's table, and one of its columns
-SELECT count($column) < count(*) FROM $cells;
-
--- name: is_on_first_lines_only
--- Whether no basket has two values in a column, and those of several lines have theirs on the first.
--- Nearly all will do, as a caller's settings may let DuckDB load parts of a file out of order.
---   $cells, $column  a file's table, and one of its columns
---   $key             a row's basket key
-SELECT max(given) = 1 AND avg(CAST(is_first AS INTEGER)) FILTER (lines > 1) > 0.95
-FROM (
-    SELECT count(*) AS lines, count($column) AS given, min(rowid) FILTER ($column IS NOT NULL) = min(rowid) AS is_first
-    FROM $cells
-    GROUP BY $key
-);
-
--- name: fill_down
--- Give all lines of a basket the value that one of them has.
---   $cells, $column  a file's table, and one of its columns
---   $key             a row's basket key
-UPDATE $cells SET $column = given.sqlrules_value
-FROM (SELECT $key AS sqlrules_key, $column AS sqlrules_value FROM $cells WHERE $column IS NOT NULL) AS given
-WHERE $key = given.sqlrules_key AND $column IS NULL;

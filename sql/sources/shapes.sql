@@ -6,6 +6,11 @@
 --   $position  the new column's name
 SELECT *, row_number() OVER () AS $position FROM $source;
 
+-- name: first_baskets
+-- The items of the first rows, as text.
+--   $source, $items  rows that are baskets, and the list of a row's items
+SELECT list_filter(CAST($items AS VARCHAR[]), lambda item: item IS NOT NULL) FROM $source LIMIT 200;
+
 -- name: looks_like_key
 -- Whether the first rows each have a value of their own.
 --   $source, $column  a one-hot source, and its first column

@@ -16,6 +16,7 @@ END;
 -- Text without the quotes that enclose all of it. A quote inside is doubled or has a backslash, and JSON may spell a letter as \u00e9.
 --   $text  a cell, or a whole list
 CASE
+    WHEN regexp_matches($text, '^(u|np\.str_\()["'']') THEN regexp_replace($text, '^u.(.*).$$|^np.str_\(.(.*).\)$$', '\1\2')
     WHEN $text[1] NOT IN ('"', '''') THEN $text
     WHEN regexp_matches($text, '^".*\\u[[:xdigit:]]{4}') AND json_valid($text) THEN json_extract_string($text, '$$')
     WHEN regexp_full_match($text, '"([^"]|""|\\")*"') THEN regexp_replace($text[2:-2], '["\\]"', '"', 'g')
@@ -24,11 +25,11 @@ CASE
 END;
 
 -- name: unbracketed
--- A list without its brackets, as Python, R, PostgreSQL or JSON write them. Those of `(new) tea, jam (large)` stay.
+-- A list without its brackets, as Python, NumPy, R, PostgreSQL or JSON write them. Those of `(new) tea, jam (large)` stay.
 --   $text  a whole list
 regexp_replace(
     $text,
-    '(?s)^(?:\[((?:"[^"]*"|[^\[\]]|\[[^\[\]]*\])*)\]|(?:frozenset\()?\{([^{}]*)\}\)?'
+    '(?s)^(?:(?:ARRAY)?\[((?:"[^"]*"|[^\[\]]|\[[^\[\]]*\])*)\]|(?:frozenset\()?\{([^{}]*)\}\)?'
         || '|(?:c|set|frozenset)\((.*)\)|\((["''].*["''],?|[^()]*,[^()]*|)\))$$',
     '\1\2\3\4'
 );
@@ -37,20 +38,30 @@ regexp_replace(
 -- The cells of a text. A separator inside quotes is part of its cell, and many spaces separate no more than one.
 --   $text                 a list without brackets
 --   $separator, $pattern  the mark between cells, and the same for a regular expression
+--   $is_blank             whether `sqlrules_cell`, as it is written, stands for no value
 --   $unquoted, $trimmed   those blocks, of `sqlrules_cell`
 list_transform(
     CASE
-        WHEN NOT regexp_matches($text, '["'']')
-            THEN list_filter(string_split($text, $separator), lambda cell: cell <> '' OR $separator <> ' ')
+        WHEN NOT regexp_matches($text, '["'']') THEN list_filter(
+            string_split($text, $separator),
+            lambda sqlrules_cell: (sqlrules_cell <> '' OR $separator <> ' ') AND NOT $is_blank
+        )
         ELSE list_transform(
             regexp_extract_all(
-                $text || $separator, '(?s) *("(?:[^"]|""|\\")*"|''(?:[^'']|''''|\\'')*''|.*?) *' || $pattern, 1
+                $text || $separator,
+                '(?s)[ \r\n]*((?:u|np\.str_\()?(?:"(?:[^"]|""|\\")*"|''(?:[^'']|''''|\\'')*'')\)?|.*?)[ \r\n]*?' || $pattern,
+                1
             ),
-            lambda sqlrules_cell: $unquoted
+            lambda sqlrules_cell: CASE WHEN NOT $is_blank THEN $unquoted END
         )
     END,
     lambda sqlrules_cell: $trimmed
 );
+
+-- name: is_null_in_list
+-- Whether a cell is a missing value as a program writes it. Outside brackets, or in quotes, it may be a name.
+--   $cell, $list  a cell as it is written, and the text that it is part of
+(trim($cell) IN ('None', 'nan', 'NaN', 'NULL', 'null', 'NA') AND regexp_matches($list, '^\s*"?([\[{]|c\(|\(.*,)'));
 
 -- name: some_items
 -- The commonest items, if they are text.

@@ -1,6 +1,6 @@
 """Any library's column as Arrow, in a type that DuckDB reads rightly.
 
-It takes a pandas period for a number, refuses some numbers, and on a dictionary of anything but plain values may fail
+It takes a pandas period for a number, refuses some numbers, and on a dictionary of anything but text may fail
 in a way that invalidates the whole database.
 """
 
@@ -55,13 +55,11 @@ def with_pandas_types(table: pa.Table) -> pa.Table:
 
 
 def _is_unreadable(kind: pa.DataType) -> bool:
-    if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
-        values = kind.value_type
-        is_plain = not (values.num_fields or isinstance(values, pa.DictionaryType | pa.BaseExtensionType))
-        return not is_plain or _is_unreadable(values)
+    if pa.types.is_dictionary(kind):
+        return kind.value_type not in (pa.string(), pa.large_string())
     if isinstance(kind, pa.BaseExtensionType):  # DuckDB knows Arrow's own, such as UUIDs
         return not kind.extension_name.startswith("arrow.") or READABLE.changes(kind.storage_type)
-    return bool(pa.types.is_float16(kind) or pa.types.is_decimal256(kind))
+    return bool(pa.types.is_run_end_encoded(kind) or pa.types.is_float16(kind) or pa.types.is_decimal256(kind))
 
 
 def _to_readable(array: pa.Array) -> pa.Array:

@@ -9,7 +9,7 @@ from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.options import SourceOptions
-from sqlrules.sources import hierarchy, shapes, weights
+from sqlrules.sources import first_lines, hierarchy, shapes, weights
 from sqlrules.sources.opening import open_source
 from sqlrules.sources.source import Source, item_text
 from sqlrules.sources.wanted import WantedColumns
@@ -58,6 +58,8 @@ def read_lines(
     wanted = WantedColumns(options, columns, {**expressions, **subsets}, also)
     shaped = shapes.read_shape(session, open_source(session, source, wanted), wanted)
     opened, options = shaped.source, shaped.options
+    if opened.repeatable:  # a query is run only once
+        first_lines.note_unfilled(session, opened.table, wanted)
     levels = {
         level.name: shaped.per_item("levels", level.sql, level.type)
         for level in (opened.column("levels", name) for name in options.levels)

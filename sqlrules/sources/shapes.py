@@ -1,9 +1,12 @@
 """What one row of a source is: its basket, and its item or the list of its items."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import chain
 
 import duckdb
 from duckdb.sqltypes import BIGINT, VARCHAR, DuckDBPyType
@@ -25,6 +28,7 @@ OTHER_SHAPES = (
     "If one cell holds it as text, name that as item, and its separator with split."
 )
 _TEXTS = duckdb.list_type(VARCHAR)
+_FEWEST_KEYS = 4
 
 
 @dataclass(frozen=True)
@@ -69,13 +73,13 @@ class Shaped:
 def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
     options = wanted.options
     if source.of_baskets:
-        return _from_list(source, options, identifier("basket"), identifier("items"), source.columns["items"])
+        return _from_list(session, source, options, identifier("basket"), identifier("items"), source.columns["items"])
     if wanted.across_columns:
         return _from_columns(session, source, wanted)
     item, kind = _item(source, options)
     if kind.id in types.LISTS:
         source, basket = _keyed(session, source, options)
-        return _from_list(source, options, basket, item, kind)
+        return _from_list(session, source, options, basket, item, kind)
     if options.shape == "baskets" or not options.basket:
         raise SqlRulesError(
             f"{listing(options.item)} holds no list, so use shape='lines', and name the column that says which basket "
@@ -123,12 +127,42 @@ def _only_column(source: Source, options: SourceOptions) -> SourceColumn:
 
 
 def _split(column: SourceColumn, separator: str) -> Sql:
-    return split.pieces(split.unwrapped(item_text(column.sql, column.type)), separator)
+    return split.items(item_text(column.sql, column.type), separator)
 
 
-def _from_list(source: Source, options: SourceOptions, basket: Sql, items: Sql, kind: DuckDBPyType) -> Shaped:
+def _from_list(
+    session: Session, source: Source, options: SourceOptions, basket: Sql, items: Sql, kind: DuckDBPyType
+) -> Shaped:
+    if source.repeatable and (options.split or options.shape == "baskets" or source.of_baskets):
+        first_baskets = session.run(SQL.query("first_baskets", source=source.table, items=items))
+        _check_are_baskets(session, [each for (each,) in first_baskets if each], options)
     item = SQL.expression("unnested", items=items, basket=basket)
     return Shaped(source, options, basket, item, types.member(kind), spread=True)
+
+
+def _check_are_baskets(session: Session, baskets: list[list[str]], options: SourceOptions) -> None:
+    """Whether the first lists are something else that looks like baskets."""
+    counts, sizes = Counter(chain(*baskets)), set(map(len, baskets))
+    if set(counts) == {"0", "1"} and len(sizes) == 1 and min(len(baskets), *sizes) > 2:
+        raise SqlRulesError(
+            "The rows hold marks of 0 and 1, not items. Use shape='onehot', on a frame, a NumPy matrix or a file. "
+            "A file may also need header=False, or delimiter='space'."
+        )
+    if options.split and baskets and all(re.match(r"""\{?["'][^"']+["']:""", each[0]) for each in baskets):
+        raise SqlRulesError("The cells hold records. Make lists in a SELECT: items->>'$[*].name' or json_keys(items).")
+    if options.split and sizes == {1} and (advice := split.advise_split(list(counts))[0]):
+        session.note(advice)
+    is_keyed = len(baskets) >= _FEWEST_KEYS and all(len(each) > 1 and counts[each[0]] == 1 for each in baskets)
+    if (
+        is_keyed
+        and max(counts.values()) > 1
+        and options.shape
+        and not (options.basket or options.item or options.columns)
+    ):
+        session.note(
+            f"The first item differs in every basket, as a key does: {baskets[-1][0]!r}. If it is one, name its "
+            "column with basket; in a file without a header, with basket='1' and header=False."
+        )
 
 
 def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
@@ -154,19 +188,22 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
         items = snippet("flatten($lists)", lists=build.array(_split(column, options.split) for column in columns))
     else:
         items, kind = _cells(columns)
-    return _from_list(source, options, basket, items, kind)
+    return _from_list(session, source, options, basket, items, kind)
 
 
 def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
     """Baskets that were padded to one width: item_1, item_2 and so on."""
     kinds = {str(kind): kind for kind in (types.plain(column.type) for column in columns)}
     kind = next(iter(kinds.values()))
+    if len(kinds) > 1 and all(each.id in types.NUMBERS for each in kinds.values()):  # padding makes floats in a frame
+        return build.array(item_text(column.sql, column.type) for column in columns), _TEXTS
     if len(kinds) > 1 or kind.id in {"boolean", *types.LISTS}:
         raise SqlRulesError(
             f"With shape='baskets' every cell is an item, but the columns are of the types {listing(kinds)}. Name the "
             "item columns with `columns`, or use shape='lines' (one item a row), 'onehot' (true/false) or 'wide'."
         )
-    return build.array(column.exact for column in columns), duckdb.list_type(kind)
+    cell = "nullif($cell, '')" if kind == VARCHAR else "$cell"
+    return build.array(snippet(cell, cell=column.exact) for column in columns), duckdb.list_type(kind)
 
 
 def _keyed(session: Session, source: Source, options: SourceOptions) -> tuple[Source, Sql]:

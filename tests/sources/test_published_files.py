@@ -83,6 +83,10 @@ def test_a_basket_in_a_cell_is_refused_without_split_and_applying_inherits_it(co
         ("(new) tea, jam (large)", {"(new) tea", "jam (large)"}),
         ("(none)", {"(none)"}),
         ("Ben's, , Ann's", {"Ben's", "Ann's"}),
+        ("[np.str_('tea'), u'jam, red', nan, None, 'NA']", {"tea", "jam, red", "NA"}),
+        ("{tea,NULL}", {"tea"}),
+        ("ARRAY['tea','jam']", {"tea", "jam"}),
+        ("EU, NA", {"EU", "NA"}),
         ("[]", set()),
         (None, set()),
     ],
@@ -107,6 +111,13 @@ BASKET_FILES = {
     "a remark without a space": "#made, today\n" + BY_SPACE,
     "a remark between": BY_SPACE.replace("\nbun", "\n% more, later\nbun"),
     "a fence": f"```text\n{BY_SPACE}```\n",
+    "slots with zeros": "Item01,Item02,Item03\n" + PADDED,
+    "slots of one name": "item,item,item\n" + PADDED,
+    "slots without a name": "items,Unnamed: 1,Unnamed: 2\n" + PADDED,
+    "sizes": "Item(s),Item 1,Item 2,Item 3\n2,tea,jam,\n3,tea,jam,bun\n1,bun,,\n2,tea,jam,\n",
+    "a column of lists": pd.DataFrame({"items": list(map(sorted, ORDERS))}).to_csv(index=False),
+    "a title with a comma": "Our baskets, May\n\n" + BY_SPACE,
+    "a count": BY_COMMA + "\nTotal: 4 baskets\n",
     "a sep line": "sep=:\n" + BY_COMMA.replace(",", ":"),
 }
 
@@ -122,6 +133,8 @@ def test_files_of_baskets(baskets, save, form):
         ("@CONVERTED_FROM_TEXT\n" + "@ITEM=1=tea, green\n" * 300 + "1 2\n1 2 3\n3\n1 2\n", NUMBERED),
         ("1 -1 2 -1 -2\n1 -1 2 -1 3 -1 -2 \n3 -1 -2\n1 -1 2 -1 -2\n", NUMBERED),
         ("'green tea' jam\n'salt, coarse'  Ben's\n", [{"green tea", "jam"}, {"salt, coarse", "Ben's"}]),
+        ("1 2 -1\n1 2 3 -1\n3 -1\n1 2 -1\n", NUMBERED),
+        ("0,1,2\n1,2.0,\n2,1.0,3.0\n3,,\n1,2.0,\n", NUMBERED),
         ("#tea #jam\n#tea\n", [{"#tea", "#jam"}, {"#tea"}]),
         ("0 1 2\n3 4\n", [{"0", "1", "2"}, {"3", "4"}]),
         ("I1,I2\nI3,I4\n", [{"I1", "I2"}, {"I3", "I4"}]),
@@ -291,6 +304,7 @@ def test_control_characters(baskets, save):
     assert baskets(save("order,product\n1,01\x1d21é\n"), **KEYS) == [{"01\x1d21é"}]
     hive = save("order\x01product\n1\x01thé\n")
     assert baskets(hive, **KEYS) == baskets(hive, delimiter="\x01", **KEYS) == [{"thé"}]
+    assert baskets(hive, delimiter=r"\x01", **KEYS) == [{"thé"}]  # as from a shell
 
 
 def test_mended_lines_keep_their_place_and_leave_nothing(read, save, shared_con):
@@ -333,3 +347,96 @@ def test_segment_and_across_may_be_formulas(con, save):
 def test_a_wide_files_number_is_one_item_whatever_else_its_column_holds(read, save, other):
     file = save(f"price\n1.50\n{other}\n1.5\n")
     assert read(file, shape="wide") == [(1, "price=1.5"), (2, f"price={other}"), (3, "price=1.5")]
+
+
+@pytest.mark.parametrize("mark", ["/", " + ", "\n", "\uff0c"])
+@pytest.mark.parametrize("given", [None, ";"])
+def test_a_missing_or_wrong_split_is_named(baskets, con, mark, given):
+    records = [{"order": key, "items": mark.join(sorted(each))} for key, each in enumerate(ORDERS)]
+    try:
+        said = " ".join(sqlrules.mine(con, records, basket="order", item="items", split=given).notes)
+    except SqlRulesError as error:
+        said = str(error)
+    assert baskets(records, item="items", split=ast.literal_eval(re.search("split=('.*?')", said)[1])) == ORDERS
+
+
+def test_a_line_break_as_split_from_a_shell(baskets):
+    assert baskets([{"items": "tea\r\njam"}], item="items", split=r"\n") == [{"tea", "jam"}]
+
+
+def test_a_list_as_numpy_prints_it(baskets):
+    assert baskets([{"items": "['green tea' 'jam'\n 'bun']"}], item="items", split=" ") == [{"green tea", "jam", "bun"}]
+
+
+def test_a_list_of_records_in_a_cell_is_refused(baskets):
+    cell = json.dumps([{"name": "tea", "units": 1}, {"name": "jam", "units": 2}])
+    with pytest.raises(SqlRulesError, match="records") as error:
+        baskets([{"items": cell}], item="items", split=",")
+    field = re.search(r"items->>'.*'", str(error.value))[0]
+    assert baskets(f"SELECT {field} FROM (SELECT '{cell}' AS items)") == [{"tea", "jam"}]
+
+
+@pytest.mark.parametrize(
+    ("content", "first", "more"),
+    [
+        ('"","items"\n"1","{tea,jam}"\n"2","{bun}"\n', ["item"], {"split": ","}),
+        ('TID,Items\n1,"tea,jam"\n2,bun\n', ["basket"], {"split": ","}),
+        ("T1: tea, jam\nT2: bun\nT1: tea\n", ["delimiter", "header", "basket", "item"], {"split": ","}),
+    ],
+)
+def test_keys_beside_lists_are_no_items(baskets, save, content, first, more):
+    with pytest.raises(SqlRulesError) as error:
+        baskets(save(content), shape="baskets")
+    assert baskets(save(content), shape="baskets", **advised(error, *first), **more) == [{"tea", "jam"}, {"bun"}]
+
+
+def test_a_key_without_a_header_is_noted(baskets, read, save):
+    file = save("".join(f"T{key},{line}\n" for key, line in enumerate(BY_COMMA.split())))
+    baskets(file, shape="baskets")
+    assert "basket='1' and header=False" in read.notes[0]
+    assert (baskets(file, shape="baskets", basket="1", header=False), read.notes) == (ORDERS, [])
+
+
+def test_marks_are_no_items(baskets, save):
+    rows, file = [[1, 1, 0], [0, 1, 1], [0, 0, 1]], save("1,1,0\n0,1,1\n0,0,1\n")
+    for source in (rows, pd.DataFrame(rows), file):
+        with pytest.raises(SqlRulesError, match="shape='onehot'"):
+            baskets(source, shape="baskets")
+    assert baskets(file, shape="onehot", header=False) == [{"1", "2"}, {"2", "3"}, {"3"}]
+    with pytest.raises(SqlRulesError, match="header=False"):
+        baskets(save("1,0\n1,1\n"), shape="onehot")
+
+
+def test_a_frames_padding_is_no_item(baskets):
+    assert baskets(pd.DataFrame([[1, 2], [3, None]]), shape="baskets") == [{"1", "2"}, {"3"}]
+    assert baskets(pd.DataFrame([["tea", "jam"], ["bun", ""]]), shape="baskets") == [{"tea", "jam"}, {"bun"}]
+
+
+def test_an_item_with_a_line_break_in_a_file_of_baskets(read, save):
+    file = save('12" pie,"a,b"\n"c\n\n# d",e,"f\ng"\n7" pie\n')
+    expected = [(1, '12" pie'), (1, "a,b"), (2, "c\n\n# d"), (2, "e"), (2, "f\ng"), (6, '7" pie')]
+    assert read(file, shape="baskets") == expected
+
+
+def test_first_line_fields_in_json_and_in_a_frame(baskets, read, save):
+    records = [{"order": 1, "product": "tea", "status": "paid"}, {"order": 1, "product": "jam"}]
+    options, frame = {**KEYS, "where": "status = 'paid'"}, pd.DataFrame(records)
+    assert baskets(save(json_lines(records), "x.txt"), **options) == [{"tea", "jam"}]
+    assert baskets(frame, **options) == [{"tea"}]
+    assert "groupby().ffill()" in read.notes[0]
+    frame["status"] = frame.groupby("order")["status"].ffill()
+    assert (baskets(frame, **options), read.notes) == ([{"tea", "jam"}], [])
+
+
+def test_remarks_and_rules_among_lines(baskets, save):
+    file = save("| order | product |\n|:---|---:|\n| #1 | tea |\n| # more | later |\n| #1 | jam |\n")
+    assert baskets(file, **KEYS) == [{"tea", "jam"}]
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [("<html><table><tr><td>tea", "HTML"), ("version https://git-lfs.github.com/spec/v1\n", "Git LFS")],
+)
+def test_what_only_has_a_data_files_name(baskets, save, content, named):
+    with pytest.raises(SqlRulesError, match=named):
+        baskets(save(content), shape="baskets")

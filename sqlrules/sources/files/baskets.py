@@ -19,7 +19,9 @@ from sqlrules.sources.wanted import WantedColumns
 SQL = SqlFile("sources/files")
 
 _QUOTED = r""""(?:[^"\n]|"")*"|\B'[^'\n]*'\B"""
-_PADDING = ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N", "?")
+_BRACKETED = r'"?(\[.*\]|\{.*\}|(c|set|frozenset)?\(.*\))"?'
+_ITEMS = r"(?i:(item(set)?|basket|product|transaction)s?)"  # as a header calls them
+_PADDING = ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "none", "<NA>", "\\N", "?", "-")
 _FEWEST_TO_JUDGE = 5
 
 
@@ -50,6 +52,8 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
     _report_oddities(session, text.where, body, no_items)
     columns = {name: snippet("cells[$place]", place=place) for name, place in named.items()}
     columns[ITEMS] = SQL.expression("basket_items", others=build.array(others), last=last, no_items=no_items)
+    if any(row[:2] in (["0", "1"], ["", "0"]) for row in head[:above]):  # the header of pandas
+        columns[ITEMS] = SQL.expression("whole_numbers", items=columns[ITEMS])
     columns[POSITION] = identifier("line")
     kept = build.select("baskets", body, map(build.aliased, columns.values(), columns), where=snippet("NOT is_blank"))
     table = session.table(kept)
@@ -60,6 +64,8 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
 def _split_lines(session: Session, text: TextCopy, given: str | None) -> tuple[Table, str]:
     """The cells of each line that is no remark, and their separator."""
     lines = session.table(SQL.query("text_lines", file=literal(text.path), declared=DECLARED))
+    if session.count(broken := SQL.query("broken_items", lines=lines)):
+        lines = session.table(SQL.query("joined_lines", lines=lines, broken=broken))
     remarks = [line for (line,) in session.run(SQL.query("remarks", lines=lines))]
     declared = re.fullmatch(DECLARED, "".join(remarks[:1]))
     first_lines = session.run(SQL.query("first_lines", lines=lines, most=HEAD_ROWS))
@@ -77,7 +83,7 @@ def _split_lines(session: Session, text: TextCopy, given: str | None) -> tuple[T
 def _report_oddities(session: Session, where: str, rows: Query, no_items: Sql) -> None:
     open_quote, blanks, mark = session.row(SQL.query("oddities", rows=rows, no_items=no_items))
     if open_quote:
-        raise SqlRulesError(f"{where}, line {open_quote:,}: {OPEN_QUOTE} An item cannot hold a line break.")
+        raise SqlRulesError(f"{where}, line {open_quote:,}: {OPEN_QUOTE}")
     if blanks:
         session.note(f"{where}: a blank line is no basket, and is left out ({blanks:,} in all).")
     if mark:
@@ -93,9 +99,10 @@ def _marked_off(lines: list[str]) -> int:
 
 def _cells(lines: list[str], separator: str | None, text: TextCopy) -> tuple[Sql, str]:
     """A line's cells, and their separator: the commonest mark. One that a space follows may be part of a name."""
-    lines = [line.strip() for line in lines if line.strip()]
-    marks, bare = [separator] if separator else DELIMITERS, re.sub(_QUOTED, "x", "\n".join(lines))
-    in_brackets = all(re.fullmatch(r"\[.*\]|\{.*\}|(c|set|frozenset)?\(.*\)", line) for line in lines)
+    lines = [line.strip() for line in (lines[1:] if _stands_apart(lines) else lines) if line.strip()]
+    in_brackets = all(re.fullmatch(f"{_BRACKETED}|{_ITEMS}", line) for line in lines)
+    marks = [separator] if separator else DELIMITERS
+    bare = re.sub(_QUOTED, "x", "\n".join(line.strip('"') if in_brackets else line for line in lines))
     in_quotes = not any(mark in bare for mark in marks) and all(
         re.fullmatch(rf'{_QUOTED}|[^"\']*', line) for line in lines
     )
@@ -105,25 +112,25 @@ def _cells(lines: list[str], separator: str | None, text: TextCopy) -> tuple[Sql
     elif not separator:
         by_name = {".csv": ",", ".tsv": "\t"}.get(Path(text.where).suffix.lower())
         separator = by_name if by_name and not re.fullmatch(r"[-\d\s]*", sample) else " "
-    line = split.unwrapped(snippet("text")) if in_brackets or (in_quotes and found) else snippet("text")
-    return split.pieces(line, separator), separator
+    cut = split.items if in_brackets or (in_quotes and found) else split.cells
+    return cut(snippet("text"), separator), separator
+
+
+def _stands_apart(lines: list[str]) -> bool:
+    """Whether a blank line follows the first, and not each."""
+    return [bool(line.strip()) for line in lines[1:4]] == [False, True, True]
 
 
 def _preamble(session: Session, where: str, rows: list[list[str]], header: bool | None) -> tuple[int, list[int]]:
-    """How many of the first rows are a title that stands apart or a header, and the places of unnamed columns."""
+    """How many of the first rows are a title that stands apart or a header, and the places that hold no items."""
     for place, row in enumerate(rows):
         words, later = [cell for cell in row if cell], rows[place + 1 :]
-        is_new = set(words).isdisjoint(chain(*later))
-        stands_apart = [bool(filled(each)) for each in later[:3]] == [False, True, True]
-        if not words or (is_new and len(words) == 1 and " " in words[0] and stands_apart):
+        is_new, is_prose = set(words).isdisjoint(chain(*later)), any(" " in word or word.istitle() for word in words)
+        if not words or (is_new and is_prose and _stands_apart(["".join(each) for each in rows[place:]])):
             continue
-        if header is None and (slots := _slots(row, [each for each in later if filled(each)])):
-            if keys := words[:-slots]:
-                raise SqlRulesError(
-                    f"{where} has a header, in which {keys[0]!r} holds no items. Name it with basket={keys[0]!r}, and "
-                    "if there are other such columns, those of the items with `columns`."
-                )
-            return place + 1, list(range(1, row.index(words[0]) + 1))
+        others = _beside_items(where, row, list(filter(filled, later))) if header is None else None
+        if others is not None:
+            return place + 1, others
         widths = {len(each) for each in rows[place:] if filled(each)}
         is_named = len(words) > 1 and widths == {len(words)} and not any(map(str.isdigit, words))
         if header is None and is_new and is_named and sum(map(any, later)) >= _FEWEST_TO_JUDGE - 1:
@@ -135,13 +142,32 @@ def _preamble(session: Session, where: str, rows: list[list[str]], header: bool 
     return 0, []
 
 
+def _beside_items(where: str, row: list[str], later: list[list[str]]) -> list[int] | None:
+    """If a row is a header, the places before its items: an index without a name, or the basket's size."""
+    row = [re.sub(r"^Unnamed: \d+$", "", cell) for cell in row]
+    if not filled(row) or not (slots := _slots(row, later)):
+        return None
+    first_item, keys = filled(row)[-slots], [row[place] for place in filled(row)[:-slots]]
+    is_size = len(keys) == 1 and all(each[0] == str(len(filled(each)) - 1) for each in later)
+    if keys and not is_size:
+        raise SqlRulesError(
+            f"{where} has a header, in which {keys[0]!r} holds no items. If it says which basket a line is, name it "
+            f"with basket={keys[0]!r}. If not, or if there are more such, name the item columns with `columns`. "
+            "If the line is a basket, add header=False."
+        )
+    if first_item and all(len(each) == first_item + 1 for each in later):
+        raise SqlRulesError(f"{where} holds each basket in one cell. Name item={row[first_item]!r}, and its split.")
+    return list(range(1, first_item + 1))
+
+
 def _slots(row: list[str], later: list[list[str]]) -> int:
     """How many cells at a row's end name places for items: `Item 1, Item 2`, pandas' `0, 1`, or just `Items`."""
     words = [cell for cell in row if cell]
-    if re.fullmatch(r"(?i)(item(set)?|basket|product|transaction)s?", " ".join(words)):
-        return int(words[0] not in chain(*later))
+    if row == ["", "0"] or (re.fullmatch(_ITEMS, words[-1]) and set(words).isdisjoint(chain(*later))):
+        return words.count(words[-1])
     stem = words[-1].rstrip("0123456789")
-    numbers = [word.removeprefix(stem) for word in words if word.rstrip("0123456789") == stem]
+    numbered = [word for word in words if word != stem and word.rstrip("0123456789") == stem]
+    numbers = [word.removeprefix(stem).lstrip("0") or "0" for word in numbered]
     counts_up = any(numbers == [str(first + place) for place in range(len(numbers))] for first in (0, 1))
     if len(numbers) < 2 or not counts_up or len(row) < max(map(len, later), default=len(row) + 1):
         return 0
@@ -153,6 +179,6 @@ def _slots(row: list[str], later: list[list[str]]) -> int:
 
 def _no_items(rows: list[list[str]]) -> Sql:
     """SPMF's ends of an itemset and a sequence, or what fills rows to one width."""
-    if all(row[filled(row)[-1]] == "-2" for row in rows):
+    if all(row[filled(row)[-1]] in ("-1", "-2") for row in rows):
         return build.array(["-1", "-2"])
     return build.array(_PADDING if len(set(map(len, rows))) == 1 else [])

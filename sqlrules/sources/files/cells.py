@@ -1,14 +1,10 @@
 """The rows of text files or sheets as one table, without what a report or an export does to them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
-from duckdb.sqltypes import VARCHAR
-
-from sqlrules.db import build, types, user_sql
-from sqlrules.db.render import SqlFile, Table, Value, identifier, snippet
+from sqlrules.db import build
+from sqlrules.db.render import SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
-from sqlrules.errors import SqlRulesError
 from sqlrules.sources.files.layout import TOTAL
 from sqlrules.sources.source import ITEMS, POSITION, among
 from sqlrules.sources.wanted import WantedColumns
@@ -21,7 +17,8 @@ def drop_strays(session: Session, cells: Table, wanted: WantedColumns, where: st
     columns, key, item = list(session.columns(cells)), wanted.options.basket, wanted.options.item
     if not key:  # a one-hot or wide row can be data though each cell repeats its column's name
         return
-    names, strays = [name for name in columns if name not in (POSITION, ITEMS)], {}
+    names = [name for name in columns if name not in (POSITION, ITEMS)]
+    strays = {"a remark": SQL.expression("is_remark", key=identifier(among(names, key)[0]))}
     if len(columns) > 1 and wanted.options.header is not False:
         strays["a repeat of the header"] = build.all_of(
             snippet('$cell COLLATE "binary" = $name', cell=identifier(name), name=name) for name in names
@@ -46,22 +43,3 @@ def combine(session: Session, first: Table, others: Iterable[Table]) -> Table:
         session.run(SQL.statement("add_rows", cells=first, part=part))
         session.drop(part)
     return first
-
-
-def fill_down(session: Session, cells: Table, wanted: WantedColumns) -> None:
-    """A shop's export gives an order's fields on its first line only. They hold for all its lines, but for amounts."""
-    names, options = list(session.columns(cells)), wanted.options
-    if not (options.basket and options.item):
-        return
-    parts = [types.exact(identifier(part), VARCHAR) for part in among(names, options.basket)]
-    key = snippet("row($parts)", parts=parts)
-    choosing = replace(wanted, expressions={**wanted.expressions, "amount": None}).computed(names)
-    for name in among(names, [*choosing, options.segment]):
-        values: dict[str, Value] = {"cells": cells, "key": key, "column": identifier(name)}
-        if among([name], wanted.keys) or not session.value(SQL.query("has_blanks", **values)):
-            continue
-        if session.value(SQL.query("is_on_first_lines_only", **values)):
-            if among([name], user_sql.names_in([wanted.expressions.get("amount") or "0"]) or ()):
-                raise SqlRulesError(f"{name!r} stands on each basket's first line only, so it is no amount of a line.")
-            session.run(SQL.statement("fill_down", **values))
-            session.note(f"{name!r} stands on each basket's first line only, and was taken to hold for all its lines.")

@@ -6,10 +6,14 @@ from pathlib import Path
 from sqlrules.errors import SqlRulesError
 
 _ORANGE_TYPE = rb"(?:[dcst]|discrete|continuous|string|time|basket)"
+_JSON_START = rb"""\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[["'\d\s]"""
 _FOREIGN = {
     rb"\ASQLite format 3": "a SQLite database. Pass pandas.read_sql('SELECT * FROM ...', sqlite3.connect(file))",
     rb"(?s)\A.{8}DUCK[^ -~]": "a DuckDB database. Give it as the database, and one of its tables as the source",
     rb"\AARROW1\0": "an Arrow or Feather file. Pass pyarrow.feather.read_table(file)",
+    rb"\A(BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf)": "compressed, and not by gzip. Unpack it",
+    rb"(?i)\A\W*<(!doctype|html|table|\?xml)\b": "HTML or XML. If a spreadsheet opens it, save it as CSV",
+    rb"\Aversion https://git-lfs": "a pointer of Git LFS, and holds no data. Fetch it with git lfs pull",
     rb"(?ims)^@relation\s.*^@attribute\s": (
         "in Weka's ARFF format. Save it as CSV in Weka, and use shape='wide', or 'onehot' if each attribute is an item"
     ),
@@ -18,6 +22,9 @@ _FOREIGN = {
     ),
     rb"(?m)\A(?:[#%@].*\n)*(?:[\d ]+:[\d.]+:[\d. ]+\r?\n)*\d+ [\d ]+:[\d.]+:[\d. ]+\r?$": (
         "in SPMF's utility format. To mine its items, use delimiter=':', header=False, item='1' and split=' '"
+    ),
+    rb"\A(?:[A-Za-z]*\d+ ?: .+\n){3}": (
+        "made of keys and lists. Use delimiter=':', header=False, basket='1', item='2', and split for the lists"
     ),
 }
 
@@ -32,7 +39,7 @@ def kind_of(file: Path, delimiter: str | None = None) -> str:
         return "workbook"
     if start.startswith(b"PAR1\x15") or file.suffix.lower() == ".parquet":
         return "Parquet"
-    if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE):
+    if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE) or re.match(_JSON_START, start):
         return "JSON"
     for signature, what in {} if delimiter else _FOREIGN.items():
         if re.search(signature, start):

@@ -72,6 +72,7 @@ def find_layout(session: Session, where: str, rows: list[list[str]], wanted: Wan
     places = {name: place for place, name in enumerate(map(tidy_name, cells)) if name}
     names, advice = list(places), OTHER_SHAPES if options.header is False else f"{_NO_HEADER} {OTHER_SHAPES}"
     if missing := [name for name in wanted.named if not among(names, [name])]:
+        advice = f"If it has more, name their delimiter. {advice}" if len(names) == 1 else advice
         raise SqlRulesError(f"{where} has no column {listing(missing)}. Its columns are {listing(names)}. {advice}")
     used, counts = wanted.used(names), Counter(map(loose_name, cells))
     if twice := [name for name in used if counts[loose_name(name)] > 1]:
@@ -104,5 +105,7 @@ def _may_be_data(header: list[str], rows: list[list[str]], wanted: WantedColumns
     """Whether columns that were asked for by number were found by chance, or a record's values would name them."""
     if keys := [*wanted.options.basket, *wanted.options.item]:
         return all(re.fullmatch(r"[1-9]\d?", key) for key in keys)
+    if wanted.options.shape == "onehot":
+        return {cell.strip().lower() for cell in header} <= {"0", "1", "true", "false"}
     values = {pair for row in rows if row != header for pair in enumerate(row)}
     return wanted.options.shape == "wide" and 2 * len(values.intersection(enumerate(header))) > len(header)

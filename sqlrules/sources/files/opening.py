@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
-from sqlrules.db import build, types
+from sqlrules.db import build, types, user_sql
 from sqlrules.db.catalog import match_name
 from sqlrules.db.render import Query, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
@@ -15,6 +15,7 @@ from sqlrules.sources.files import baskets, cells, delimited, paths, workbook
 from sqlrules.sources.files.column_types import with_types
 from sqlrules.sources.files.decoding import decode
 from sqlrules.sources.files.formats import kind_of
+from sqlrules.sources.first_lines import fill_down
 from sqlrules.sources.shapes import numbered
 from sqlrules.sources.source import ITEMS, POSITION, Source, among
 from sqlrules.sources.split import trimmed
@@ -59,7 +60,7 @@ def _open_cells(session: Session, files: list[Path], description: str, wanted: W
         columns = [build.aliased(identifier(POSITION), "basket"), build.aliased(identifier(ITEMS), "items")]
         table = session.view(build.select("baskets", table, columns))
         return Source(table, session.columns(table), description, repeatable=True, of_baskets=True)
-    cells.fill_down(session, table, wanted)
+    fill_down(session, table, wanted)
     return with_types(session, table, wanted, description, has_point)
 
 
@@ -87,6 +88,9 @@ def _open_json(session: Session, files: list[Path], description: str, wanted: Wa
     columns = [build.aliased(_tidied(identifier(name), kind), name) for name, kind in kinds.items()]
     query = SQL.query("json_fields", files=copies, fields=fields, records=list(guessed) != ["json"], columns=columns)
     table = session.table(query if wanted.options.basket else numbered(query))
+    fill_down(session, table, wanted)
+    if nested := [name for name in user_sql.compared_with_dates(wanted.code(used)) if not among(used, [name])]:
+        session.note(f"The nested field {listing(nested)} compares as a date only if it is written as 2024-01-31.")
     return with_types(session, table, wanted, description, has_point=True)
 
 

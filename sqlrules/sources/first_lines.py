@@ -1,0 +1,46 @@
+"""Fields that stand on each basket's first line only, as a shop's export gives an order's status and date."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlrules.db import types, user_sql
+from sqlrules.db.render import Relation, Sql, SqlFile, Table, identifier, snippet
+from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError
+from sqlrules.sources.source import among
+from sqlrules.sources.wanted import WantedColumns
+
+SQL = SqlFile("sources/first_lines")
+
+
+def fill_down(session: Session, cells: Table, wanted: WantedColumns) -> None:
+    """In a file they hold for all the basket's lines, but for amounts."""
+    for name, key in _fields(session, cells, wanted):
+        if among([name], user_sql.names_in([wanted.expressions.get("amount") or "0"]) or ()):
+            raise SqlRulesError(f"{name!r} stands on each basket's first line only, so it is no amount of a line.")
+        session.run(SQL.statement("fill_down", cells=cells, key=key, column=identifier(name)))
+        session.note(f"{name!r} stands on each basket's first line only, and was taken to hold for all its lines.")
+
+
+def note_unfilled(session: Session, table: Table, wanted: WantedColumns) -> None:
+    """In a table or a frame, a NULL means what it means in SQL."""
+    for name, _ in _fields(session, SQL.query("first_rows", source=table), wanted):
+        session.note(
+            f"{name!r} seems to stand on each basket's first line only, and was taken as NULL on the others. "
+            "If it holds for them too, fill it in first: with any_value() OVER the basket, or groupby().ffill()."
+        )
+
+
+def _fields(session: Session, rows: Relation, wanted: WantedColumns) -> Iterator[tuple[str, Sql]]:
+    """Those that choose or group lines, each with the baskets' key."""
+    options, choosing = wanted.options, replace(wanted, expressions={**wanted.expressions, "amount": None})
+    if not (options.basket and options.item and (options.segment or choosing.code([]))):
+        return
+    kinds = session.columns(rows)
+    parts = [types.exact(identifier(part), kinds[part]) for part in among(kinds, options.basket)]
+    key = snippet("row($parts)", parts=parts)
+    for name in among(kinds, [*choosing.computed(list(kinds)), options.segment]) if parts else ():
+        column = identifier(name)
+        may_be = not among([name], wanted.keys) and session.value(SQL.query("has_blanks", rows=rows, column=column))
+        if may_be and session.value(SQL.query("is_on_first_lines_only", rows=rows, key=key, column=column)):
+            yield name, key
