@@ -11,6 +11,8 @@ import numpy as np
 
 from sqlrules.compiled.machine_code import CacheFile, MachineCode
 
+_NO_OWNER = (0, 0)
+
 _loading = threading.Lock()
 
 
@@ -24,11 +26,11 @@ class Kernel:
     def __call__(self, *arguments: Any) -> Any:
         numbers: list[Any] = []
         types = _flatten(arguments, numbers)
-        if types not in self._variants:
+        if (variant := self._variants.get(types)) is None:
             with _loading:
-                if types not in self._variants:  # unless another thread was first
-                    self._variants[types] = _Variant(self._machine_code(types, arguments), numbers)
-        return self._variants[types].call(numbers)
+                if (variant := self._variants.get(types)) is None:  # unless another thread was first
+                    variant = self._variants[types] = _Variant(self._machine_code(types, arguments), numbers)
+        return variant.call(numbers)
 
     def _machine_code(self, types: Hashable, arguments: tuple[Any, ...]) -> MachineCode:
         function = self._function
@@ -50,25 +52,30 @@ class _Variant:
         self._engine, address = compiled.link()
         self._entry = ctypes.CFUNCTYPE(ctypes.c_int32, *parameters)(address)
         self._returns = struct.Struct(compiled.returns)
+        self._new_buffer = ctypes.c_char * (self._returns.size + 8)
 
     def call(self, numbers: list[Any]) -> Any:
-        returned, exception = ctypes.create_string_buffer(self._returns.size + 8), ctypes.create_string_buffer(8)
+        returned, exception = self._new_buffer(), self._new_buffer()
         if self._entry(returned, exception, *numbers) > 0:
             raise RuntimeError("A kernel failed.")
         values = self._returns.unpack_from(returned)
         return values[0] if len(values) == 1 else values or None
 
 
-def _flatten(value: Any, numbers: list[Any]) -> Hashable:
-    """Add the numbers that stand for a value in a call. Gives all about it that decides its type in Numba."""
-    if isinstance(value, tuple):
-        return getattr(value, "_fields", None), *(_flatten(member, numbers) for member in value)
-    if isinstance(value, np.ndarray):
-        no_owner = (0, 0)
-        numbers += (*no_owner, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides)
-        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.f_contiguous
-    numbers.append(value)
-    return type(value).__name__
+def _flatten(values: tuple[Any, ...], numbers: list[Any]) -> Hashable:
+    """Add the numbers that stand for some values in a call. Gives all about them that decides their types in Numba."""
+    types: list[Hashable] = [getattr(values, "_fields", None)]
+    for value in values:
+        if isinstance(value, np.ndarray):
+            numbers += (*_NO_OWNER, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides)
+            flags = value.flags
+            types.append((value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous))
+        elif isinstance(value, tuple):
+            types.append(_flatten(value, numbers))
+        else:
+            numbers.append(value)
+            types.append(type(value).__name__)
+    return tuple(types)
 
 
 def _c_type(number: Any) -> Any:

@@ -12,7 +12,6 @@ from strategies import random_sales, seeds
 import sqlrules
 from sqlrules import calls
 from sqlrules.findings.feed import sample, tuning
-from sqlrules.findings.feed.scoring import MOST_RULES
 
 KEYS = {"basket": "basket", "item": "item"}
 
@@ -70,7 +69,7 @@ def test_every_item_has_rules_and_true_counts_also_from_a_sample(con, monkeypatc
     assert all(row["count"] == pairs[row["antecedent"][0], row["consequent"][0]] for row in found)
     per_item = Counter(row["antecedent"][0] for row in found)
     assert per_item.keys() == {one for one, _ in pairs}
-    assert max(per_item.values()) == MOST_RULES
+    assert max(per_item.values()) == tuning.CHOICES[0].most_rules
 
 
 @pytest.mark.slow
@@ -83,6 +82,13 @@ def test_the_data_chooses_a_margin_that_pays(con, monkeypatch):
     tuned = hit_rate()
     monkeypatch.setattr(tuning, "CHOICES", tuning.CHOICES[:1])
     assert tuned > hit_rate() + 0.02
+
+
+def test_a_survey_is_offered_the_answers_that_it_lacks(con):
+    rng = random.Random(0)
+    store(con, [[f"{question}={rng.randrange(4)}" for question in range(14)] for _ in range(3000)])
+    by_rules, best_sellers = feed_of(con, where="basket < 2800").backtest(n=4, where="basket >= 2800")["hit_rate"]
+    assert by_rules.as_py() > 0.9 > 0.2 > best_sellers.as_py()
 
 
 def test_it_serves_as_rules_and_leads_with_no_fluke(con, tmp_path):

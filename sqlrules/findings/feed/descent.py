@@ -26,6 +26,7 @@ class Hyperparameters(NamedTuple):
     margin: float
     rate: float
     shrinkage: float
+    most_rules: int = 36  # of one item
 
 
 class Examples(NamedTuple):

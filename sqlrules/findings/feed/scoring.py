@@ -3,18 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sqlrules.compiled import Floats, Ints, Longs, kernel
-from sqlrules.counting.batch import offsets_of
+from sqlrules.compiled import Floats, Ints, Longs
 from sqlrules.db.session import log
 from sqlrules.findings.feed.descent import Examples, fit
 from sqlrules.findings.feed.neighbours import Eligibility, find_neighbours
+from sqlrules.findings.feed.pruning import are_best
 from sqlrules.findings.feed.sample import BasketSample
 from sqlrules.findings.feed.tuning import tune
-
-# An item has the fewer, unless more of its neighbours share several baskets with it.
-FEWEST_RULES, MOST_RULES = 24, 36
 
 # Every score is a whole multiple of this. Sums of such numbers are exact, and so the same in any order.
 _SCORE_UNIT = 2.0**-24
@@ -37,7 +33,7 @@ def score_rules(
     examples = _shuffled(sample, weights)
     chosen = tune(examples, eligibility, threads)
     log.debug("-- Held-out baskets chose %s", chosen)
-    rules, counts = find_neighbours(sample.baskets, sample.weights, weights, eligibility, threads)
+    rules, counts = neighbours = find_neighbours(sample.baskets, sample.weights, weights, eligibility, threads)
     fitted = fit(examples, rules, chosen, 1 if len(examples.baskets.ids) > _LINES_FOR_ONE_PASS else 2, threads)
 
     # The fit holds a rare item's scores near 0, where the best guess is whatever sells. So no score is 0, either.
@@ -46,9 +42,7 @@ def score_rules(
     prior = base_rates[rules.ids] * (_PRIOR_BASKETS / (item_counts + _PRIOR_BASKETS))[antecedents]
     scores = np.ceil((fitted + prior) / _SCORE_UNIT) * _SCORE_UNIT
 
-    is_kept = np.ones(len(scores), bool)
-    repeated = np.diff(offsets_of(np.sign(counts - 1))[rules.offsets])
-    _keep_best(rules.offsets, scores, repeated.clip(FEWEST_RULES, MOST_RULES), is_kept)
+    is_kept = are_best(neighbours, scores, chosen.most_rules)
     return ScoredRules(antecedents[is_kept], rules.ids[is_kept], counts[is_kept], scores[is_kept])
 
 
@@ -64,16 +58,3 @@ def _shuffled(sample: BasketSample, weights: Floats) -> Examples:
     copies = np.ceil(sample.weights / max(1, sample.weights.sum() / _MOST_COPIES)).astype(np.int64)
     order = np.random.default_rng(0).permutation(np.repeat(np.arange(len(copies)), copies))
     return Examples(sample.baskets, (weights / copies).astype(np.float32), sample.sizes).take(order)
-
-
-@kernel
-def _keep_best(offsets: Longs, scores: Floats, limits: Longs, is_kept: NDArray[np.bool_]) -> None:
-    """Drop each item's worst rule until few enough are left. Of equal ones, that of the farthest neighbour."""
-    for item in range(len(offsets) - 1):
-        first, end = offsets[item], offsets[item + 1]
-        for _ in range(end - first - limits[item]):
-            worst, least = first, np.inf
-            for rule in range(first, end):
-                if is_kept[rule] and scores[rule] <= least:
-                    worst, least = rule, scores[rule]
-            is_kept[worst] = False

@@ -1,15 +1,17 @@
 """Letting the data choose the hyperparameters: each choice is fitted on some baskets, and tried on others."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlrules.compiled import Floats, Longs, kernel
+from sqlrules.compiled import Floats, Ints, Longs, kernel, step, unsigned
 from sqlrules.counting.batch import IdLists, offsets_of
 from sqlrules.db.threads import in_parallel
-from sqlrules.findings.feed.descent import Examples, Hyperparameters, Singles, fit
-from sqlrules.findings.feed.neighbours import Eligibility, find_neighbours
+from sqlrules.findings.feed.descent import Examples, Hyperparameters, fit
+from sqlrules.findings.feed.neighbours import NEIGHBOURS, Eligibility, Neighbours, find_neighbours
+from sqlrules.findings.feed.pruning import are_best
 
 # The first suits most shops, and stays unless another is clearly better.
 CHOICES = (
@@ -19,6 +21,8 @@ CHOICES = (
     Hyperparameters(margin=0.05, rate=2, shrinkage=30),
     Hyperparameters(margin=0.3, rate=4, shrinkage=30),
     Hyperparameters(margin=1, rate=15, shrinkage=30),
+    # For surveys. That two answers exclude each other shows only if every other pair has a rule.
+    Hyperparameters(margin=3, rate=40, shrinkage=30, most_rules=NEIGHBOURS),
 )
 
 _FOLDS = 5
@@ -26,6 +30,15 @@ _MOST_LINES = 300_000  # over all folds that are tried: small data has all five,
 _FEWEST_BASKETS = 100
 _CLEARLY = 1  # standard errors
 _RANKS_SEEN = 20
+_HIDDEN_IN_TURN = 8  # with one item of each, a few large baskets would choose by luck
+
+
+class _Tally(NamedTuple):
+    """Of one basket's offers."""
+
+    sums: Floats  # by id
+    is_met: NDArray[np.bool_]  # by id
+    met: Ints  # the basket's own ids, then the others that its rules lead to
 
 
 def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperparameters:
@@ -37,8 +50,8 @@ def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperpar
         training, held_out = examples.take(used[used % _FOLDS != fold]), examples.take(used[fold::_FOLDS])
         # Rules that were chosen with the held-out baskets in sight would favour the choice that overfits most.
         counts = np.ones(len(training.weights), np.int64)
-        rules, _ = find_neighbours(training.baskets, counts, training.weights.astype(float), eligibility, threads)
-        trial = partial(_gains, training, held_out, rules, eligibility.is_ancestor)
+        neighbours = find_neighbours(training.baskets, counts, training.weights.astype(float), eligibility, threads)
+        trial = partial(_gains, training, held_out, neighbours, eligibility.is_ancestor)
         gains.append(list(in_parallel(trial, CHOICES, threads)))
     by_choice = np.hstack(gains)
     over_first = by_choice - by_choice[0]
@@ -47,32 +60,61 @@ def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperpar
 
 
 def _gains(
-    training: Examples, held_out: Examples, rules: IdLists, is_ancestor: NDArray[np.bool_], choice: Hyperparameters
+    training: Examples,
+    held_out: Examples,
+    neighbours: Neighbours,
+    is_ancestor: NDArray[np.bool_],
+    choice: Hyperparameters,
 ) -> Floats:
-    """For each held-out basket, the discounted gain of one hidden item. It is the same item for every choice."""
-    products = held_out.baskets.ids[~is_ancestor[held_out.baskets.ids]]
-    hidden = products[offsets_of(held_out.sizes)[:-1] + np.random.default_rng(0).integers(held_out.sizes)]
-    ranks, sums = np.empty(len(hidden), np.int64), np.zeros(len(is_ancestor), np.float32)
-    _rank_hidden(held_out.baskets, hidden, rules, fit(training, rules, choice), sums, ranks)
-    return np.where(ranks <= _RANKS_SEEN, 1 / np.log2(1 + ranks), 0)
+    """For each held-out basket, the mean discounted gain of some hidden items. They are the same for every choice."""
+    baskets, items = held_out.baskets, len(is_ancestor)
+    places = np.random.default_rng(0).integers(held_out.sizes, size=(_HIDDEN_IN_TURN, len(held_out.sizes)))
+    hidden = baskets.ids[~is_ancestor[baskets.ids]][offsets_of(held_out.sizes)[:-1] + places]
+    scores = fit(training, neighbours.lists, choice).astype(float)
+    scores *= are_best(neighbours, scores, choice.most_rules)
+    tally, ranks = _Tally(np.zeros(items), np.zeros(items, bool), np.empty(items, np.int32)), np.empty_like(places)
+    _rank_hidden(baskets, hidden, neighbours.lists, scores, tally, ranks)
+    gains: Floats = np.where(ranks <= _RANKS_SEEN, 1 / np.log2(1 + ranks), 0).mean(axis=0)
+    return gains
 
 
 @kernel
-def _rank_hidden(
-    baskets: IdLists, hidden: NDArray[np.int32], rules: IdLists, scores: Singles, sums: Singles, ranks: Longs
-) -> None:
+def _rank_hidden(baskets: IdLists, hidden: Ints, rules: IdLists, scores: Floats, tally: _Tally, ranks: Longs) -> None:
     """Where each hidden item stands among the offers for the rest of its basket. It loses a tie."""
-    for basket in range(len(hidden)):
-        held, wanted = baskets.ids[baskets.offsets[basket] : baskets.offsets[basket + 1]], hidden[basket]
-        for item in held:
-            if item != wanted:
-                for rule in range(rules.offsets[item], rules.offsets[item + 1]):
-                    sums[rules.ids[rule]] += scores[rule]
-        own = sums[wanted]
-        for item in held:
-            sums[item] = 0
-        ranks[basket] = 1 if own > 0 else 1 + _RANKS_SEEN
-        for item in held:
-            for other in rules.ids[rules.offsets[item] : rules.offsets[item + 1]]:
-                ranks[basket] += sums[other] >= own
-                sums[other] = 0
+    for basket in range(len(baskets.offsets) - 1):
+        held = baskets.ids[baskets.offsets[basket] : baskets.offsets[basket + 1]]
+        met = _sum_scores(held, rules, scores, tally)
+        for turn in range(len(hidden)):
+            item = hidden[turn, basket]
+            own = tally.sums[item]
+            rank = 1 if own > 0 else 1 + _RANKS_SEEN
+            _add_scores(item, -1.0, rules, scores, tally.sums)
+            for other in tally.met[len(held) : met]:
+                rank += tally.sums[other] >= own
+                if rank > _RANKS_SEEN:
+                    break
+            _add_scores(item, 1.0, rules, scores, tally.sums)
+            ranks[turn, basket] = rank
+        for item in tally.met[:met]:
+            tally.sums[item], tally.is_met[item] = 0, False
+
+
+@step
+def _sum_scores(held: Ints, rules: IdLists, scores: Floats, tally: _Tally) -> int:
+    """Tally a whole basket. Gives how many ids were met."""
+    met = len(held)
+    for place, item in enumerate(held):
+        tally.met[place], tally.is_met[item] = item, True
+    for item in held:
+        _add_scores(item, 1.0, rules, scores, tally.sums)
+        for other in rules.ids[rules.offsets[item] : rules.offsets[item + 1]]:
+            if not tally.is_met[other]:
+                tally.met[met], tally.is_met[other] = other, True
+                met += 1
+    return met
+
+
+@step
+def _add_scores(item: int, sign: float, rules: IdLists, scores: Floats, sums: Floats) -> None:
+    for rule in range(unsigned(rules.offsets[item]), unsigned(rules.offsets[item + 1])):
+        sums[np.uint32(rules.ids[rule])] += sign * scores[rule]
