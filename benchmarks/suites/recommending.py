@@ -1,11 +1,11 @@
 """`bought_together` beside other recommenders, and the speed of building, testing and serving it.
 
-`recommending:hits`, `:building` and `:serving` each run one part.
+`recommending:hits`, `:other_hits`, `:building` and `:serving` each run one part.
 """
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from statistics import geometric_mean
 
@@ -27,14 +27,21 @@ DATA = {
         WHERE item IN (SELECT item FROM 'retail.parquet' GROUP BY item ORDER BY count(*) DESC, item LIMIT 5000)""",
     "t10i4d100k": "SELECT basket, item FROM 't10i4d100k.parquet'",
 }
+OTHER_DATA = {
+    **{name: datasets.QUERIES[name] for name in ("mushroom", "chess", "census", "categories", "customers")},
+    "customers of products": f"SELECT item, basket FROM ({datasets.QUERIES['customers']})",
+    "groceries, 2,000 baskets": DATA["groceries"] + " WHERE basket <= 2000",
+}
 LARGE = ("online_retail", "retail, 5,000 items")
 RIVALS = (recommenders.best_sellers, recommenders.item_knn, recommenders.ease)
 
 
 def run(*parts: str) -> None:
     logging.disable(logging.WARNING)
-    for part in parts or ("hits", "building", "serving"):
-        {"hits": _hits, "building": _building, "serving": _serving}[part]()
+    hits = {"hits": partial(_hits, DATA), "other_hits": partial(_hits, OTHER_DATA)}
+    every_part: dict[str, Callable[[], None]] = {**hits, "building": _building, "serving": _serving}
+    for part in parts or every_part:
+        every_part[part]()
 
 
 def _split(name: str) -> duckdb.DuckDBPyConnection:
@@ -44,7 +51,7 @@ def _split(name: str) -> duckdb.DuckDBPyConnection:
         CREATE TABLE sales AS
         SELECT basket, CAST(dense_rank() OVER (ORDER BY item) - 1 AS INTEGER) AS item,
             md5_number(basket::TEXT) % 5 = 0 AS held
-        FROM (SELECT DISTINCT * FROM ({DATA[name]}) AS lines(basket, item))
+        FROM (SELECT DISTINCT * FROM ({(DATA | OTHER_DATA)[name]}) AS lines(basket, item))
         ORDER BY basket""")
     return con
 
@@ -59,10 +66,10 @@ def _matrix(con: duckdb.DuckDBPyConnection, baskets: list[list[int]]) -> sparse.
     return sparse.csr_array((np.ones(offsets[-1], np.float32), np.concatenate(baskets), offsets), (len(baskets), items))
 
 
-def _hits() -> None:
+def _hits(names: Iterable[str]) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         ratios = []
-        for name in DATA:
+        for name in names:
             baskets, *rates = _hit_rates(name)
             ratios.append(rates[3] / rates[2])
             yield name, baskets, *(f"{rate:.3f}" for rate in (*rates, ratios[-1]))

@@ -28,40 +28,49 @@ FROM $hidden
 JOIN $baskets USING (segment_no, basket)
 WHERE segment_no >= 0;
 
--- name: both_methods
---   $by_rules, $best_sellers  their offers
-SELECT 'rules' AS method, basket_no, item, rank FROM $by_rules
-UNION ALL
-SELECT 'best sellers', basket_no, item, rank FROM $best_sellers;
+-- name: outcomes
+-- The baskets to which a method offered each item, by its rank where it was the hidden one, and else under NULL.
+--   $method, $offers, $trials, $key
+--   $item  the offered item, compared by its bytes
+SELECT
+    $method AS method,
+    segment_no,
+    $item AS item,
+    CASE WHEN $key = hidden_key THEN rank END AS hit_rank,
+    sum(weight) AS weight
+FROM $offers
+JOIN $trials USING (basket_no)
+GROUP BY ALL;
 
 -- name: backtest
 -- Wilson's interval. All repeats of a weighted basket hide the same item, so it takes Kish's effective number of trials.
---   $trials, $offers, $key
+--   $trials, $outcomes
 --   $catalogue, $segments  of the result
-WITH offered AS (
-    SELECT method, segment_no, item, rank, weight, $key = hidden_key AS is_hit FROM $offers JOIN $trials USING (basket_no)
-),
-totals AS (
+--   $item                  as above
+WITH totals AS (
     SELECT segment_no, sum(weight) AS baskets, pow(sum(weight), 2) / sum(pow(weight, 2)) AS effective
     FROM $trials
     GROUP BY segment_no
 ),
 hits AS (
-    SELECT method, segment_no, sum(weight) AS hits, sum(weight::DOUBLE / rank ORDER BY rank ASC, weight ASC) AS reciprocals
-    FROM offered
-    WHERE is_hit
+    SELECT
+        method,
+        segment_no,
+        sum(weight) FILTER (hit_rank IS NOT NULL) AS hits,
+        sum(weight::DOUBLE / hit_rank ORDER BY hit_rank ASC, weight ASC) AS reciprocals,
+        count(DISTINCT $item) FILTER ($item NOT IN (SELECT $item FROM $catalogue WHERE is_ancestor)) AS offered
+    FROM $outcomes
     GROUP BY method, segment_no
 ),
 methods AS (
-    SELECT unnest(['rules', 'best sellers']) AS method, * FROM $segments
-),
-covered AS (
-    SELECT methods.method, methods.segment_no, count(shown.item)::DOUBLE / count(*) AS coverage
-    FROM methods
-    JOIN $catalogue AS known ON known.segment IS NOT DISTINCT FROM methods.segment AND NOT is_ancestor
-    LEFT JOIN (SELECT DISTINCT method, segment_no, item FROM offered) AS shown
-        ON shown.method = methods.method AND shown.segment_no = methods.segment_no AND shown.item = known.item
-    GROUP BY methods.method, methods.segment_no
+    SELECT
+        unnest(['rules', 'best sellers']) AS method,
+        segment_no,
+        mined.segment,
+        count(item) FILTER (NOT is_ancestor) AS products
+    FROM $segments AS mined
+    LEFT JOIN $catalogue AS known ON known.segment IS NOT DISTINCT FROM mined.segment
+    GROUP BY segment_no, mined.segment
 )
 SELECT
     segment_no,
@@ -74,11 +83,10 @@ SELECT
     least(hit_rate, greatest(0, (hit_rate + spread / 2 - half_width) / (1 + spread))) AS hit_rate_low,
     greatest(hit_rate, least(1, (hit_rate + spread / 2 + half_width) / (1 + spread))) AS hit_rate_high,
     coalesce(reciprocals, 0) / baskets::DOUBLE AS mrr,
-    coalesce(coverage, 0) AS coverage
+    coalesce(offered::DOUBLE / nullif(products, 0), 0) AS coverage
 FROM methods
 JOIN totals USING (segment_no)
-LEFT JOIN hits USING (method, segment_no)
-LEFT JOIN covered USING (method, segment_no);
+LEFT JOIN hits USING (method, segment_no);
 
 -- name: in_order
 --   $rows  from backtest

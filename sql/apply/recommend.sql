@@ -54,3 +54,7 @@ SELECT unnest(catalogue) AS item FROM $run;
 --   $catalogue
 --   $item       as in with_ancestors
 SELECT typed FROM $cart WHERE $item IN (SELECT $item FROM $catalogue);
+
+-- name: items_labelled
+--   $labels, $text
+SELECT DISTINCT CAST(item AS VARCHAR) AS text FROM $labels WHERE label = $text ORDER BY text ASC;

@@ -83,9 +83,13 @@ with_room AS (
     GROUP BY basket_no, segment_no
     HAVING offers < $n
 ),
+-- A place further down than this comes after n free ones, so it is in nobody's way.
+near_top AS (
+    SELECT * REPLACE (list_filter(places, lambda place: place <= $n + len(places)) AS places) FROM with_room
+),
 free AS (
     SELECT * REPLACE (list_filter(generate_series(1, depth), lambda place: NOT list_contains(places, place)) AS places)
-    FROM (SELECT *, least($n + len(places), (SELECT count(*) FROM $best_sellers)) AS depth FROM with_room)
+    FROM (SELECT *, least($n + len(places), (SELECT count(*) FROM $best_sellers)) AS depth FROM near_top)
 )
 SELECT basket_no, item, offers + nth AS rank, CAST(NULL AS INTEGER) AS rule_no, CAST(NULL AS DOUBLE) AS score
 FROM (

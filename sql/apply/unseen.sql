@@ -28,15 +28,16 @@ SELECT bool_and(count IS NOT DISTINCT FROM recounted)
 FROM witnesses
 LEFT JOIN (SELECT itemset_no, sum(weight) AS recounted FROM holders GROUP BY itemset_no) USING (itemset_no);
 
--- name: basket_contents
--- Each basket, with a number that its lines decide.
---   $lines
-SELECT segment, basket, sum(hash(item)) AS contents FROM $lines GROUP BY segment, basket;
-
 -- name: overlap
 -- The baskets to test, and how many of them were mined: under the same key, and with the same lines.
---   $tested, $mined  basket_contents
+--   $tested, $mined  lines
+WITH own AS (
+    SELECT segment, basket, sum(hash(item)) AS contents FROM $tested GROUP BY segment, basket
+),
+known AS (
+    SELECT segment, basket, sum(hash(item)) AS contents FROM $mined SEMI JOIN own USING (basket) GROUP BY segment, basket
+)
 SELECT count(*), count(known.basket)
-FROM $tested AS own
-LEFT JOIN $mined AS known
+FROM own
+LEFT JOIN known
     ON known.basket = own.basket AND known.contents = own.contents AND known.segment IS NOT DISTINCT FROM own.segment;

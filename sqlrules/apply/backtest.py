@@ -1,6 +1,7 @@
 """`backtest`: hide one item of each basket, recommend from the rest, and see whether it comes back."""
 
 from dataclasses import replace
+from functools import partial
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.apply.delivery import Destination
@@ -33,18 +34,23 @@ def backtest(result: OpenResult, request: BasketRequest, _: Destination, options
     no_offers = build.select("no_offers", by_rules, where=snippet("false"))
 
     wanted = offers.numbered.wanted
-    trials = SQL.query(
-        "trials",
-        hidden=in_segments(hidden, lines, wanted),
-        key=offers.key(lines.types["item"]),
-        baskets=offers.numbered.baskets.baskets,
+    trials = session.table(
+        SQL.query(
+            "trials",
+            hidden=in_segments(hidden, lines, wanted),
+            key=offers.key(lines.types["item"]),
+            baskets=offers.numbered.baskets.baskets,
+        )
     )
-    both = SQL.query("both_methods", by_rules=by_rules, best_sellers=offers.from_best_sellers(after=no_offers))
+    item = types.exact(snippet("item"), result.item_type)
+    outcomes_of = partial(SQL.query, "outcomes", trials=trials, item=item, key=offers.key(result.item_type))
+    outcomes = session.table(outcomes_of(method="rules", offers=by_rules))
+    outcomes = session.append(outcomes, outcomes_of(method="best sellers", offers=offers.from_best_sellers(no_offers)))
     summary = SQL.query(
         "backtest",
-        trials=session.table(trials),
-        offers=both,
-        key=offers.key(result.item_type),
+        trials=trials,
+        outcomes=outcomes,
+        item=item,
         catalogue=offers.assortment.catalogue,
         segments=wanted.segments,
     )

@@ -81,7 +81,16 @@ def _explain_cart(assortment: Assortment, cart: Sequence[tuple[str, ...]], typed
     query = SQL.query("known_items", cart=typed, catalogue=catalogue, item=assortment.comparable)
     known = {text for (text,) in session.run(query)}
     for unknown in [item[0] for item in cart if known.isdisjoint(item)][:_MOST_NOTES]:
-        session.note(f"The item {unknown!r} is not in the mined data.{nearest_items(session, catalogue, unknown)}")
+        advice = _items_labelled(assortment.result, unknown) or nearest_items(session, catalogue, unknown)
+        session.note(f"The item {unknown!r} is not in the mined data.{advice}")
     if known and not offers:
         what = "more for that" if assortment.only is None else "that `only` allows"
         session.note(f"The mined data has {listing(sorted(known))}, but no rule offers anything {what}.")
+
+
+def _items_labelled(result: OpenResult, text: str) -> str:
+    """A sentence that names the items with this label, if there are any."""
+    if not result.labels:
+        return ""
+    items = [item for (item,) in result.session.run(SQL.query("items_labelled", labels=result.labels, text=text))]
+    return f" It is the label of {listing(items)}, and a cart holds items." if items else ""

@@ -2,7 +2,7 @@
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.db import types
-from sqlrules.db.render import Query, SqlFile, snippet
+from sqlrules.db.render import SqlFile, snippet
 from sqlrules.errors import SqlRulesError
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
@@ -18,8 +18,7 @@ def check_unseen(result: OpenResult, request: BasketRequest, lines: Lines) -> No
         raise _refusal("These are the very baskets that were mined")
     mined = _mined_again(result, request, lines)
     if mined:
-        query = SQL.query("overlap", tested=_contents(lines, "tested"), mined=_contents(mined, "mined"))
-        tested, seen = result.session.row(query)
+        tested, seen = result.session.row(SQL.query("overlap", tested=lines.table, mined=mined.table))
         if not seen:
             return
         if _are_as_mined(result, mined):  # or else the source has changed, and they may have been added since
@@ -55,10 +54,6 @@ def _are_as_mined(result: OpenResult, lines: Lines) -> bool:
         line_text=types.as_text(snippet("item"), lines.types["item"]),
     )
     return bool(session.value(query))
-
-
-def _contents(lines: Lines, name: str) -> Query:
-    return SQL.query("basket_contents", lines=lines.table).named(name)
 
 
 def _refusal(what: str) -> SqlRulesError:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import mine, store_rows
+from helpers import mine, store, store_rows
 
 import sqlrules
 from sqlrules import SqlRulesError
@@ -105,10 +105,13 @@ def test_by_and_where_agree_under_a_cap(con):
     [
         (["tonik"], "The item 'tonik' is not in the mined data. The nearest items are 'tonic'"),
         (["gin", "tonik"], "The item 'tonik' is not in the mined data."),
+        (["GIN"], "It is the label of 'gin', and a cart holds items."),
         (["soap"], "The mined data has 'soap', but no rule offers anything more"),
     ],
 )
 def test_a_misspelt_item_is_told_from_one_without_a_rule(con, caplog, cart, note):
-    mine(con, [["gin", "tonic"], ["gin", "tonic"], ["soap"]]).recommend(cart)
+    store(con, [["gin", "tonic"], ["gin", "tonic"], ["soap"]])
+    con.execute("ALTER TABLE sales ADD name TEXT; UPDATE sales SET name = upper(item)")
+    mine(con, labels="name").recommend(cart)
     (record,) = caplog.records
     assert note in record.getMessage()

@@ -33,6 +33,12 @@ def kits(seed, baskets=3000):
     return [[item for kit in rng.sample(all_kits, 3) for item in kit if rng.random() < 0.9] for _ in range(baskets)]
 
 
+def survey(seed, people):
+    """Synthetic: one of four answers to each question."""
+    rng = random.Random(seed)
+    return [[f"{question}={rng.randrange(4)}" for question in range(14)] for _ in range(people)]
+
+
 @given(rng=seeds)
 def test_its_rules_are_the_mined_pairs(shared_con, rng):
     rows = random_sales(rng)
@@ -69,26 +75,20 @@ def test_every_item_has_rules_and_true_counts_also_from_a_sample(con, monkeypatc
     assert all(row["count"] == pairs[row["antecedent"][0], row["consequent"][0]] for row in found)
     per_item = Counter(row["antecedent"][0] for row in found)
     assert per_item.keys() == {one for one, _ in pairs}
-    assert max(per_item.values()) == tuning.CHOICES[0].most_rules
+    assert max(per_item.values()) in {choice.most_rules for choice in tuning.CHOICES}
 
 
 @pytest.mark.slow
-def test_the_data_chooses_a_margin_that_pays(con, monkeypatch):
+@pytest.mark.parametrize(("baskets", "fewer_choices"), [(kits, 1), (survey, -1)])
+def test_the_data_chooses_what_pays(con, monkeypatch, baskets, fewer_choices):
     def hit_rate():
         feed = feed_of(con, where="basket < 5000")
         return feed.backtest(where="basket >= 5000")["hit_rate"][0].as_py()
 
-    store(con, kits(2, 5500))
+    store(con, baskets(2, 5500))
     tuned = hit_rate()
-    monkeypatch.setattr(tuning, "CHOICES", tuning.CHOICES[:1])
+    monkeypatch.setattr(tuning, "CHOICES", tuning.CHOICES[:fewer_choices])
     assert tuned > hit_rate() + 0.02
-
-
-def test_a_survey_is_offered_the_answers_that_it_lacks(con):
-    rng = random.Random(0)
-    store(con, [[f"{question}={rng.randrange(4)}" for question in range(14)] for _ in range(3000)])
-    by_rules, best_sellers = feed_of(con, where="basket < 2800").backtest(n=4, where="basket >= 2800")["hit_rate"]
-    assert by_rules.as_py() > 0.9 > 0.2 > best_sellers.as_py()
 
 
 def test_it_serves_as_rules_and_leads_with_no_fluke(con, tmp_path):

@@ -4,17 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlrules.compiled import Floats, Longs, kernel
-from sqlrules.counting.batch import offsets_of
-from sqlrules.findings.feed.neighbours import Neighbours
-
-_FEWEST_RULES = 24
 
 
-def are_best(neighbours: Neighbours, scores: Floats, most_rules: int) -> NDArray[np.bool_]:
-    """Which rules stay. An item keeps more than the fewest only if more neighbours share several baskets with it."""
-    offsets, is_kept = neighbours.lists.offsets, np.ones(len(scores), bool)
-    repeated = np.diff(offsets_of(np.sign(neighbours.counts - 1))[offsets])
-    _keep_best(offsets, scores, repeated.clip(_FEWEST_RULES, most_rules), is_kept)
+def are_best(offsets: Longs, scores: Floats, limits: Longs) -> NDArray[np.bool_]:
+    """Which rules stay, if each id may have so many."""
+    is_kept = np.ones(len(scores), bool)
+    _keep_best(offsets, scores, limits, is_kept)
     return is_kept
 
 

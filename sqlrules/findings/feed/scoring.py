@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlrules.compiled import Floats, Ints, Longs
+from sqlrules.counting.batch import offsets_of
 from sqlrules.db.session import log
 from sqlrules.findings.feed.descent import Examples, fit
 from sqlrules.findings.feed.neighbours import Eligibility, find_neighbours
 from sqlrules.findings.feed.pruning import are_best
 from sqlrules.findings.feed.sample import BasketSample
 from sqlrules.findings.feed.tuning import tune
+
+_FEWEST_RULES = 24  # an item has more only if more of its neighbours share several baskets with it
 
 # Every score is a whole multiple of this. Sums of such numbers are exact, and so the same in any order.
 _SCORE_UNIT = 2.0**-24
@@ -33,7 +36,7 @@ def score_rules(
     examples = _shuffled(sample, weights)
     chosen = tune(examples, eligibility, threads)
     log.debug("-- Held-out baskets chose %s", chosen)
-    rules, counts = neighbours = find_neighbours(sample.baskets, sample.weights, weights, eligibility, threads)
+    rules, counts = find_neighbours(sample.baskets, sample.weights, weights, eligibility, threads)
     fitted = fit(examples, rules, chosen, 1 if len(examples.baskets.ids) > _LINES_FOR_ONE_PASS else 2, threads)
 
     # The fit holds a rare item's scores near 0, where the best guess is whatever sells. So no score is 0, either.
@@ -42,7 +45,8 @@ def score_rules(
     prior = base_rates[rules.ids] * (_PRIOR_BASKETS / (item_counts + _PRIOR_BASKETS))[antecedents]
     scores = np.ceil((fitted + prior) / _SCORE_UNIT) * _SCORE_UNIT
 
-    is_kept = are_best(neighbours, scores, chosen.most_rules)
+    repeated = np.diff(offsets_of(np.sign(counts - 1))[rules.offsets])
+    is_kept = are_best(rules.offsets, scores, repeated.clip(_FEWEST_RULES, chosen.most_rules))
     return ScoredRules(antecedents[is_kept], rules.ids[is_kept], counts[is_kept], scores[is_kept])
 
 

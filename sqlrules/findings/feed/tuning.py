@@ -10,7 +10,7 @@ from sqlrules.compiled import Floats, Ints, Longs, kernel, step, unsigned
 from sqlrules.counting.batch import IdLists, offsets_of
 from sqlrules.db.threads import in_parallel
 from sqlrules.findings.feed.descent import Examples, Hyperparameters, fit
-from sqlrules.findings.feed.neighbours import NEIGHBOURS, Eligibility, Neighbours, find_neighbours
+from sqlrules.findings.feed.neighbours import NEIGHBOURS, Eligibility, find_neighbours
 from sqlrules.findings.feed.pruning import are_best
 
 # The first suits most shops, and stays unless another is clearly better.
@@ -29,12 +29,13 @@ _FOLDS = 5
 _MOST_LINES = 300_000  # over all folds that are tried: small data has all five, and large data a part of one
 _FEWEST_BASKETS = 100
 _CLEARLY = 1  # standard errors
+_COST_OF_MORE_RULES = 0.01  # the share of its gain that a larger feed must make up for
 _RANKS_SEEN = 20
 _HIDDEN_IN_TURN = 8  # with one item of each, a few large baskets would choose by luck
 
 
-class _Tally(NamedTuple):
-    """Of one basket's offers."""
+class _Offers(NamedTuple):
+    """A tally for one basket."""
 
     sums: Floats  # by id
     is_met: NDArray[np.bool_]  # by id
@@ -50,36 +51,33 @@ def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperpar
         training, held_out = examples.take(used[used % _FOLDS != fold]), examples.take(used[fold::_FOLDS])
         # Rules that were chosen with the held-out baskets in sight would favour the choice that overfits most.
         counts = np.ones(len(training.weights), np.int64)
-        neighbours = find_neighbours(training.baskets, counts, training.weights.astype(float), eligibility, threads)
-        trial = partial(_gains, training, held_out, neighbours, eligibility.is_ancestor)
+        rules, _ = find_neighbours(training.baskets, counts, training.weights.astype(float), eligibility, threads)
+        trial = partial(_gains, training, held_out, rules, eligibility.is_ancestor)
         gains.append(list(in_parallel(trial, CHOICES, threads)))
-    by_choice = np.hstack(gains)
+    is_larger = np.array([[choice.most_rules > CHOICES[0].most_rules] for choice in CHOICES])
+    by_choice = np.hstack(gains) * (1 - _COST_OF_MORE_RULES * is_larger)
     over_first = by_choice - by_choice[0]
     assured = over_first.mean(axis=1) - _CLEARLY * over_first.std(axis=1) / np.sqrt(over_first.shape[1])
     return CHOICES[assured.argmax()]
 
 
 def _gains(
-    training: Examples,
-    held_out: Examples,
-    neighbours: Neighbours,
-    is_ancestor: NDArray[np.bool_],
-    choice: Hyperparameters,
+    training: Examples, held_out: Examples, rules: IdLists, is_ancestor: NDArray[np.bool_], choice: Hyperparameters
 ) -> Floats:
     """For each held-out basket, the mean discounted gain of some hidden items. They are the same for every choice."""
     baskets, items = held_out.baskets, len(is_ancestor)
     places = np.random.default_rng(0).integers(held_out.sizes, size=(_HIDDEN_IN_TURN, len(held_out.sizes)))
     hidden = baskets.ids[~is_ancestor[baskets.ids]][offsets_of(held_out.sizes)[:-1] + places]
-    scores = fit(training, neighbours.lists, choice).astype(float)
-    scores *= are_best(neighbours, scores, choice.most_rules)
-    tally, ranks = _Tally(np.zeros(items), np.zeros(items, bool), np.empty(items, np.int32)), np.empty_like(places)
-    _rank_hidden(baskets, hidden, neighbours.lists, scores, tally, ranks)
+    scores = fit(training, rules, choice).astype(float)
+    scores *= are_best(rules.offsets, scores, np.full(items, choice.most_rules))
+    tally, ranks = _Offers(np.zeros(items), np.zeros(items, bool), np.empty(items, np.int32)), np.empty_like(places)
+    _rank_hidden(baskets, hidden, rules, scores, tally, ranks)
     gains: Floats = np.where(ranks <= _RANKS_SEEN, 1 / np.log2(1 + ranks), 0).mean(axis=0)
     return gains
 
 
 @kernel
-def _rank_hidden(baskets: IdLists, hidden: Ints, rules: IdLists, scores: Floats, tally: _Tally, ranks: Longs) -> None:
+def _rank_hidden(baskets: IdLists, hidden: Ints, rules: IdLists, scores: Floats, tally: _Offers, ranks: Longs) -> None:
     """Where each hidden item stands among the offers for the rest of its basket. It loses a tie."""
     for basket in range(len(baskets.offsets) - 1):
         held = baskets.ids[baskets.offsets[basket] : baskets.offsets[basket + 1]]
@@ -100,7 +98,7 @@ def _rank_hidden(baskets: IdLists, hidden: Ints, rules: IdLists, scores: Floats,
 
 
 @step
-def _sum_scores(held: Ints, rules: IdLists, scores: Floats, tally: _Tally) -> int:
+def _sum_scores(held: Ints, rules: IdLists, scores: Floats, tally: _Offers) -> int:
     """Tally a whole basket. Gives how many ids were met."""
     met = len(held)
     for place, item in enumerate(held):

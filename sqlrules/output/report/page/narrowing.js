@@ -4,7 +4,7 @@ const NAMES_IN_A_STATEMENT = 3;
 
 // Each order gives a rule's figures. Higher ones come first, and later ones break ties.
 const ORDERS = [
-  { key: "", title: "Shortest first", figures: [(rule) => -rule.length, (rule) => rule.evidence] },
+  { key: "", title: "Short and clear first", figures: [(rule) => -rule.length, (rule) => rule.evidence] },
   hasScore && { key: "score", title: "Best to recommend", figures: [(rule) => rule.figure("score")] },
   { key: "baskets", title: "Most baskets", figures: [(rule) => rule.count] },
   { key: "confidence", title: "Highest confidence", figures: [(rule) => rule.confidence] },

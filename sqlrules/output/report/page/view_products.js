@@ -8,14 +8,14 @@ const SIDES = {
   consequent: {
     kind: "leading",
     title: "What leads to it",
-    question: "Of the baskets with these, how many also hold it?",
+    question: "Of the baskets with these, how many also hold it? Clearest first.",
     partners: (rule) => rule.antecedent,
     beside: "Leads to it together with",
   },
   antecedent: {
     kind: "following",
     title: "What follows from it",
-    question: "Of the baskets with it, how many also hold these?",
+    question: `Of the baskets with it, how many also hold these? ${hasScore ? "Best offers" : "Clearest"} first.`,
     partners: (rule) => rule.consequent,
     beside: "If the basket also holds",
     order: hasScore && "score",

@@ -42,9 +42,10 @@ function ruleInWords(rule) {
     "section.card",
     element("h3", `How often${segmentInWords(hasSegments && rule.segment)}`, doubtTag(rule)),
     element("p", counts),
-    rate("In those baskets", rule.confidence, 0),
-    hasChance && rate("In those baskets, by chance alone", rule.chanceConfidence, 1),
-    rate("In all baskets", rule.confidence / rule.lift, 1),
+    hint(`How many hold ${sideInWords(rule.consequent)}?`),
+    rate(`Of the ${counted(rule.antecedentCount, "basket")}`, rule.confidence, 0),
+    hasChance && rate("Of these, by chance alone", rule.chanceConfidence, 1),
+    rate("Of all baskets", rule.confidence / rule.lift, 1),
     element("p", prose`The lift is ${bold(twoPlaces(rule.lift))}. ${hasChance && againstChance}`),
   );
 }
