@@ -9,7 +9,7 @@ from sqlrules.db.session import Scratch, Session
 from sqlrules.decode import Mined
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets import condense
-from sqlrules.itemsets.limits import ENDLESS, Overflow
+from sqlrules.itemsets.limits import ENDLESS, TREE_SHARE, Overflow, nodes_within
 from sqlrules.itemsets.search import Consequents, FrequentItemsets, Search
 from sqlrules.rules import bounds, top
 from sqlrules.rules.generate import RuleGenerator
@@ -69,7 +69,7 @@ def _mine_until_certain(session: Session, task: MiningTask) -> Mined:
     thresholds = (top.first_thresholds if is_auto else fixed_thresholds)(session, statistics, options)
     while True:
         items = _items_at(session, task, thresholds)
-        by_consequent = _suits_search_by_consequent(task, items)
+        by_consequent = _suits_search_by_consequent(session, task, items)
         limit = min(options.max_results, MANY_ITEMSETS) if by_consequent else options.max_results
         search = Search(items, limit, task.constraints.longest_rule(options))
         try:
@@ -103,7 +103,7 @@ def _rules_of(session: Session, task: MiningTask, items: FrequentItems, found: F
     return Mined(items, itemsets, found.engine, rules)
 
 
-def _suits_search_by_consequent(task: MiningTask, items: FrequentItems) -> bool:
+def _suits_search_by_consequent(session: Session, task: MiningTask, items: FrequentItems) -> bool:
     options, statistics = task.options, task.transactions.statistics
     consequents = min(items.table.rows, task.constraints.size("consequent") or items.table.rows)
     return (
@@ -113,6 +113,7 @@ def _suits_search_by_consequent(task: MiningTask, items: FrequentItems) -> bool:
         and options.engine != "apriori"
         and not items.conflicts
         and statistics.baskets <= _MOST_BASKETS
+        and statistics.line_count * session.resources.threads <= nodes_within(session.resources.memory * TREE_SHARE)
         and statistics.line_count * consequents <= _MOST_LINES_TIMES_CONSEQUENTS
     )
 

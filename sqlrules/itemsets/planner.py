@@ -5,7 +5,7 @@ import sys
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
 from sqlrules.itemsets.apriori.levels import Apriori
-from sqlrules.itemsets.limits import SHARD_FILL, TREE_SHARE, Overflow, nodes_within
+from sqlrules.itemsets.limits import Overflow
 from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
@@ -14,7 +14,6 @@ _FPGROWTH_IMPORTS = 0.05
 _FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9
 _FPGROWTH_PER_PAIR = 1e-9
-_PER_LINE_AND_SHARD = 6e-9
 
 
 def find_itemsets(session: Session, transactions: LocalTransactions, engine: str, search: Search) -> FrequentItemsets:
@@ -44,7 +43,7 @@ def _apriori_while_faster(session: Session, search: Search, encoded: EncodedBask
     """None as soon as FP-growth, from its start, would end sooner."""
     lines, pairs = _frequent_lines_and_pairs(session, search, encoded)
     items = search.items.table.rows
-    in_fpgrowth = _fpgrowth_seconds(lines, pairs, items, session.resources.memory)
+    in_fpgrowth = _fpgrowth_seconds(lines, pairs)
 
     def should_leave(in_sql: float, reason: str) -> bool:
         if in_sql > in_fpgrowth:
@@ -76,12 +75,6 @@ def _frequent_lines_and_pairs(session: Session, search: Search, encoded: Encoded
     return share * encoded.line_count, pairs
 
 
-def _fpgrowth_seconds(lines: float, pairs: float, items: int, memory: int) -> float:
-    seconds = _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR
-    if "sqlrules.itemsets.fpgrowth.engine" not in sys.modules:
-        seconds += _FPGROWTH_IMPORTS
-    most_nodes = max(1, nodes_within(memory * TREE_SHARE))
-    if lines > most_nodes:
-        shards = min(items, (lines + pairs) / (most_nodes * SHARD_FILL))
-        seconds += costs.grouping(lines) + shards * lines * _PER_LINE_AND_SHARD
-    return seconds
+def _fpgrowth_seconds(lines: float, pairs: float) -> float:
+    imports = 0 if "sqlrules.itemsets.fpgrowth.engine" in sys.modules else _FPGROWTH_IMPORTS
+    return imports + _FPGROWTH_FIXED + lines * _FPGROWTH_PER_LINE + pairs * _FPGROWTH_PER_PAIR

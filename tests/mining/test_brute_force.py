@@ -13,8 +13,7 @@ from strategies import random_options, random_sales, random_thresholds, seeds
 from sqlrules.db.session import log
 from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
-from sqlrules.itemsets.fpgrowth import decoding, feed, miner
-from sqlrules.itemsets.fpgrowth import engine as fpgrowth
+from sqlrules.itemsets.fpgrowth import building, decoding, feed, miner
 from sqlrules.rules import generate
 from sqlrules.transactions import local, search_weights
 
@@ -61,11 +60,11 @@ METHODS = {
             'merged_baskets" AS basket',
         ],
     ),
-    "one tree": Method("fpgrowth", [], ["SELECT basket, rank"], never="a shard of"),
+    "one tree": Method("fpgrowth", [], ["SELECT basket, rank"], never="shards of items"),
     "tiny batches": Method(
         "fpgrowth",
         [
-            (fpgrowth, "BATCH_LINES", 3),
+            (building, "BATCH_LINES", 3),
             (decoding, "BATCH_ITEMSETS", 7),
             (miner, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 40),
@@ -80,7 +79,9 @@ METHODS = {
             r"hash\(itemset_key, 2\) % \d+ = 1",
         ],
     ),
-    "shards": Method("fpgrowth", [(limits, "_MOST_NODES", 12)], [r"a shard of items [2-9]"]),
+    "shards": Method(
+        "fpgrowth", [(limits, "_MOST_NODES", 12), (building, "BATCH_LINES", 9)], [r"[2-9] shards of items"]
+    ),
 }
 
 

@@ -17,7 +17,7 @@ from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.db.threads import in_parallel
 from sqlrules.itemsets.fpgrowth import feed, mining
-from sqlrules.itemsets.fpgrowth.engine import BATCH_BASKETS, load_kernels
+from sqlrules.itemsets.fpgrowth.engine import load_kernels
 from sqlrules.itemsets.fpgrowth.found import ALL, GENERATORS, Constraints, join_found
 from sqlrules.itemsets.fpgrowth.ranked_items import RankedItems, read_ranked_items
 from sqlrules.itemsets.fpgrowth.tree import Tree
@@ -27,6 +27,7 @@ from sqlrules.transactions.local import EncodedBaskets
 
 SQL = SqlFile("itemsets/by_consequent")
 
+_BATCH_BASKETS = 1 << 14
 _HIT = 1 << 32
 _ROUNDING = 1 - 1e-9  # the rules' own test of confidence comes later
 
@@ -37,7 +38,7 @@ def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded:
     kind = GENERATORS if wanted.non_redundant else ALL
     load_kernels(session, kind)
     constraints = ranked.constraints._replace(keep=kind, compared_bits=_HIT - 1)
-    with session.stream(encoded.as_lists(), BATCH_BASKETS) as batches:
+    with session.stream(encoded.as_lists(), _BATCH_BASKETS) as batches:
         baskets = list(feed.from_lists(session.until_cancelled(batches)))
     consequents = session.run(SQL.query("consequents", consequents=wanted.table, max_length=search.depth))
     searcher = _AntecedentSearch(session, ranked, baskets, constraints, wanted.min_confidence)

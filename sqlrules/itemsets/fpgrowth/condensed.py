@@ -7,7 +7,6 @@ its own, nor by the subset that lacks its rarest item. It finds candidates, whic
 from sqlrules.compiled import Ints, Records, kernel, lowest_bit, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.found import DONE, FOUND_FULL, GENERATORS, MAXIMAL, WORKSPACE_FULL, Constraints, append
 from sqlrules.itemsets.fpgrowth.projection import (
-    SCATTER,
     Projections,
     add,
     count_tail,
@@ -17,7 +16,7 @@ from sqlrules.itemsets.fpgrowth.projection import (
     remove,
     support_with_tail,
 )
-from sqlrules.itemsets.fpgrowth.tree import LinkedTree
+from sqlrules.itemsets.fpgrowth.tree import SCATTER, LinkedTree
 
 
 @kernel

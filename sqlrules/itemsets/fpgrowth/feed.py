@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sqlrules.compiled import Ints, Longs
 from sqlrules.db.arrow import to_numpy
+from sqlrules.itemsets.fpgrowth.spool import Spool
 
 Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # offsets, ranks, weights: see Tree.add
 
@@ -19,22 +20,29 @@ class Scattered(Exception):
     """The lines are in so many runs that DuckDB had better sort them."""
 
 
-def from_lines(batches: Iterable[pa.RecordBatch], most_runs: float) -> Iterator[Baskets]:
+def from_lines(
+    batches: Iterable[pa.RecordBatch], most_runs: float, spool: Spool[Baskets] | None = None
+) -> Iterator[Baskets]:
     """Batches of (basket, rank), and maybe weight, in which most baskets are one run of lines.
 
     A basket in several runs, because it straddles two batches or for any other reason, is taken out of
-    them and put together again. So no batch is handed on before the last has been seen.
+    them and put together again. So no batch is handed on before the last has been seen. They wait in
+    memory, or in a spool.
     """
-    seen: list[tuple[Longs, Baskets]] = []
+    waiting: list[Baskets] | Spool[Baskets] = [] if spool is None else spool
+    their_codes = []
     for batch in batches:
-        seen.append(_runs(*map(to_numpy, batch.columns)))
-        if (most_runs := most_runs - len(seen[-1][0])) < 0:
+        codes, baskets = _runs(*map(to_numpy, batch.columns))
+        their_codes.append(codes)
+        waiting.append(baskets)
+        if (most_runs := most_runs - len(codes)) < 0:
             raise Scattered
-    codes = np.sort(np.concatenate([codes for codes, _ in seen] or [np.empty(0, np.int64)]))
+    codes = np.concatenate(their_codes or [np.empty(0, np.int64)])
+    codes.sort()
     repeated = codes[1:][codes[1:] == codes[:-1]]
     pieces = []
-    while seen:
-        codes, (offsets, ranks, weights) = seen.pop()
+    while waiting:
+        codes, (offsets, ranks, weights) = their_codes.pop(), waiting.pop()
         if len(repeated) and len(runs := np.flatnonzero(_among(codes, repeated))):
             lengths = offsets[runs + 1] - offsets[runs]
             lines = np.repeat(offsets[runs] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())

@@ -17,7 +17,7 @@ import numpy as np
 from sqlrules.compiled import Longs, Records, lowest_bit, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.conditional import collect_pattern_base, keep_frequent
 from sqlrules.itemsets.fpgrowth.found import NO_PARENT
-from sqlrules.itemsets.fpgrowth.tree import LinkedTree
+from sqlrules.itemsets.fpgrowth.tree import SCATTER, LinkedTree
 from sqlrules.itemsets.fpgrowth.workspace import Extensions, PatternBase, allocate
 
 _LEVEL_FIELDS = (
@@ -32,7 +32,6 @@ _LEVEL_FIELDS = (
     "key",  # of the head
     "first_known",  # from here on, the known maximal itemsets hold the head
 )
-SCATTER = 0x2545F4914F6CDD1D  # an odd number that mixes bits well
 
 
 class Projections(NamedTuple):

@@ -21,7 +21,7 @@ class Shard:
 
 @dataclass(frozen=True)
 class Workload:
-    """Divides the items into shards, for one process and for a cluster alike."""
+    """Divides the items into shards for a cluster, whose trees are not reduced."""
 
     loads: NDArray[np.float64]  # see `item_loads`
     lines: int  # about how many lines hold the items
@@ -47,7 +47,7 @@ def item_loads(
 
 
 def split(shard: Shard, loads: NDArray[np.float64], parts: int) -> list[Shard]:
-    """Up to `parts` shards of about equal load, and at least two if there are two items."""
+    """Up to `parts` shards of about equal load. If two are asked for and there are two items, at least two."""
     total = np.cumsum(loads[shard.first : shard.last + 1])
     cuts = np.searchsorted(total, total[-1] * np.arange(1, parts) / parts)
     lasts = sorted({*(min(shard.first + int(cut), max(shard.first, shard.last - 1)) for cut in cuts), shard.last})

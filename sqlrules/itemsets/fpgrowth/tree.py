@@ -16,6 +16,17 @@ import numpy as np
 
 from sqlrules.compiled import Ints, Longs, Ranks, kernel, signed, step
 
+SCATTER = 0x2545F4914F6CDD1D  # an odd number that mixes bits well
+
+
+class SortedBaskets(NamedTuple):
+    """Basket i has the distinct, ascending ranks[starts[i]:ends[i]]."""
+
+    starts: Ints
+    ends: Ints
+    ranks: Ranks
+    weights: Longs
+
 
 class Nodes(NamedTuple):
     items: Ranks
@@ -46,16 +57,14 @@ class Tree:
 
     def add(self, offsets: Ints, ranks: Ints, weights: Longs) -> None:
         """Add baskets: ranks[offsets[i]:offsets[i + 1]], in any order and with repeats, weighs weights[i]."""
-        lines = int(offsets[-1])
-        paths, ends = np.empty(lines, np.uint32), offsets[:-1].copy()
-        sort_baskets(offsets, ranks, np.zeros(self.last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
+        baskets, lines = sorted_baskets(offsets, ranks, weights, self.last), int(offsets[-1])
         items, counts = np.empty(lines + len(weights) + 2, np.uint32), np.empty(lines + len(weights) + 2, np.int64)
         slots = np.zeros(2 << len(weights).bit_length(), np.int64)
-        added = add_baskets(items, counts, slots, paths, offsets, ends, weights, self.first)
+        added = add_baskets(items, counts, slots, baskets, self.first)
         with self._growing:
             start, self.size = self.size, self.size + added
             if self.size > len(self.items):
-                self._resize(self.size * 5 // 4)
+                self.resize(self.size * 5 // 4)
             self.items[start : self.size], self.counts[start : self.size] = items[:added], counts[:added]
 
     def must_split(self, most_nodes: int) -> bool:
@@ -70,11 +79,19 @@ class Tree:
 
     def release(self) -> None:
         """Give back the memory now, rather than when the last reference goes."""
-        self._resize(0)
+        self.resize(0)
 
-    def _resize(self, nodes: int) -> None:
+    def resize(self, nodes: int) -> None:
         self.items.resize(nodes, refcheck=False)
         self.counts.resize(nodes, refcheck=False)
+
+
+def sorted_baskets(offsets: Ints, ranks: Ints, weights: Longs, last: int) -> SortedBaskets:
+    """Without the ranks after `last`, or 0."""
+    lines = int(offsets[-1])
+    paths, ends = np.empty(lines, np.uint32), offsets[:-1].copy()
+    sort_baskets(offsets, ranks, np.zeros(last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
+    return SortedBaskets(offsets[:-1], ends, paths, weights)
 
 
 @step
@@ -92,7 +109,7 @@ def add_path(
     while shared < stop:
         item, child = path[shared], node + 1
         if items[child] != item:
-            slot = ((node * 0x9E3779B1 + item) * 0x2545F4914F6CDD1D >> 32) & mask
+            slot = ((node * 0x9E3779B1 + item) * SCATTER >> 32) & mask
             while slots[slot] and (slots[slot] >> 32 != node or items[slots[slot] & 0xFFFFFFFF] != item):
                 slot = (slot + 1) & mask
             if not slots[slot]:
@@ -137,9 +154,8 @@ def sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, baskets_by_rank: Ra
 
 
 @kernel
-def add_baskets(
-    items: Ranks, counts: Longs, slots: Longs, paths: Ranks, starts: Ints, ends: Ints, weights: Longs, first: int
-) -> int:
+def add_baskets(items: Ranks, counts: Longs, slots: Longs, baskets: SortedBaskets, first: int) -> int:
+    starts, ends, paths, weights = baskets
     root = end = signed(0)
     start_tree(items, counts, root)
     for basket in range(len(weights)):
