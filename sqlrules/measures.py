@@ -17,3 +17,8 @@ MEASURES = {
 }
 LOWER_IS_BETTER = ("imbalance", "p_value")
 MAY_BE_INFINITE = ("conviction", "odds_ratio")
+# With the count fixed, a rarer side can only raise these. That lets `top` skip rules unseen.
+RISE_WITH_RARER_SIDES = (
+    *("support", "confidence", "lift", "leverage", "conviction", "certainty", "added_value", "jaccard", "cosine"),
+    *("kulczynski", "zhang", "odds_ratio", "phi"),
+)

@@ -3,6 +3,7 @@
 from sqlrules.db import build
 from sqlrules.db.render import Relation, SqlFile, snippet
 from sqlrules.db.session import Scratch, Session
+from sqlrules.measures import RISE_WITH_RARER_SIDES
 from sqlrules.options import Options
 from sqlrules.rules import explosion, top
 from sqlrules.rules.generate import lift
@@ -14,7 +15,6 @@ SQL = SqlFile("rules/bounds")
 
 FEW_RULES = 2_000_000  # are made sooner than they are bounded
 _GROWTH = 8
-_UNBOUNDED = ("imbalance", "chi_squared", "customers")  # a commoner side may make these better
 _OF_CHANCE = ("adjusted_lift", "p_value")
 
 
@@ -35,7 +35,7 @@ def rules_within_bounds(selector: RuleSelector) -> Scratch:
 
 def ranks_by_counts(options: Options) -> bool:
     """Whether `top` ranks by a measure that the three counts decide, and that a rarer side can only raise."""
-    return options.top is not None and options.rank_by not in (*_UNBOUNDED, *_OF_CHANCE)
+    return options.top is not None and (options.rank_by or "lift") in RISE_WITH_RARER_SIDES
 
 
 def promising_consequents(

@@ -56,7 +56,7 @@ def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
     to_judge = (generator.examined - examined_before) * one_in
     session.drop(sample, kept)
     log.info("A sample points to %d rules or more, of about %d confident ones.", at_least, to_judge)
-    if at_least > limit:
+    if at_least > limit and not generator.options.top:
         raise RuleOverflow(generator.itemsets)
     if to_judge > JUDGED_PER_RESULT * max(limit, MAX_RESULTS):
         raise RuleOverflow(generator.itemsets, to_judge)

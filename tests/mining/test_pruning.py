@@ -115,3 +115,8 @@ def test_a_sample_shows_that_there_are_too_many_rules(con, monkeypatch, caplog, 
     with pytest.raises(TooManyResults, match=problem), caplog.at_level(logging.DEBUG, "sqlrules"):
         mine(con, max_results=100_000, **options)
     assert "parts AS" in caplog.text
+
+
+def test_a_samples_best_rules_are_no_sign_of_too_many(con, monkeypatch):
+    monkeypatch.setattr(explosion, "SAMPLE_RULES", 5_000)
+    assert len(mine(con, [range(11)] * 2 + [[99]], top=2_000, max_results=4_000, rank_by="imbalance")) == 2_000
