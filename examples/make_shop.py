@@ -1,6 +1,8 @@
 """Make a synthetic shop: two years of sales, with habits planted for a miner to find.
 
 python examples/make_shop.py shop.duckdb
+
+It also writes the sales to orders.csv beside the shop, unless there is such a file.
 """
 
 import random
@@ -108,6 +110,8 @@ def make_shop(path: Path) -> None:
             COMMENT ON TABLE sales IS '{MARK}';
             COMMIT;
         """)
+        if not (orders := path.with_name("orders.csv")).exists():
+            con.table("sales").write_csv(str(orders))
     print(f"{path}: {ORDERS:,} synthetic orders in `sales`, and {len(catalogue)} products in `products`.")
 
 

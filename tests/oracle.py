@@ -164,7 +164,9 @@ class Segment:
         if "max_p" in options:
             size, p = len(left | right), fisher(both, count[left], count[right], total)
             shares = 2 ** (size - 1) * comb(len(self.items), size) * (2**size - 2) if options.get("adjust", True) else 1
-            if p > Fraction(str(options["max_p"])) / shares:
+            shorter = [left - {item} for item in left] if options.get("non_redundant") and len(left) > 1 else []
+            gains = [fisher(both, count[left], count[part | right], count[part]) for part in shorter]
+            if max([p, *gains]) > Fraction(str(options["max_p"])) / shares:
                 return None
             rule |= {"expected_count": count[left] * count[right] / total, "adjusted_lift": rule["lift"]}
             rule["p_value"] = float(p)

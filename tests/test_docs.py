@@ -36,14 +36,14 @@ def shop(tmp_path_factory):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, shop, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(Path(shutil.copy(shop, tmp_path)).parent)
+    monkeypatch.chdir(shutil.copytree(shop.parent, tmp_path, dirs_exist_ok=True))
     names = {}
     for language, code in examples(page):
+        printed = capsys.readouterr().out
         if language == "python":
-            capsys.readouterr()
             exec(code, names)
         elif language == "output":
-            assert without_times(capsys.readouterr().out) == without_times(code)
+            assert without_times(printed) == without_times(code)
         elif language == "sql":
             with duckdb.connect("shop.duckdb") as con:
                 assert all(con.execute(statement).description for statement in con.extract_statements(code))
@@ -51,6 +51,7 @@ def test_examples_run(page, shop, tmp_path, monkeypatch, capsys):
             for line in re.findall(r"^sqlrules (.*)", code.replace("\\\n", ""), re.MULTILINE):
                 run = CliRunner().invoke(main, shlex.split(line, comments=True), catch_exceptions=False)
                 assert run.exit_code == 0, run.stderr
+                print(run.stdout, end="")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -3,9 +3,9 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import Future
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 Part = TypeVar("Part")
@@ -24,24 +24,6 @@ def in_background(work: Callable[[], T], future: Future[T] | None = None) -> Fut
 
     threading.Thread(target=run, name="sqlrules", daemon=True).start()
     return outcome
-
-
-class Pool(Executor):
-    """Runs up to `threads` tasks at once. `submit` waits for a free place, and leaving the block waits for all."""
-
-    def __init__(self, threads: int) -> None:
-        self._places = threading.Semaphore(threads)
-        self._running: list[Future[Any]] = []
-
-    def submit(self, task: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        self._places.acquire()
-        future = in_background(lambda: task(*args, **kwargs))
-        future.add_done_callback(lambda _: self._places.release())
-        self._running = [*(each for each in self._running if not each.done()), future]
-        return future
-
-    def __exit__(self, *_: object) -> None:
-        wait(self._running)
 
 
 def in_parallel(work: Callable[[Part], T], parts: Iterable[Part], threads: int) -> Iterator[T]:

@@ -32,10 +32,10 @@ def cells(text: Sql, separator: str, is_blank: Sql | bool = False) -> Sql:
     )
 
 
-def refuse_whole_baskets(session: Session, item_counts: Table) -> None:
-    """For baskets of one item each."""
+def refuse_whole_baskets(session: Session, item_counts: Table, has_no_pairs: bool) -> None:
+    """For baskets that nearly all have one item. If some have more, there may be rules, and so it is only a note."""
     advice, is_sure = advise_split([item for (item,) in session.run(SQL.query("some_items", item_counts=item_counts))])
-    if is_sure:
+    if is_sure and has_no_pairs:
         raise SqlRulesError(f"{advice} If not, name the column that its rows share as basket.")
     if advice:
         session.note(advice)
@@ -49,7 +49,7 @@ def advise_split(lone_items: list[str]) -> tuple[str | None, bool]:
         lists = [item for item in lone_items if mark in item]
         if lists and any(part and count > 1 for part, count in parts.items()):
             advice = (
-                f"Every basket has one item, such as {lists[0]!r:.60}. If that is a list, use split={mark!r} (--split)."
+                f"Baskets have one item, such as {lists[0]!r:.60}. If that is a list, use split={mark!r} (--split)."
             )
             found.append((advice, mark in _SEPARATORS and 4 * len(lists) >= len(lone_items)))
     return max(found, key=lambda each: each[1], default=(None, False))

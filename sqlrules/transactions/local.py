@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 SQL = SqlFile("transactions/local")
 
+_NEARLY_ONE = 1.1
+
 
 @dataclass(frozen=True)
 class EncodedBaskets:
@@ -124,8 +126,9 @@ def read_transactions(session: Session, lines: Lines) -> LocalTransactions:
     sizes, basket_code = _basket_sizes(session, lines)
     item_counts = count_items(session, lines.table, lines.segmented, lines.weighted)
     statistics = summarise(session, sizes, item_counts, SQL.query("skipped_rows", rows=lines.rows), lines.segmented)
-    if lines.options.shape != "wide" and not lines.options.split and [size.lines for size in statistics.sizes] == [1]:
-        refuse_whole_baskets(session, item_counts)
+    has_few_pairs = statistics.line_count < _NEARLY_ONE * statistics.distinct_baskets
+    if has_few_pairs and lines.options.shape != "wide" and not lines.options.split:
+        refuse_whole_baskets(session, item_counts, has_no_pairs=statistics.sizes[0].lines == 1)
     return LocalTransactions(statistics, catalogue_of(session, lines, snippet("weight")), session, lines, basket_code)
 
 

@@ -67,7 +67,13 @@ def test_published_counts_of_condensed_itemsets(data):
 
 @pytest.mark.parametrize(
     "question",
-    [{"top": 3}, {"max_consequent": 1, "top": 3}, {"max_consequent": 1, "non_redundant": True}, {"min_lift": 1.1}],
+    [
+        {"top": 3},
+        {"max_consequent": 1, "top": 3},
+        {"max_consequent": 1, "non_redundant": True},
+        {"min_lift": 1.1},
+        {"max_consequent": 1, "non_redundant": True, "max_p": 0.5, "adjust": False, "baseline": "plain"},
+    ],
     ids=str,
 )
 @given(rng=seeds)

@@ -2,17 +2,16 @@
 
 import queue
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, Future, wait
-from functools import cache
+from concurrent.futures import FIRST_EXCEPTION, wait
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
 from sqlrules.compiled import Ints, Records
-from sqlrules.db.threads import Pool, in_parallel
+from sqlrules.db.threads import in_background, in_parallel
 from sqlrules.itemsets.fpgrowth import decoding
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
 from sqlrules.itemsets.fpgrowth.feed import Baskets
@@ -27,16 +26,13 @@ _MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
 
 
 def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[int]:
-    """Add batches while the next ones are being read. Yields the lines of each, and may be left at any point."""
-    with Pool(threads) as pool:
-        adding: deque[Future[None]] = deque()
-        for offsets, ranks, weights in batches:
-            adding.append(pool.submit(tree.add, offsets, ranks, weights))
-            if len(adding) > threads:
-                adding.popleft().result()
-            yield len(ranks)
-        for future in adding:
-            future.result()
+    """Add batches while the next ones are being read. Yields the lines of each."""
+
+    def add(baskets: Baskets) -> int:
+        tree.add(*baskets)
+        return len(baskets[1])
+
+    return in_parallel(add, batches, threads)
 
 
 def mine_tree(
@@ -66,16 +62,16 @@ def mine_tree(
                     raise Overflow(int(miner.found[-1][-1]["item"]))
                 room -= added
 
-    with Pool(threads) as pool:
-        try:
-            running = {pool.submit(work, miner) for miner in miners}
-            while running:
-                done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                report(1 - chunks.qsize() / chunk_count)
-        finally:
-            cancelled[0] = 1
+    running = {in_background(partial(work, miner)) for miner in miners}
+    try:
+        while running:
+            done, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
+            report(1 - chunks.qsize() / chunk_count)
+    finally:
+        cancelled[0] = 1
+        wait(running)
     return [part for miner in miners for part in miner.found]
 
 
