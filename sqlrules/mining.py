@@ -34,7 +34,9 @@ def mine_itemsets(session: Session, task: MiningTask) -> Mined:
     search = Search(items, options.max_results, options.max_length, options.keep, containing, options.min_length or 1)
     try:
         found = task.find_itemsets(search)
-        if options.keep != "all" or found.engine == "apriori":
+        if search.can_be_direct and found.engine == "fpgrowth":  # it has no table of all itemsets to check
+            _check_distinct(session, items.table, "xor(key, segment_no)", "items")
+        elif options.keep != "all" or found.engine == "apriori":
             _check_distinct(session, found.table, "key", "itemsets")
         itemsets = condense.wanted_itemsets(session, search, found)
     except Overflow as overflow:

@@ -14,6 +14,7 @@ from benchmarks.harness import best_of, print_table, run_command
 # Data, support and confidence: a small job, 8 million lines, and about a million rules.
 INPUTS = [("groceries", 0.01, 0.3), ("retail_x10", 0.001, 0.5), ("retail", 0.0001, 0.9)]
 COLUMNS = {"basket": "basket", "item": "item"}
+HELD_OUT = "basket % 5 = 0"
 
 
 def run() -> None:
@@ -34,7 +35,8 @@ def _time_everything(data: str, min_support: float, min_confidence: float) -> It
             ]
             yield "lines", len(con.table("sales"))
             yield "rules", len(result)
-            calls = _methods(con, result, cart, path.parent) | _queries(con, cart)
+            sqlrules.install(con)
+            calls = _methods(con, result, cart, path.parent) | _feed(con, cart) | _queries(con, cart, thresholds)
             calls["`mine`"] = partial(sqlrules.mine, con, "sales", **COLUMNS, **thresholds)
             calls["`mine_itemsets`"] = partial(sqlrules.mine_itemsets, con, "sales", **COLUMNS, min_support=min_support)
             for name, call in calls.items():
@@ -71,8 +73,24 @@ def _methods(con: duckdb.DuckDBPyConnection, result: "sqlrules.Result", cart: li
     }
 
 
-def _queries(con: duckdb.DuckDBPyConnection, cart: list) -> dict:
+def _feed(con: duckdb.DuckDBPyConnection, cart: list) -> dict:
+    make = partial(sqlrules.bought_together, con, "sales", **COLUMNS, where=f"NOT ({HELD_OUT})")
+    feed = make()
+    return {
+        "`bought_together`": partial(make, into="second_feed"),
+        "a feed's `backtest`": partial(feed.backtest, where=HELD_OUT),
+        "a feed's `recommend_all`": partial(feed.recommend_all, n=10, where=HELD_OUT, into="applied"),
+        "a feed's `recommend(fill, only)`": partial(feed.recommend, cart, fill=True, only=list(range(100))),
+        "a feed's `recommender`": feed.recommender,
+        "`install`": partial(sqlrules.install, con),
+    }
+
+
+def _queries(con: duckdb.DuckDBPyConnection, cart: list, thresholds: dict[str, float]) -> dict:
+    arguments = ", ".join(f"{name} := {value}" for name, value in thresholds.items())
     queries = {
+        "`sqlrules_mine`": f"SELECT count(*) FROM sqlrules_mine('sales', 'basket', 'item', {arguments})",
+        "a feed's macro, one cart": f"FROM sqlrules_recommend('bought_together', {cart})",
         "all of `rules_measures`": "SELECT max(COLUMNS(* EXCLUDE (antecedent, consequent))) FROM rules_measures",
         "`rules_items` by item": "SELECT item, count(*) FROM rules_items GROUP BY item",
         "the macro, one cart": f"FROM sqlrules_recommend('rules', {cart})",
@@ -88,6 +106,10 @@ def _commands(thresholds: dict[str, float], cart: list, folder: Path) -> dict[st
         "mine": [*source, support, confidence],
         "itemsets": [*source, support],
         "profile": source,
+        "themes": source,
+        "bought-together": [*source, f"--where=NOT ({HELD_OUT})"],
+        "backtest": ["--name=bought_together", f"--where={HELD_OUT}"],
+        "install": [],
         "show": [],
         "list": [],
         "recommend --cart": [f"--cart={item}" for item in cart],
