@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from sqlrules import mining
 from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.session import Session
 from sqlrules.decode import decode, describe_source
 from sqlrules.itemsets import planner
 from sqlrules.itemsets.search import FindItemsets
+from sqlrules.mining.miners import MINERS
 from sqlrules.options import Options
 from sqlrules.sources.lines import read_lines
 from sqlrules.sources.opening import is_spark_frame
@@ -21,7 +21,7 @@ from sqlrules.transactions.local import read_transactions
 
 def run(session: Session, kind: str, source: object, into: str, options: Options) -> Stored:
     claim = publish.claim(session, into, kinds.layout_of(kind, options.given))
-    mine = partial(_mine if kind in mining.MINERS else _find, session, kind, options)
+    mine = partial(_mine if kind in MINERS else _find, session, kind, options)
     with session.transaction():  # every count comes from one snapshot of the source
         if is_spark_frame(source):
             from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
@@ -53,4 +53,4 @@ def _mine(
 ) -> dict[str, publish.Contents]:
     constraints = read_constraints(session, transactions, options)
     task = MiningTask(kind, options, transactions, constraints, find_itemsets)
-    return decode(session, transactions, mining.MINERS[kind](session, task), options)
+    return decode(session, transactions, MINERS[kind](session, task), options)

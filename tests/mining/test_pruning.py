@@ -11,9 +11,10 @@ from hypothesis import given
 from strategies import random_options, random_sales, seeds
 
 import sqlrules
-from sqlrules import TooManyResults, mining
+from sqlrules import TooManyResults
 from sqlrules.itemsets import limits
 from sqlrules.itemsets.fpgrowth import decoding, miner
+from sqlrules.mining import miners
 from sqlrules.rules import bounds, explosion
 
 KEEP = ["closed", "maximal", "generators"]
@@ -21,7 +22,7 @@ KEEP = ["closed", "maximal", "generators"]
 
 @pytest.fixture
 def pruning_at_any_size(monkeypatch, caplog):
-    monkeypatch.setattr(mining, "MANY_ITEMSETS", 1)
+    monkeypatch.setattr(miners, "MANY_ITEMSETS", 1)
     monkeypatch.setattr(bounds, "FEW_RULES", 0)
     caplog.set_level(logging.DEBUG, "sqlrules")
 

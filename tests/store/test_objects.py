@@ -12,7 +12,8 @@ from hypothesis import given
 from strategies import random_sales, seeds
 
 import sqlrules
-from sqlrules import SqlRulesError, mining
+from sqlrules import SqlRulesError
+from sqlrules.mining import steps
 
 RULES = ["rule_id", "antecedent", "consequent", "count", "antecedent_count", "consequent_count"]
 RULES += ["support", "confidence", "lift"]
@@ -68,12 +69,12 @@ def test_rule_ids_never_change(con, engine):
 
 @pytest.mark.parametrize("what", ["key", "rule_id"])
 def test_a_collision_is_never_passed_on(con, monkeypatch, what):
-    check = mining._check_distinct
+    check = steps.check_distinct
 
     def with_two_bits(session, table, key, name):
         check(session, table, f"{key} & 3" if what in key else key, name)
 
-    monkeypatch.setattr(mining, "_check_distinct", with_two_bits)
+    monkeypatch.setattr(steps, "check_distinct", with_two_bits)
     with pytest.raises(SqlRulesError, match="same 63-bit id"):
         mine(con, "abc×2")
     assert objects(con) == ["sales"]

@@ -1,0 +1,63 @@
+"""Rules with one item on the right, where the itemsets are too many: each consequent gets a search of its own."""
+
+from dataclasses import replace
+
+from sqlrules.advice import refusals
+from sqlrules.advice.refusals import MiningTask
+from sqlrules.db.session import Session
+from sqlrules.decode import Mined
+from sqlrules.itemsets.limits import ENDLESS, TREE_SHARE, Overflow, nodes_within
+from sqlrules.itemsets.search import Consequents, Search
+from sqlrules.mining.steps import rules_of
+from sqlrules.rules import bounds
+from sqlrules.rules.select import RuleOverflow
+from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequent_items
+
+# Short rules are soon found, and the best of them bound the search for longer ones.
+_FIRST_LENGTHS = (2, 3, 4)
+_MOST_LINES_TIMES_CONSEQUENTS = 300_000_000
+_MOST_BASKETS = 2**31 - 1  # two counts must fit in one weight
+
+
+def is_suitable(session: Session, task: MiningTask, items: FrequentItems) -> bool:
+    options, statistics = task.options, task.transactions.statistics
+    all_items = statistics.item_counts if options.min_support == "auto" else items.table
+    consequents = min(all_items.rows, task.constraints.size("consequent") or all_items.rows)
+    return (
+        task.constraints.longest_consequent(options) == 1
+        and (options.non_redundant or bounds.ranks_by_counts(options))
+        and task.transactions.quick_to_search
+        and options.engine != "apriori"
+        and not items.conflicts
+        and statistics.baskets <= _MOST_BASKETS
+        and statistics.line_count * session.resources.threads <= nodes_within(session.resources.memory * TREE_SHARE)
+        and statistics.line_count * consequents <= _MOST_LINES_TIMES_CONSEQUENTS
+    )
+
+
+def mine(session: Session, task: MiningTask) -> Mined:
+    """With `min_support="auto"` it starts at the lowest threshold, and the best rules so far raise that."""
+    transactions, constraints, options = task.transactions, task.constraints, task.options
+    thresholds = fixed_thresholds(session, transactions.statistics, options)
+    items = frequent_items(session, transactions, thresholds, constraints, may_weigh=False)
+    longest, is_bounded = constraints.longest_rule(options) or ENDLESS, bounds.ranks_by_counts(options)
+    # A rule is tested for productivity against shorter ones, confident or not.
+    min_confidence = 0 if options.non_redundant and options.max_p is not None else options.min_confidence
+    search, best = Search(items, options.max_results, max_length=1), None
+    try:
+        singles = task.find_itemsets(search).table
+        for length in (*(each for each in _FIRST_LENGTHS if is_bounded and each < longest), longest):
+            table = bounds.promising_consequents(
+                session, items, singles, constraints, options, transactions.statistics.baskets, best
+            )
+            wanted = Consequents(table, singles, min_confidence, options.non_redundant)
+            search = replace(search, max_length=length, consequents=wanted)
+            mined = rules_of(session, task, items, task.find_itemsets(search))
+            best = mined.rules
+    except (Overflow, RuleOverflow) as overflow:  # only bounds on all frequent itemsets can give sure advice
+        everything, where = (
+            Search(items, options.max_results, longest),
+            overflow if isinstance(overflow, Overflow) else Overflow(1),
+        )
+        raise refusals.too_many_itemsets(session, task, everything, where) from None
+    return replace(mined, keeps_all_itemsets=False)
