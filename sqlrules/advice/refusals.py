@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from math import comb
+from math import comb, isqrt
 
+from sqlrules.advice.notes import rounded_down
 from sqlrules.advice.trials import most_rules, try_search
 from sqlrules.db import build
 from sqlrules.db.render import SqlFile, snippet
@@ -27,6 +28,7 @@ SQL = SqlFile("advice/refusals")
 
 _TRIAL_SECONDS = 1.0
 _TRIAL_ITEMSETS = 200_000
+_CLOSE_ENOUGH = 0.1
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def too_many_rules(session: Session, task: MiningTask, items: FrequentItems, ove
     problem = f"There are more than {options.max_results:,} rules (max_results)."
     if overflow.to_judge:
         problem = (
-            f"About {float(f'{overflow.to_judge:.2g}'):,.0f} confident rules would have to be judged, which is more "
+            f"About {rounded_down(overflow.to_judge):,f} confident rules would have to be judged, which is more "
             f"than {JUDGED_PER_RESULT} times max_results."
         )
     return _refusal(problem, statistics, segment, remedies, options)
@@ -128,13 +130,15 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
     """The bounds are loose. A few quick searches find a count between `failed` and `sure` that fits as surely."""
     items, deadline = search.items, time.monotonic() + _TRIAL_SECONDS
     small = min(search.max_results, _TRIAL_ITEMSETS)
-    while (lower := sure * 2 // 5) > failed and time.monotonic() < deadline:
-        raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=lower))
+    while sure - failed > max(1, _CLOSE_ENOUGH * sure) and time.monotonic() < deadline:
+        tried = max(failed + 1, isqrt(failed * sure), sure * 2 // 5)  # a low count is slow to try
+        raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=tried))
         fewer = frequent_items(session, task.transactions, raised, task.constraints)
-        itemsets = try_search(task.find_itemsets, Search(fewer, small, search.depth))
-        if not itemsets or (task.kind == "rules" and most_rules(session, itemsets) > search.max_results):
-            break
-        sure = lower
+        itemsets = try_search(task.find_itemsets, replace(search, items=fewer, max_results=small, spare_candidates=0))
+        if itemsets and (task.kind != "rules" or most_rules(session, itemsets) <= search.max_results):
+            sure = tried
+        else:
+            failed = tried
     return sure
 
 
@@ -147,7 +151,9 @@ def _refusal(
         # On its own, min_count would take away the default support, and so loosen the large segments.
         if options.min_support is None and options.min_count is None:
             settings += f" with min_support={DEFAULT_SUPPORT}"
-    if (remedies.max_length or 0) >= (options.min_length or 1) and options.min_support != "auto":
+    # A limit on length leaves few closed or maximal itemsets, and with "auto" it bounds nothing that was counted.
+    may_shorten = not spare_length(options.keep) and options.min_support != "auto"
+    if may_shorten and (remedies.max_length or 0) >= (options.min_length or 1):
         settings = f"max_length={remedies.max_length} or {settings}"
     return TooManyResults(
         f"{problem}{place} Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."

@@ -79,6 +79,6 @@ def _processor() -> tuple[str, str, str]:
 
 @cache
 def _digest(folder: Path) -> int:
-    """Of all that a kernel may be made of: its own package, and this one."""
-    files = [*sorted(_PACKAGE.glob("*.py")), *sorted(folder.glob("*.py"))]
+    """Of all that a kernel may be made of: its own package, this one, and the rest of the release."""
+    files = [_PACKAGE.with_name("version.py"), *sorted(_PACKAGE.glob("*.py")), *sorted(folder.glob("*.py"))]
     return zlib.crc32(b"".join(map(Path.read_bytes, files)))

@@ -11,8 +11,6 @@ from sqlrules.transactions.items import FrequentItems
 
 SQL = SqlFile("itemsets/search")
 
-_SPARE_CANDIDATES = 10_000_000
-
 
 @dataclass(frozen=True)
 class Consequents:
@@ -40,6 +38,7 @@ class Search:
     keep: str = "all"
     containing: Sql | None = None  # a condition that one of an itemset's items must meet
     min_length: int = 1
+    spare_candidates: int = 10_000_000  # that a direct search may find beyond `max_results`
     consequents: Consequents | None = None  # for local FP-growth only
 
     @property
@@ -55,7 +54,7 @@ class Search:
     @property
     def room(self) -> int:
         """The most that FP-growth may find."""
-        return self.max_results + _SPARE_CANDIDATES * self.can_be_direct
+        return self.max_results + self.spare_candidates * self.can_be_direct
 
 
 @dataclass(frozen=True)

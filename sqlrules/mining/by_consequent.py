@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from sqlrules.advice import refusals
 from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.session import Session
 from sqlrules.decode import Mined
@@ -14,7 +13,7 @@ from sqlrules.rules.select import RuleOverflow
 from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequent_items
 
 # Short rules are soon found, and the best of them bound the search for longer ones.
-_FIRST_LENGTHS = (2, 3, 4)
+_SHORT_ROUNDS = 3
 _MOST_LINES_TIMES_CONSEQUENTS = 300_000_000
 _MOST_BASKETS = 2**31 - 1  # two counts must fit in one weight
 
@@ -35,18 +34,19 @@ def is_suitable(session: Session, task: MiningTask, items: FrequentItems) -> boo
     )
 
 
-def mine(session: Session, task: MiningTask) -> Mined:
-    """With `min_support="auto"` it starts at the lowest threshold, and the best rules so far raise that."""
+def mine(session: Session, task: MiningTask) -> Mined | None:
+    """None if this too finds too much. With `min_support="auto"`, only the best rules so far set a threshold."""
     transactions, constraints, options = task.transactions, task.constraints, task.options
     thresholds = fixed_thresholds(session, transactions.statistics, options)
     items = frequent_items(session, transactions, thresholds, constraints, may_weigh=False)
-    longest, is_bounded = constraints.longest_rule(options) or ENDLESS, bounds.ranks_by_counts(options)
+    shortest, longest = max(2, options.min_length or 2), constraints.longest_rule(options) or ENDLESS
+    short = range(shortest, min(shortest + _SHORT_ROUNDS, longest)) if bounds.ranks_by_counts(options) else ()
     # A rule is tested for productivity against shorter ones, confident or not.
     min_confidence = 0 if options.non_redundant and options.max_p is not None else options.min_confidence
     search, best = Search(items, options.max_results, max_length=1), None
     try:
         singles = task.find_itemsets(search).table
-        for length in (*(each for each in _FIRST_LENGTHS if is_bounded and each < longest), longest):
+        for length in (*short, longest):
             table = bounds.promising_consequents(
                 session, items, singles, constraints, options, transactions.statistics.baskets, best
             )
@@ -54,10 +54,6 @@ def mine(session: Session, task: MiningTask) -> Mined:
             search = replace(search, max_length=length, consequents=wanted)
             mined = rules_of(session, task, items, task.find_itemsets(search))
             best = mined.rules
-    except (Overflow, RuleOverflow) as overflow:  # only bounds on all frequent itemsets can give sure advice
-        everything, where = (
-            Search(items, options.max_results, longest),
-            overflow if isinstance(overflow, Overflow) else Overflow(1),
-        )
-        raise refusals.too_many_itemsets(session, task, everything, where) from None
+    except (Overflow, RuleOverflow):
+        return None
     return replace(mined, keeps_all_itemsets=False)

@@ -17,7 +17,7 @@ from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequen
 
 # With more frequent itemsets than this, a run that filters its rules keeps only the itemsets of those.
 MANY_ITEMSETS = 1_000_000
-_FILTERS = ("top", "non_redundant", "max_p", "min_lift", "across")
+_PRUNING_OPTIONS = ("top", "non_redundant", "max_p", "min_lift", "across")
 
 
 def mine_itemsets(session: Session, task: MiningTask) -> Mined:
@@ -62,27 +62,30 @@ def _mine_until_certain(session: Session, task: MiningTask) -> Mined:
     statistics, options = task.transactions.statistics, task.options
     is_auto = options.min_support == "auto"
     thresholds = (top.first_thresholds if is_auto else fixed_thresholds)(session, statistics, options)
+    tried_by_consequent = False
     while True:
         items = _items_at(session, task, thresholds)
-        has_other_way = by_consequent.is_suitable(session, task, items)
+        has_other_way = not tried_by_consequent and by_consequent.is_suitable(session, task, items)
         limit = min(options.max_results, MANY_ITEMSETS) if has_other_way else options.max_results
         search = Search(items, limit, task.constraints.longest_rule(options))
         try:
             mined = rules_of(session, task, items, task.find_itemsets(search))
         except Overflow as overflow:
-            if has_other_way:
-                break
-            raise refusals.too_many_itemsets(session, task, search, overflow) from None
+            if not has_other_way:
+                raise refusals.too_many_itemsets(session, task, search, overflow) from None
+            if narrowed := by_consequent.mine(session, task):
+                return narrowed
+            tried_by_consequent = True
+            continue
         except RuleOverflow as overflow:
             raise refusals.too_many_rules(session, task, items, overflow) from None
         assert mined.rules
         lowered = top.lower_thresholds(session, thresholds, mined.rules, options) if is_auto else None
         if lowered is None:
-            is_filtered = any(getattr(options, name) for name in _FILTERS)
+            is_filtered = any(getattr(options, name) for name in _PRUNING_OPTIONS)
             return replace(mined, keeps_all_itemsets=not is_filtered or mined.itemsets.rows <= MANY_ITEMSETS)
         session.drop(mined.itemsets, mined.rules)
         thresholds = lowered
-    return by_consequent.mine(session, task)
 
 
 def _items_at(session: Session, task: MiningTask, thresholds: Scratch) -> FrequentItems:

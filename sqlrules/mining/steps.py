@@ -1,6 +1,5 @@
 """What every way of mining rules ends in."""
 
-
 from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session

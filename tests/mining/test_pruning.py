@@ -127,3 +127,7 @@ def test_a_sample_shows_that_there_are_too_many_rules(con, monkeypatch, caplog, 
 def test_a_samples_best_rules_are_no_sign_of_too_many(con, monkeypatch):
     monkeypatch.setattr(explosion, "SAMPLE_RULES", 5_000)
     assert len(mine(con, [range(11)] * 2 + [[99]], top=2_000, max_results=4_000, rank_by="imbalance")) == 2_000
+
+
+def test_all_itemsets_are_searched_if_those_of_each_consequent_are_too_many(con, pruning_at_any_size):
+    assert len(mine(con, [range(8)] * 2, top=3, max_consequent=1, min_length=4, max_results=255)) == 3

@@ -81,13 +81,8 @@ def read_pattern_base(tree: LinkedTree, item: int, min_count: int, work: Project
         return -1
     for word in range(children + 1):
         stack[word] = 0
-    root["head"], root["tail"], root["rows"], root["children"], root["end"] = (
-        0,
-        width,
-        2 * width,
-        children,
-        children + 1,
-    )
+    root["head"], root["tail"], root["rows"] = 0, width, 2 * width
+    root["children"], root["end"] = children, children + 1
     root["itemset"] = NO_PARENT
 
     numbers = extensions.bitmap_starts  # by rank; an infrequent item gets the 0 of the item that is in every row
@@ -201,9 +196,8 @@ def _slot_of_row(stack: Longs, slots: Longs, mask: int, row: int, tail: int, wid
     while slots[slot]:
         differing = 0
         for word in range(width):
-            differing |= (stack[unsigned(row + word)] ^ stack[unsigned(slots[slot] + word)]) & stack[
-                unsigned(tail + word)
-            ]
+            bits = stack[unsigned(row + word)] ^ stack[unsigned(slots[slot] + word)]
+            differing |= bits & stack[unsigned(tail + word)]
         if not differing:
             break
         slot = unsigned((signed(slot) + 1) & mask)
