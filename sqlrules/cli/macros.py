@@ -20,8 +20,7 @@ def sql(temp: bool) -> None:
 @on_database
 def install(database: DatabaseArgument) -> None:
     """Store those macros in a database, or upgrade them."""
-    with database.open("write") as connection:
-        macros.install(connection)
+    macros.install(database.path)
     click.echo("Installed. In any client: FROM sqlrules_mine('table', 'basket column', 'item column');", err=True)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sqlrules.db.catalog import TEMP, Catalog, fold
-from sqlrules.db.connect import Database, pin
+from sqlrules.db.connect import MEMORY, Database, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.render import Table, snippet
 from sqlrules.db.session import Session
@@ -19,6 +19,8 @@ _USERS_OWN = 0  # in place of a revision
 
 
 def install(database: Database, temp: bool) -> None:
+    if database == MEMORY:
+        raise SqlRulesError(f"In {MEMORY!r} the macros would vanish at once. Give a database file, or a connection.")
     pinned = pin(database)
     if temp and isinstance(pinned, Path):
         raise SqlRulesError("With temp=True the macros would vanish when the file is closed. Pass a connection.")

@@ -47,24 +47,23 @@ def test_ours_are_upgraded_but_not_those_of_a_later_release(con):
     assert [parameters > 1 for parameters in macros(con).values()] == [False, True, True]
 
 
-def test_drop_removes_them_but_stored_rules_keep_theirs(con, path):
+def test_drop_removes_one_or_all(con, path):
     assert run("install", path).exit_code == 0
     assert run("drop", path, "sqlrules_mine").exit_code == 0
     assert list(macros(con)) == ["sqlrules_itemsets", "sqlrules_recommend"]
     assert run("drop", path, "--macros").exit_code == 0
     assert macros(con) == {}
     assert (run("drop", path, "--macros").exit_code, run("drop", path).exit_code) == (1, 2)
-    install(con)
-    mine(con, "ab×2")
-    assert run("drop", path, "--macros").exit_code == 0
-    assert list(macros(con)) == ["sqlrules_recommend"]
 
 
-def test_dropping_the_last_rules_leaves_what_was_installed(con, path):
+def test_stored_rules_and_installed_macros_outlast_each_other(con, path):
     install(con)
     mine(con, "ab×2")
     assert run("drop", path, "rules").exit_code == 0
     assert list(macros(con)) == NAMES
+    mine(con)
+    assert run("drop", path, "--macros").exit_code == 0
+    assert list(macros(con)) == ["sqlrules_recommend"]
 
 
 def test_an_open_transaction_is_joined(con):
@@ -78,6 +77,9 @@ def test_an_open_transaction_is_joined(con):
 def test_where_they_cannot_be_kept(path):
     with pytest.raises(SqlRulesError, match="does not exist"):
         install(path)
+    with pytest.raises(SqlRulesError, match="would vanish"):
+        install(":memory:")
+    assert run("install", ":memory:").exit_code == 1
     duckdb.connect(path).close()
     with pytest.raises(SqlRulesError, match="would vanish"):
         install(path, temp=True)
