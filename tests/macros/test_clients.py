@@ -39,21 +39,23 @@ def test_the_file_is_what_the_engines_blocks_give():
     assert is_fresh, "sql/sqlrules.sql is stale. Run `make sql`."
 
 
-def test_a_source_by_any_name(con, tmp_path, expected):
-    store(con, BASKETS)
-    con.execute(f"COPY sales TO '{(file := tmp_path / 'sales.parquet')}'")
-    con.execute("""CREATE SCHEMA "a b"; CREATE VIEW "a b".items("Order's ID", source) AS FROM sales""")
+def test_a_source_by_any_name(shared_con, tmp_path, expected):
+    store(shared_con, BASKETS)
+    shared_con.execute(f"COPY sales TO '{(file := tmp_path / 'sales.parquet')}'")
+    shared_con.execute("""CREATE SCHEMA "a b"; CREATE VIEW "a b".items("Order's ID", source) AS FROM sales""")
     for query in (
         rule_ids(f"'{file}'"),
         rule_ids("""'"a b".items'""", "'order''s id', 'source'"),
         f"WITH baskets AS (FROM sales) {rule_ids('baskets')}",  # the name of one of the macro's own steps
     ):
-        assert con.sql(query).fetchall() == expected
+        assert shared_con.sql(query).fetchall() == expected
 
 
-def test_a_source_that_changes_between_reads_is_read_once(con):
-    con.execute("CREATE VIEW sales AS FROM range(500) x(basket), range(2) y(item) WHERE random() < 0.5 AND item = 0")
-    assert con.sql("SELECT support FROM sqlrules_itemsets('sales', 'basket', 'item')").fetchall() == [(1,)]
+def test_a_source_that_changes_between_reads_is_read_once(shared_con):
+    shared_con.execute(
+        "CREATE VIEW some_sales AS SELECT range AS basket, 0 AS item FROM range(500) WHERE random() < 0.5"
+    )
+    assert shared_con.sql("SELECT support FROM sqlrules_itemsets('some_sales', 'basket', 'item')").fetchall() == [(1,)]
 
 
 @pytest.mark.slow
@@ -80,13 +82,13 @@ def test_as_temp_macros_on_a_file_that_has_none(path, expected):
 
 
 @pytest.mark.parametrize("segment", [None, "part"])
-def test_the_rules_feed_sqlrules_recommend(con, segment):
-    store(con, BASKETS, "lines")
-    con.execute("CREATE TABLE sales AS SELECT *, basket % 2 AS part FROM lines")
-    mine(con, segment=segment)
+def test_the_rules_feed_sqlrules_recommend(shared_con, segment):
+    store(shared_con, BASKETS, "lines")
+    shared_con.execute("CREATE OR REPLACE TABLE sales AS SELECT *, basket % 2 AS part FROM lines")
+    mine(shared_con, segment=segment)
     mined = "WITH mined AS (FROM sqlrules_mine('sales', 'basket', 'item', segment_column := $segment))"
-    offers = con.execute(f"{mined} FROM sqlrules_recommend('mined', ['a'])", {"segment": segment}).fetchall()
-    assert offers == con.sql("FROM sqlrules_recommend('rules', ['a'])").fetchall() != []
+    offers = shared_con.execute(f"{mined} FROM sqlrules_recommend('mined', ['a'])", {"segment": segment}).fetchall()
+    assert offers == shared_con.sql("FROM sqlrules_recommend('rules', ['a'])").fetchall() != []
 
 
 @pytest.mark.skipif(not SHELL.exists(), reason="DuckDB's command-line client is not installed")

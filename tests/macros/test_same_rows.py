@@ -83,10 +83,10 @@ def test_the_callers_settings_change_nothing(con):
     assert all(rows for _, _, rows in expected)
 
 
-def test_a_columns_collation_merges_nothing(con):
-    con.execute("CREATE TABLE sales (basket TEXT COLLATE NOCASE, item TEXT COLLATE NOCASE)")
-    con.execute("INSERT INTO sales VALUES ('x', 'a'), ('x', 'A'), ('X', 'a'), ('X', 'A')")
-    assert len(assert_same(con, "rules")) == 2
+def test_a_columns_collation_merges_nothing(shared_con):
+    shared_con.execute("CREATE OR REPLACE TABLE sales (basket TEXT COLLATE NOCASE, item TEXT COLLATE NOCASE)")
+    shared_con.execute("INSERT INTO sales VALUES ('x', 'a'), ('x', 'A'), ('X', 'a'), ('X', 'A')")
+    assert len(assert_same(shared_con, "rules")) == 2
 
 
 def test_the_time_zone_changes_no_rule_id(con):
