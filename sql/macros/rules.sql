@@ -1,5 +1,19 @@
 -- The loop over the sizes of consequents, as a recursion. The work of a round is in rules/generate.sql.
 
+-- name: longest_itemset
+-- The itemset that could have the most rules.
+--   $itemsets
+SELECT ids, count FROM $itemsets ORDER BY len(ids) DESC, count DESC LIMIT 1;
+
+-- name: sure_antecedents
+-- By size, the antecedents that confidently predict all the rest of one itemset.
+--   $itemsets, $min_confidence
+--   $ids, $count  of that itemset
+SELECT len(ids), count(*)
+FROM $itemsets
+WHERE $count::DOUBLE / count::DOUBLE >= $min_confidence AND list_has_all($ids, ids)
+GROUP BY ALL;
+
 -- name: sure_rules
 -- Two ways to count rules unseen. If A -> S - A is confident, so is A -> any part of S - A: try the longest itemset S.
 -- And all rules of an itemset are confident if its support reaches min_confidence.

@@ -1,18 +1,4 @@
--- Seeing that there are too many rules before they are made: by a proof in the macros, and by a sample in Python.
-
--- name: longest_itemset
--- The itemset that could have the most rules.
---   $itemsets
-SELECT ids, count FROM $itemsets ORDER BY len(ids) DESC, count DESC LIMIT 1;
-
--- name: sure_antecedents
--- By size, the antecedents that confidently predict all the rest of one itemset.
---   $itemsets, $min_confidence
---   $ids, $count  of that itemset
-SELECT len(ids), count(*)
-FROM $itemsets
-WHERE $count::DOUBLE / count::DOUBLE >= $min_confidence AND list_has_all($ids, ids)
-GROUP BY ALL;
+-- Seeing in a sample that there are too many rules, before they are made.
 
 -- name: itemset_sizes
 --   $itemsets

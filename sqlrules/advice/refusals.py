@@ -130,7 +130,7 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
     """The bounds are loose. A few quick searches find a count between `failed` and `sure` that fits as surely."""
     items, deadline = search.items, time.monotonic() + _TRIAL_SECONDS
     small = min(search.max_results, _TRIAL_ITEMSETS)
-    while sure - failed > max(1, _CLOSE_ENOUGH * sure) and time.monotonic() < deadline:
+    while sure - failed > max(2, _CLOSE_ENOUGH * sure) and time.monotonic() < deadline:
         tried = max(failed + 1, isqrt(failed * sure), sure * 2 // 5)  # a low count is slow to try
         raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=tried))
         fewer = frequent_items(session, task.transactions, raised, task.constraints)

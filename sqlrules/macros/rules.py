@@ -5,7 +5,7 @@ from sqlrules.macros.baskets import BasketSteps
 from sqlrules.macros.plan import RULE_LIMITS, subsets
 from sqlrules.macros.steps import Steps, value_of
 from sqlrules.options import MAX_RESULTS
-from sqlrules.rules import explosion, generate
+from sqlrules.rules import generate
 
 SQL = SqlFile("macros/rules")
 
@@ -65,9 +65,9 @@ def _add_confident_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: S
 
 
 def _add_sure_rules(steps: Steps, of: BasketSteps, itemsets: Sql) -> Sql:
-    longest = steps.table(explosion.SQL, "longest_itemset", itemsets=itemsets)
+    longest = steps.table(SQL, "longest_itemset", itemsets=itemsets)
     antecedents = steps.view(
-        explosion.SQL,
+        SQL,
         "sure_antecedents",
         itemsets=itemsets,
         ids=value_of("ids", longest),
