@@ -37,7 +37,7 @@ def measure(contender: str, workload: str, database: Path, patience: int) -> Tim
 
 def in_new_process(contender: str, workload: str, database: Path) -> float:
     """Seconds for a program that mines once and ends, imports included."""
-    return best_of(partial(_run_once, contender, workload, database), repeats=5, budget=3.0)
+    return best_of(partial(_run_once, contender, workload, database), repeats=3, budget=2.0)
 
 
 def _run_once(contender: str, workload: str, database: Path) -> None:
@@ -88,7 +88,7 @@ def _main(contender: str, name: str, database: str, patience: str | None = None)
         work()
 
     # A checkpoint lets the next run use the blocks that this one freed, so the file does not keep growing.
-    seconds = best_of(patiently, repeats=9, budget=2.0, tidy=lambda: con.execute("CHECKPOINT"))
+    seconds = best_of(patiently, repeats=9, budget=1.5, tidy=lambda: con.execute("CHECKPOINT"))
     signal.alarm(0)
     con.close()
     print(json.dumps(seconds))

@@ -16,7 +16,7 @@ def fastest_route(peer: str, name: str, database: Path, patience: int) -> Timing
         if route.split()[0] != peer or not peers.can_run(route, workload):
             continue
         # Once one route has finished, there is no need to wait long for a slower one.
-        timing = measure(route, name, database, int(2 * best.seconds) + 3 if best else patience)
+        timing = measure(route, name, database, int(1.3 * best.seconds) + 2 if best else patience)
         if timing:
             with duckdb.connect(database) as con:
                 if rows := peers.disagreements(con, workload):

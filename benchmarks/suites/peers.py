@@ -12,12 +12,12 @@ from benchmarks.harness import print_table
 from benchmarks.race import fastest_route, result_rows
 from benchmarks.workloads import CLASSIC, FURTHER, PAIRS, REAL
 
-PEERS = ("pyfim", "rusket", "fastapriori")
+PEERS = ("fastapriori", "pyfim", "rusket")
 HEADER = [
     *("workload", "rows", "sqlrules", "floor", "best peer", "its time", "speed-up"),
     *("new process: sqlrules", "best peer", "speed-up", "MB: sqlrules", "best peer"),
 ]
-PATIENCE = 30
+PATIENCE = 45
 # A peer this much slower than another is not the best in a new process either.
 HOPELESS_SECONDS = 1.0
 
@@ -31,7 +31,10 @@ def run(*only: str) -> None:
         for name, workload in workloads.items():
             with scratch_copy(workload.data) as database:
                 ours, floor = (measure(contender, name, database, PATIENCE) for contender in ("auto", "floor"))
-                peers = list(filter(None, (fastest_route(peer, name, database, PATIENCE) for peer in PEERS)))
+                peers = []
+                for peer in PEERS:  # once one has finished, there is no need to wait long for a slower one
+                    patience = min([PATIENCE, *(int(1.3 * each.seconds) + 2 for each in peers)])
+                    peers += filter(None, [fastest_route(peer, name, database, patience)])
                 best = min(peers, key=lambda peer: peer.seconds)
                 close = [peer.route for peer in peers if peer.seconds < best.seconds + HOPELESS_SECONDS]
                 ours_cold, *theirs_cold = (in_new_process(each, name, database) for each in ("auto", *close))

@@ -59,7 +59,7 @@ class Session:
         self._names = (f"{SCRATCH_PREFIX}{os.urandom(3).hex()}{number}_" for number in count())
         self._drops: dict[str, Sql] = {}
         self._registered: list[str] = []
-        self._began = self._shielded = False
+        self.has_own_transaction = self._shielded = False
         # Outside a transaction, every statement has an id of its own. A probing BEGIN would abort one.
         self.in_callers_transaction = self._transaction_id() == self._transaction_id()
 
@@ -124,6 +124,11 @@ class Session:
         self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=whole(query)))
         return name
 
+    def freeze(self, view: Table) -> None:
+        """Make a view of ours, and all that is built on it, read a copy of its present rows."""
+        copy = self.table(build.select("frozen", view))
+        self.run(snippet("CREATE OR REPLACE TEMP VIEW $view AS FROM $copy", view=view, copy=copy))
+
     def register(self, purpose: str, data: object) -> Table:
         """Make an Arrow table, a frame or a relation readable from SQL, without copying it."""
         name = self._new_table(purpose)
@@ -146,14 +151,19 @@ class Session:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """One snapshot, and all writes or none. A transaction that is already open is joined."""
-        if self.in_callers_transaction or self._began:
+        if self.in_callers_transaction or self.has_own_transaction:
             yield
             return
-        self._began = True  # after a failure, `close` rolls back, where no interrupt can reach it
+        self.has_own_transaction = True  # after a failure, `close` rolls back, where no interrupt can reach it
         self.run(snippet("BEGIN"))
         yield
-        self.run(snippet("COMMIT"))
-        self._began = False
+        self.commit()
+
+    def commit(self) -> None:
+        """End our own transaction, early or not. Until then, DuckDB frees nothing that was dropped in it."""
+        if self.has_own_transaction:
+            self.run(snippet("COMMIT"))
+            self.has_own_transaction = False
 
     @contextmanager
     def indivisible(self) -> Iterator[None]:
@@ -196,7 +206,7 @@ class Session:
         self.cancelled.clear()
         # Nothing runs in an aborted transaction; the caller's rollback then takes the scratch with it.
         with self.cleanups:
-            if self._began:
+            if self.has_own_transaction:
                 with suppress(duckdb.Error):
                     self.run(snippet("ROLLBACK"))
             with suppress(duckdb.Error):

@@ -22,14 +22,18 @@ def rules_within_bounds(selector: RuleSelector) -> Scratch:
     """All rules that are kept, without making those that cannot be."""
     generator = selector.generator
     options, itemsets = generator.options, generator.wanted_itemsets()
+    most_rules = explosion.most_rules_of(generator, itemsets)
+    if most_rules > max(FEW_RULES, selector.transactions.statistics.line_count):
+        selector.transactions.leave_snapshot()
     by_merit = ranks_by_counts(options) or (options.top and options.rank_by in _OF_CHANCE and selector.steps_on_counts)
     has_bound = by_merit or options.min_lift or (options.max_p is not None and selector.steps_on_counts)
-    if has_bound and generator.longest_consequent != 1 and explosion.most_rules_of(generator, itemsets) > FEW_RULES:
+    if has_bound and generator.longest_consequent != 1 and most_rules > FEW_RULES:
         optimistic = _optimistic_rules(selector, itemsets)
         if by_merit:
             return _best_first(selector, optimistic)
         itemsets = generator.session.table(SQL.query("itemsets_of", optimistic=optimistic, itemsets=generator.itemsets))
-    explosion.refuse_if_hopeless(selector, itemsets)
+    if most_rules > options.max_results:
+        explosion.refuse_if_hopeless(selector, itemsets)
     return selector.collect(itemsets)
 
 

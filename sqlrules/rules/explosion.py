@@ -45,8 +45,6 @@ def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
     """A result that fits is refused less than once in 100,000 times, and then only if it is close to the limit."""
     generator = selector.generator
     session, limit = generator.session, generator.options.max_results
-    if generator.itemsets.rows**2 <= limit:
-        return
     most = most_rules_of(generator, itemsets)
     if most <= max(limit, 8 * SAMPLE_RULES):
         return

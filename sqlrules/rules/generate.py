@@ -102,7 +102,9 @@ class RuleGenerator:
         yield self._measured(level, size)
         if level.rows:
             growing = self.sides.allow(level, left_key=snippet("xor(head_key, consequent_key)"), name="growing")
+            growing = self.session.stored(growing)  # DuckDB would misjudge its size, and so the order of the joins
             yield from self._level(size + 1, "joined_consequents", level=level, growing=growing)
+            self.session.drop(*{growing} - {level})
         self.session.drop(level)
 
     def _confident(self, block: str, **inputs: Value) -> Query:

@@ -27,7 +27,7 @@ class RuleSelector:
     """The filters and measures that judge a finished rule: a larger consequent may pass where a smaller one fails."""
 
     def __init__(self, generator: RuleGenerator, transactions: Transactions) -> None:
-        self.generator, self._transactions = generator, transactions
+        self.generator, self.transactions = generator, transactions
         session, items = generator.session, generator.items
         self._baskets = cache(lambda: transactions.integer_baskets(all_items(session, transactions, items)))
         self.steps_on_counts: list[Step] = []  # those that need only a rule's counts and size
@@ -73,7 +73,7 @@ class RuleSelector:
             from sqlrules.rules import significance  # NumPy is slow to import
 
             baseline = significance.size_baseline(self._baskets, options.baseline, options.shape)
-            test = significance.SignificanceTest(session, self._transactions.statistics, baseline, options)
+            test = significance.SignificanceTest(session, self.transactions.statistics, baseline, options)
         if test and not baseline:
             self.steps_on_counts = [*test.steps]
             yield from test.steps

@@ -27,6 +27,9 @@ class Transactions(ABC):
     quick_to_search: ClassVar[bool]  # whether a few small searches are a fair price for better advice
     way_to_ignore_case: ClassVar[str]
 
+    def leave_snapshot(self) -> None:  # noqa: B027
+        """Before work that makes and drops many scratch tables: see `Session.commit`."""
+
     @abstractmethod
     def lines_in_baskets(self, feature: str) -> Table:
         """The table of `sources.lines.Lines`, or NoLinesInDuckDB, which names the feature."""

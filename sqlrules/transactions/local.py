@@ -71,6 +71,12 @@ class LocalTransactions(Transactions):
             statistics.line_count,
         )
 
+    def leave_snapshot(self) -> None:
+        if self._session.has_own_transaction:
+            if not isinstance(self._lines.rows, Scratch):
+                self._session.freeze(self._lines.rows)
+            self._session.commit()
+
     def lines_in_baskets(self, feature: str) -> Table:
         return self._lines.table
 

@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
-from helpers import counts, mine, mine_itemsets, store
+from helpers import counts, mine, mine_itemsets, store, store_rows
 
 import sqlrules
 from sqlrules.db.session import Session
+from sqlrules.rules import bounds
+from sqlrules.rules.select import RuleSelector
 
 
 @pytest.fixture
@@ -71,3 +73,17 @@ def test_threads_mine_into_different_names(path, way):
         assert [len(result) for result in pool.map(work, range(1, 7))] == [12, 12, 7] * 2
     if con:
         con.close()
+
+
+def test_a_long_making_of_rules_leaves_the_snapshot_with_a_copy(con, monkeypatch):
+    monkeypatch.setattr(bounds, "FEW_RULES", 0)
+    store_rows(con, [{"basket": key, "item": item, "name": item.upper()} for key in range(2) for item in "abcd"])
+    collect = RuleSelector.collect
+
+    def after_a_delete(*arguments):
+        con.cursor().execute("DELETE FROM sales")
+        return collect(*arguments)
+
+    monkeypatch.setattr(RuleSelector, "collect", after_a_delete)
+    assert len(mine(con, labels="name")) == 50
+    assert con.execute("SELECT count(*) FROM rules_labels").fetchall() == [(4,)]
