@@ -56,7 +56,7 @@ QUERIES = {
         SELECT basket, 'category ' || floor(300 * {_uniform("basket", "draw")} ^ 3)::INTEGER AS item
         FROM range(100000) AS baskets(basket), range(30) AS draws(draw)
         WHERE draw < 12 + 18 * {_uniform("basket", "-1")} ORDER BY basket""",
-    # 16 attributes of 50,000 people. Most follow one of a few types of person.
+    # 16 attributes of 50,000 people. Each has one common value, and they are all but independent.
     "census": f"""
         SELECT basket, 'attribute ' || a || '=' || CASE
             WHEN {_uniform("basket", "a")} < 0.75 THEN hash(floor(5 * {_uniform("basket", "-1")} ^ 2), a) % 2
