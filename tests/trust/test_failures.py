@@ -35,8 +35,8 @@ def state(path):
 KILLER = """
 import os, signal, sys, time
 import sqlrules.calls
-from sqlrules.itemsets.fpgrowth import mining
-mining.warm_up()
+from sqlrules.itemsets.fpgrowth import found, mining
+mining.warm_up(found.ALL)
 took = 0
 for line in sys.stdin:
     min_support, share = map(float, line.split())
