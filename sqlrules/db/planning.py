@@ -30,4 +30,6 @@ def in_chunks(number: Sql, chunks: int) -> list[Sql]:
     """Conditions that divide rows by a number that is never negative."""
     if chunks == 1:
         return [to_sql(True)]  # a real condition would lower the planner's estimate
-    return [snippet("$number % $chunks = $chunk", number=number, chunks=chunks, chunk=chunk) for chunk in range(chunks)]
+    # With `=`, the planner expects a single row of a unique column, and so builds its joins on the largest side.
+    condition = "$number % $chunks IS NOT DISTINCT FROM $chunk"
+    return [snippet(condition, number=number, chunks=chunks, chunk=chunk) for chunk in range(chunks)]
