@@ -977,7 +977,7 @@ allowed_consequents AS NOT MATERIALIZED (
 single_consequents AS NOT MATERIALIZED (
     -- The first candidates: each item of each itemset. An itemset of one item will find no antecedent.
     WITH itemset_items AS (
-        SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS TINYINT) AS size, ids, unnest(ids) AS id
+        SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS TINYINT) AS size, unnest(ids) AS id, NULL AS head_key
         FROM itemsets_with_lift
         WHERE true
     )
@@ -990,7 +990,7 @@ single_consequents AS NOT MATERIALIZED (
         item.key AS consequent_key,
         1::TINYINT AS consequent_size,
         item.id AS last_id,
-        NULL AS head_key
+        head_key
     FROM itemset_items
     JOIN allowed_consequents AS item USING (id)
 ),

@@ -25,7 +25,7 @@ SELECT coalesce(sum(len(ids)), 0) FROM $itemsets WHERE len(ids) > 1;
 --   $in_chunk  a condition on itemset_key
 --   $head_key  head_key below, or NULL
 WITH itemset_items AS (
-    SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS TINYINT) AS size, ids, unnest(ids) AS id
+    SELECT segment_no, key AS itemset_key, count, CAST(len(ids) AS TINYINT) AS size, unnest(ids) AS id, $head_key AS head_key
     FROM $itemsets
     WHERE $in_chunk
 )
@@ -38,14 +38,14 @@ SELECT
     item.key AS consequent_key,
     1::TINYINT AS consequent_size,
     item.id AS last_id,
-    $head_key AS head_key
+    head_key
 FROM itemset_items
 JOIN $allowed_consequents AS item USING (id);
 
 -- name: head_key
 -- Of the itemset's items up to this one. Consequents grow by later items only, so any others of these stay on the left.
 --   $dictionary  of the frequent items
-xor(segment_no, list_bit_xor(list_select((SELECT key_by_id FROM $dictionary), ids[:list_position(ids, id)])));
+xor(segment_no, list_bit_xor(list_select((SELECT key_by_id FROM $dictionary), ids[:generate_subscripts(ids, 1)])));
 
 -- name: confident
 -- Prune: confidence is count(itemset) / count(antecedent), and can only fall as the consequent grows.
