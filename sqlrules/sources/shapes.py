@@ -27,7 +27,6 @@ OTHER_SHAPES = (
     "'onehot' for a true/false column per item, or 'wide' for a record of attributes. "
     "If one cell holds it as text, name that as item, and its separator with split."
 )
-_TEXTS = duckdb.list_type(VARCHAR)
 _FEWEST_KEYS = 4
 
 
@@ -111,7 +110,7 @@ def _item(source: Source, options: SourceOptions) -> tuple[Sql, DuckDBPyType]:
         texts = [item_text(each.sql, each.type) for each in (first, *others)]
         return reduce(lambda left, right: snippet("$left || '/' || $right", left=left, right=right), texts), VARCHAR
     if options.split and first.type.id not in types.LISTS:
-        return _split(first, options.split), _TEXTS
+        return _split(first, options.split), duckdb.list_type(VARCHAR)
     return first.sql, first.type
 
 
@@ -166,7 +165,7 @@ def _check_are_baskets(session: Session, baskets: list[list[str]], options: Sour
 
 
 def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
-    options, kind = wanted.options, _TEXTS
+    options, kind = wanted.options, duckdb.list_type(VARCHAR)
     source, basket = _keyed(session, source, options)
     for name in () if ITEMS in source.columns else options.columns:
         source.column("columns", name)
@@ -196,7 +195,7 @@ def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
     kinds = {str(kind): kind for kind in (types.plain(column.type) for column in columns)}
     kind = next(iter(kinds.values()))
     if len(kinds) > 1 and all(each.id in types.NUMBERS for each in kinds.values()):  # padding makes floats in a frame
-        return build.array(item_text(column.sql, column.type) for column in columns), _TEXTS
+        return build.array(item_text(column.sql, column.type) for column in columns), duckdb.list_type(VARCHAR)
     if len(kinds) > 1 or kind.id in {"boolean", *types.LISTS}:
         raise SqlRulesError(
             f"With shape='baskets' every cell is an item, but the columns are of the types {listing(kinds)}. Name the "
