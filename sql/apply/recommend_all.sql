@@ -6,7 +6,7 @@
 SELECT id FROM $items WHERE $is_allowed;
 
 -- name: offers
--- What each antecedent offers: each item once, by its best rule. Rules are numbered best first, and a lower priority is better.
+-- What each antecedent offers, best first: each item once, by its best rule.
 --   $rules, $rule_ids, $rule_nodes  numbered
 --   $allowed
 WITH best AS (
@@ -17,44 +17,17 @@ WITH best AS (
     WHERE is_consequent
     GROUP BY node, id
 )
-SELECT best.*, score, row_number() OVER (PARTITION BY node ORDER BY priority ASC) AS place_in_node
-FROM best
-JOIN $rules USING (rule_no);
+SELECT node, id, rule_no, coalesce(score, 0) AS score FROM best JOIN $rules USING (rule_no) ORDER BY priority ASC;
 
--- name: may_be_among_best
--- Without scores to sum, an offer further down its antecedent's list comes after n that the basket lacks.
---   $lines, $n
-place_in_node <= $n + (SELECT max(items) FROM (SELECT count(*) AS items FROM $lines GROUP BY basket_no));
+-- name: held_items
+--   $lines  a chunk's
+SELECT basket_no, id FROM $lines;
 
 -- name: best_offers
 -- Each basket's best offers of items that it lacks.
---   $hits, $lines, $in_part  a chunk's, and which of its baskets
---   $offers, $may_count      and which of those can matter
---   $merit                   what offers are ranked by: their score, or else their best rule
+--   $chosen  by apply/best_offers.py
 --   $items
---   $n                       offers for each basket
-WITH offered AS (
-    SELECT basket_no, id, min(priority) AS priority, min(rule_no) AS rule_no, sum(score) AS score
-    FROM $hits
-    JOIN $offers USING (node)
-    WHERE $in_part AND $may_count
-    GROUP BY basket_no, id
-),
-lacked AS (
-    SELECT *, $merit AS merit FROM offered ANTI JOIN $lines USING (basket_no, id)
-),
--- Sorting all offers would take most of the time, and those with less merit than the nth cannot matter.
-cutoffs AS (
-    SELECT basket_no, max(merit, least($n, 100))[$n] AS cutoff FROM lacked GROUP BY basket_no
-),
-ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY basket_no ORDER BY merit DESC, priority ASC) AS rank
-    FROM lacked
-    JOIN cutoffs USING (basket_no)
-    WHERE merit >= coalesce(cutoff, merit)
-    QUALIFY rank <= $n
-)
-SELECT basket_no, item, rank, rule_no, score FROM ranked JOIN $items USING (id);
+SELECT basket_no, item, CAST(rank AS BIGINT) AS rank, rule_no, score FROM $chosen JOIN $items USING (id);
 
 -- name: keyed_best_sellers
 --   $best_sellers, $segments

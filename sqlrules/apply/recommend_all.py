@@ -15,7 +15,6 @@ from sqlrules.apply.rules import NumberedRules, index_rules, number_applicable_r
 from sqlrules.counting.keys import item_key
 from sqlrules.counting.matching import match
 from sqlrules.db import build
-from sqlrules.db.planning import in_chunks
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch
 from sqlrules.sources.lines import Lines
@@ -23,8 +22,6 @@ from sqlrules.store import macro
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("apply/recommend_all")
-
-_SCORED_HITS_AT_ONCE = 100_000  # each brings a few dozen offers, none of which can be passed over
 
 
 def recommend_all(result: OpenResult, request: BasketRequest, to: Destination, options: OfferOptions) -> Query:
@@ -59,29 +56,22 @@ class BasketOffers:
 
     def by_rules(self) -> Iterator[Query]:
         """Some baskets at a time. A query holds until the next is asked for."""
-        result, numbered = self.assortment.result, self.numbered
+        from sqlrules.apply.best_offers import OfferChooser  # NumPy is slow to import
+
+        result, numbered, options = self.assortment.result, self.numbered, self.options
         session, items, is_scored = result.session, numbered.baskets.items, "score" in result.own_columns
         trie, rule_nodes = index_rules(session, numbered.ids, "antecedent")
         allowed = SQL.query("allowed_items", items=items, is_allowed=self.assortment.allows)
-        offers = session.table(
+        offers = session.arrow(
             SQL.query("offers", rules=numbered.rules, rule_ids=numbered.ids, rule_nodes=rule_nodes, allowed=allowed)
         )
-        merit = snippet("score" if self.options.rank_by == "score" else "-priority")
+        chooser = OfferChooser.of(offers, trie.nodes.rows, items.rows, options.n, is_scored, options.rank_by == "score")
         for chunk in match(session, numbered.baskets, trie):
-            may_count = is_scored or SQL.expression("may_be_among_best", lines=chunk.lines, n=self.options.n)
-            parts = 1 + is_scored * chunk.lines.rows // _SCORED_HITS_AT_ONCE
-            for in_part in in_chunks(snippet("basket_no"), parts):
-                yield SQL.query(
-                    "best_offers",
-                    hits=chunk.hits,
-                    in_part=in_part,
-                    lines=chunk.lines,
-                    offers=offers,
-                    may_count=may_count,
-                    merit=merit,
-                    items=items,
-                    n=self.options.n,
-                )
+            hits, held = session.arrow(chunk.hits), session.arrow(SQL.query("held_items", lines=chunk.lines))
+            for some in chooser.choose(hits, held):
+                chosen = session.register("chosen", some)
+                yield SQL.query("best_offers", chosen=chosen, items=items)
+                session.drop(chosen)
 
     def from_best_sellers(self, after: Relation) -> Query:
         """The places that some offers leave empty, filled."""

@@ -1,16 +1,18 @@
 """`recommend`, `recommend_all`, the macro, the recommender and `backtest` all follow from the same offers."""
 
 import pickle
+import random
 from collections import Counter
 
 import apply_oracle as brute
 import oracle
 import pytest
-from helpers import store_rows
+from helpers import store, store_rows
 from hypothesis import given
 from strategies import random_sales, seeds
 
 import sqlrules
+from sqlrules.apply import best_offers
 
 
 class Shop:
@@ -84,6 +86,23 @@ def test_one_cart_and_every_basket(shared_con, rng):
         arguments = [sorted(cart) * 2 or [None], shop.how["n"], shop.how["rank_by"]]
         call = shared_con.sql("FROM sqlrules_recommend('ours', ?, ?, ?)", params=arguments).to_arrow_table()
         brute.assert_same(call, [row for segment in shop.totals for row in shop.offers(segment, cart)])
+
+
+@pytest.mark.parametrize(("n", "rank_by"), [(7, "score"), (7, "lift"), (10**9, "score")])
+def test_many_offers_that_are_chosen_a_few_baskets_at_a_time(con, monkeypatch, caplog, n, rank_by):
+    monkeypatch.setattr(best_offers, "_ROWS_AT_ONCE", 100)
+    rng = random.Random(0)
+    store(con, baskets := [rng.sample(range(50), rng.randint(1, 8)) for _ in range(60)])
+    feed = sqlrules.bought_together(con, "sales", basket="basket", item="item")
+    rules, carts = feed.to_arrow().to_pylist(), con.sql("SELECT basket, list(item) FROM sales GROUP BY 1").fetchall()
+    expected = [
+        {"basket": key, **offer}
+        for key, cart in carts
+        for offer in brute.recommend(rules, {None: len(baskets)}, set(cart), n, rank_by, None)
+    ]
+    with caplog.at_level("DEBUG", "sqlrules"):
+        brute.assert_same(feed.recommend_all(n=n, rank_by=rank_by), expected)
+    assert caplog.text.count("best offers of items that it lacks") > 2
 
 
 @given(rng=seeds)

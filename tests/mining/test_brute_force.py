@@ -36,13 +36,13 @@ METHODS = {
     "giants": Method(
         "apriori",
         [(costs, "sparse_level", lambda *_: -1), (sparse, "_GIANT_ITEMS", 3), (sparse, "_CHUNK_PAIRS", 12)],
-        ["without_giants", r"WHERE a % \d+ = 1"],
+        ["without_giants", r"WHERE a % \d+ IS NOT DISTINCT FROM 1"],
         never="_item_bitmaps",
     ),
     "dense": Method(
         "apriori",
         [(costs, "sparse_level", lambda *_: NEVER), (dense, "_CHUNK_SUBSETS", 25)],
-        ["_level_bitmaps", r"WHERE key % \d+ = 1"],
+        ["_level_bitmaps", r"WHERE key % \d+ IS NOT DISTINCT FROM 1"],
         never="counted_in_baskets",
     ),
     "sparse then dense": Method(
@@ -75,8 +75,8 @@ METHODS = {
             "a later batch was decoded",
             "the workspace grew",
             r"dense_rank\(\)",
-            r"hash\(itemset_key, 1\) % \d+ = 1",
-            r"hash\(itemset_key, 2\) % \d+ = 1",
+            r"hash\(itemset_key, 1\) % \d+ IS NOT DISTINCT FROM 1",
+            r"hash\(itemset_key, 2\) % \d+ IS NOT DISTINCT FROM 1",
         ],
     ),
     "shards": Method(
