@@ -145,6 +145,21 @@ def test_what_is_an_item_in_a_file_of_baskets(baskets, save, content, expected):
     assert baskets(save(content, "orders.txt"), shape="baskets") == expected
 
 
+@pytest.mark.parametrize("padding", ["", ",,"])
+def test_a_title_right_above_baskets_is_named(baskets, read, save, padding):
+    file = save(f"Our baskets in May{padding}\n{BY_COMMA}")
+    assert len(baskets(file, shape="baskets")) == len(ORDERS) + 1
+    assert "If it is a title, add header=True" in read.notes[0]
+    assert baskets(file, shape="baskets", header=True) == ORDERS
+
+
+def test_a_last_row_of_one_cell_is_a_remark_only_if_it_reads_unlike_its_column(baskets, save):
+    records = "drink,food\ntea,jam\n"
+    assert baskets(save(records + "Source: our survey,\n"), shape="wide") == [{"drink=tea", "food=jam"}]
+    assert baskets(save(records + "milk,\n"), shape="wide")[-1] == {"drink=milk"}
+    assert baskets(save(records + "gin and tonic,ham\nrum and cola,\n"), shape="wide")[-1] == {"drink=rum and cola"}
+
+
 def test_an_open_quote_in_a_file_of_baskets(read, save):
     with pytest.raises(SqlRulesError, match="line 2: a quote opens"):
         read(save('a,b\n"c,d\ne\n'), shape="baskets")
@@ -157,6 +172,7 @@ def test_baskets_with_a_key(baskets, read, save):
         read(file, shape="baskets")
     assert baskets(file, shape="baskets", **advised(error, "basket")) == ORDERS
     assert baskets(save("order,items\n" + keyed), shape="baskets", basket="order") == ORDERS
+    assert baskets(save("order,items,,\n" + keyed), shape="baskets", basket="order") == ORDERS
     joined = save(f"order,items\n{keyed}order,items\nTotal,\n")
     assert baskets(joined, shape="baskets", basket="order") == ORDERS
     assert baskets(save(keyed), shape="baskets", basket="1", header=False) == ORDERS

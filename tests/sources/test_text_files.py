@@ -39,6 +39,7 @@ NOTED = {
     "Exported": "Exported,2024-01-01\nProduct,All\n" + PLAIN,
     "Total | 7": PLAIN + "Total,,7\n",
     "Grand total": PLAIN + "\nGrand total,3,7\nPrinted by Ann,,\n",
+    "Source: till 2": PLAIN + "Source: till 2,,\n",
     "4 rows": PLAIN + "(4 rows)\n",
     "Summe": PLAIN.replace("\n", "\r\n", 2) + "Summe,,7",
     "a totals row": PLAIN.replace("#", "Subtotal,,3\n#"),

@@ -11,7 +11,7 @@ from sqlrules.errors import SqlRulesError
 from sqlrules.sources import split
 from sqlrules.sources.files.decoding import TextCopy
 from sqlrules.sources.files.delimited import DECLARED, DELIMITERS, OPEN_QUOTE
-from sqlrules.sources.files.layout import HEAD_ROWS, filled, find_layout, note_left_out
+from sqlrules.sources.files.layout import HEAD_ROWS, filled, find_layout, is_prose_among, note_left_out
 from sqlrules.sources.files.paths import literal
 from sqlrules.sources.source import ITEMS, POSITION
 from sqlrules.sources.wanted import WantedColumns
@@ -41,8 +41,9 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
         above, names = layout.rows_above, list(layout.used)
         named = {name: layout.used[name] + 1 for name in wanted.apart_from_items(names)}
         of_items = {layout.used[name] for name in wanted.item_columns(names)}
-        others = [place + 1 for place in range(len(layout.cells)) if place not in of_items]
-        last = len(layout.cells) if wanted.options.columns else None
+        width = max(filled(layout.cells), default=-1) + 1  # a spreadsheet pads the header to the longest basket
+        others = [place + 1 for place in range(width) if place not in of_items]
+        last = width if wanted.options.columns else None
     else:
         (above, others), named, last = _preamble(session, text.where, head, wanted.options.header), {}, None
         note_left_out(session, text.where, "above the baskets", head[:above])
@@ -138,6 +139,8 @@ def _preamble(session: Session, where: str, rows: list[list[str]], header: bool 
                 f"{where}: the first line looks like a header, but was read as a basket. If it is one, add "
                 "header=True; or use basket and item for one item a row, or shape='onehot' or 'wide'."
             )
+        elif header is None and is_new and len(words) == 1 and is_prose_among(row, later):
+            session.note(f"{where}: {words[0]!r} was read as a basket. If it is a title, add header=True.")
         return place, []
     return 0, []
 

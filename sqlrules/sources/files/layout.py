@@ -13,6 +13,7 @@ from sqlrules.sources.wanted import WantedColumns
 
 HEAD_ROWS = 200
 TOTAL = r"(?i)(grand |sub-?)?(total[set]?|totaal|sum|summe|suma|gesamt(summe|ergebnis)?)( g[eé]n[eé]ral)? ?:?"
+_PROSE = r"\w: \S|\S+ \S+ \S"
 _NO_HEADER = "If it has no header, add header=False (--no-header), which names the columns 1, 2 and so on."
 
 
@@ -33,8 +34,9 @@ class TableLayout:
             ends_table = not filled(cells) or (is_wide and self._is_total(cells))
             if not ends_table and len(filled(cells)) > 1:
                 break
-            # A lone cell may be a basket without items. It is a remark if it is below the table's end, or no full row.
-            if (ends_table and is_wide) or (size == back - 1 and (ends_table or self.lacks_fields(cells))):
+            # A lone cell may be a basket without items. Below the table's end, it is a remark whatever it says.
+            is_remark = self.lacks_fields(cells) or (is_wide and is_prose_among(cells, rows))
+            if (ends_table and is_wide) or (size == back - 1 and (ends_table or is_remark)):
                 size = back
         return size
 
@@ -94,6 +96,14 @@ def note_left_out(session: Session, where: str, place: str, rows: list[list[str]
 
 def filled(cells: list[str]) -> list[int]:
     return [place for place, cell in enumerate(cells) if cell.strip()]
+
+
+def is_prose_among(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether a row's first cell reads like a title or a remark, as that of no row of several cells does."""
+    of_data = [row[0] for row in rows if len(filled(row)) > 1]
+    return bool(cells and of_data and re.search(_PROSE, cells[0])) and not any(
+        re.search(_PROSE, each) for each in of_data
+    )
 
 
 def shown(cells: list[str]) -> str:
