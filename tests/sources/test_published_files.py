@@ -172,7 +172,8 @@ def test_baskets_with_a_key(baskets, read, save):
         read(file, shape="baskets")
     assert baskets(file, shape="baskets", **advised(error, "basket")) == ORDERS
     assert baskets(save("order,items\n" + keyed), shape="baskets", basket="order") == ORDERS
-    assert baskets(save("order,items,,\n" + keyed), shape="baskets", basket="order") == ORDERS
+    for header in ("order,items,,\n", "order,first,,third\n", "order,,,\n"):
+        assert baskets(save(header + keyed), shape="baskets", basket="order") == ORDERS
     joined = save(f"order,items\n{keyed}order,items\nTotal,\n")
     assert baskets(joined, shape="baskets", basket="order") == ORDERS
     assert baskets(save(keyed), shape="baskets", basket="1", header=False) == ORDERS

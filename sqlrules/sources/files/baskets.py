@@ -41,9 +41,10 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
         above, names = layout.rows_above, list(layout.used)
         named = {name: layout.used[name] + 1 for name in wanted.apart_from_items(names)}
         of_items = {layout.used[name] for name in wanted.item_columns(names)}
-        width = max(filled(layout.cells), default=-1) + 1  # a spreadsheet pads the header to the longest basket
-        others = [place + 1 for place in range(width) if place not in of_items]
-        last = width if wanted.options.columns else None
+        last, headed = len(layout.cells) if wanted.options.columns else None, filled(layout.cells)
+        # A place without a name holds items, unless it is an index that comes first.
+        places = range(last) if last else [*range(headed[0]), *headed]
+        others = [place + 1 for place in places if place not in of_items]
     else:
         (above, others), named, last = _preamble(session, text.where, head, wanted.options.header), {}, None
         note_left_out(session, text.where, "above the baskets", head[:above])
