@@ -39,7 +39,7 @@ def summarize(result: OpenResult, shown: int = SHOWN) -> Summary:
         return Summary(heading, "The first rows", preview(result.session, result.sorted_part(None), shown))
     rows, caption, rank_by = shown_rows(result, shown), kind.excerpt.caption, result.stored.run.options["rank_by"]
     if kind.holds_rules:
-        caption = f"{f'Best by {rank_by}' if rank_by else caption}, each about other items"
+        caption = f"{f'Best by {rank_by}' if rank_by else caption}, each about different items"
         heading += _warning_on_lift(result, rows[:SHOWN])
     if result.stored.segmented:
         caption += ", from the largest segments in turn"

@@ -47,6 +47,17 @@ def out(tmp_path):
     return tmp_path / "rules.html"
 
 
+def test_a_product_that_brings_most_of_a_themes_revenue_is_named(con, sales, out, desktop):
+    store_rows(con, [row | {"item": row["item"].replace("jam", "s/6 jam")} for row in sales])
+    mine(con, min_count=8, min_confidence=0.6).report(out, amount="if(item = 'lime', 100, 1)")
+    page = desktop(out)
+    assert re.search(r"lime alone brings 9\d\.\d% of the revenue", page.text(".card"))
+    assert "alone brings" not in page.texts(".card")[1]
+    page.click("#to-products")
+    rules = [int(text.split()[0].replace("no", "0")) for text in page.texts(".products .muted")]
+    assert rules == sorted(rules, reverse=True)
+
+
 def test_from_a_theme_to_a_product_and_all_its_partners(shop, show):
     result, path, _ = shop
     page = show(path)

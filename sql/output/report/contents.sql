@@ -86,20 +86,29 @@ GROUP BY theme_no
 ORDER BY theme_no ASC;
 
 -- name: theme_totals
--- Of each theme, the baskets that hold two or more of its items, and those items' lines in them.
+-- Of each theme, the baskets that hold two or more of its items, and those items' lines in them: in all, and of each.
 --   $members                  theme_members
 --   $items, $lines, $baskets  numbered, as in counting/baskets.sql
-WITH by_basket AS (
-    SELECT theme_no, basket_no, sum(amount) AS amount
-    FROM $lines
-    JOIN $items USING (id)
-    JOIN $members USING (segment_no, item)
-    GROUP BY theme_no, basket_no
-    HAVING min(place) < max(place)
+WITH own_lines AS (
+    SELECT theme_no, place, basket_no, amount FROM $lines JOIN $items USING (id) JOIN $members USING (segment_no, item)
+),
+with_two AS (
+    SELECT theme_no, basket_no, weight
+    FROM (SELECT theme_no, basket_no FROM own_lines GROUP BY ALL HAVING min(place) < max(place))
+    JOIN $baskets USING (basket_no)
+),
+counts AS (
+    SELECT theme_no, sum(weight) AS baskets FROM with_two GROUP BY theme_no
+),
+amounts AS (
+    SELECT place, sum(amount * weight) AS amount FROM own_lines JOIN with_two USING (theme_no, basket_no) GROUP BY place
 )
-SELECT coalesce(sum(weight), 0), CAST(coalesce(sum(amount * weight), 0) AS DOUBLE)
-FROM (SELECT DISTINCT theme_no FROM $members)
-LEFT JOIN by_basket USING (theme_no)
-LEFT JOIN $baskets USING (basket_no)
+SELECT
+    coalesce(any_value(baskets), 0),
+    CAST(coalesce(sum(amount), 0) AS DOUBLE),
+    list(CAST(coalesce(amount, 0) AS DOUBLE) ORDER BY place ASC)
+FROM $members
+LEFT JOIN counts USING (theme_no)
+LEFT JOIN amounts USING (place)
 GROUP BY theme_no
 ORDER BY theme_no ASC;

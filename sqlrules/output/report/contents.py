@@ -144,10 +144,17 @@ def _themes(
             "products": products,
             "adjustedLift": lift,
             "baskets": baskets,
-            "revenue": round(amount, 2) if math.isfinite(amount) else None,
+            "revenue": _money(amount),
+            "revenues": list(map(_money, amounts)),
         }
-        for (segment, products, lift), (baskets, _), (_, amount) in zip(themes, as_mined, as_priced, strict=True)
+        for (segment, products, lift), (baskets, *_), (_, amount, amounts) in zip(
+            themes, as_mined, as_priced, strict=True
+        )
     ]
+
+
+def _money(amount: float) -> float | None:
+    return round(amount, 2) if math.isfinite(amount) else None
 
 
 def _expected_counts(session: Session, rules: Table) -> ByColumn:

@@ -30,7 +30,7 @@ function productsView(state) {
 function productListView(state) {
   const [segment, term] = [chosenSegment(state), state.find?.trim() ?? ""];
   const totals = totalsByProduct(segment);
-  const closest = new Set(withWholeWords(term));
+  const closest = new Set(term ? withWholeWords(term) : []);
   const found = productsFound(term)
     .filter((product) => totals.has(product))
     .sort((one, other) => closest.has(other) - closest.has(one) || totals.get(other) - totals.get(one));

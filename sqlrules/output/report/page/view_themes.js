@@ -4,6 +4,7 @@
 const THEMES_AT_ONCE = 24;
 const PRODUCTS_ON_A_CARD = 6;
 const STORIES = 12;
+const LARGE_SHARE = 0.25; // of a theme's revenue
 
 function themesView(state) {
   const segment = chosenSegment(state);
@@ -14,7 +15,7 @@ function themesView(state) {
   const order = hasRevenue ? "by revenue" : "the clearest first";
   const revenueMeaning =
     "Revenue is what a theme's products sold for in the baskets that hold two or more of them. " +
-    "It adds up across themes.";
+    "It adds up across themes. These are the clearest groups, and a weaker one may have sold for more.";
   return {
     title: "Themes",
     statement: `${groups}${segmentInWords(segment)}, ${order}.`,
@@ -56,8 +57,17 @@ function themeCard(theme, largest, state) {
     bar(weightOf(theme) / largest),
     foldedProducts(theme.products, state),
     hint(hasRevenue && `${baskets}. `, prose`${pair} meet ${times} as often as by chance.`),
+    hasRevenue && largeShareHint(theme),
     themesWithRules.has(theme) && link("a.onward", itsRules, "See its rules"),
   );
+}
+
+// Such as postage, which comes with a theme's products and may stand far down its list.
+function largeShareHint({ products: members, revenue, revenues }) {
+  const largest = Math.max(...revenues);
+  const share = largest / revenue;
+  if (!(share >= Math.max(LARGE_SHARE, 2 / members.length) && share <= 1)) return null;
+  return hint(prose`${productLink(members[revenues.indexOf(largest)])} alone brings ${percent(share)} of the revenue.`);
 }
 
 function foldedProducts(some, state) {
