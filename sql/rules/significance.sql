@@ -77,6 +77,18 @@ SELECT segment_no, size, $log_max_p - ($log_tests) AS log_level FROM sizes WHERE
 --   $levels
 SELECT coalesce(max(log_level), 0) FROM $levels;
 
+-- name: could_be_significant
+-- Spares most rules the test: ln p is above -(chi squared + ln(2 pi (count + 1)) / 2 + 1), by Stirling's formula.
+--   $rules  with_expected_counts
+--   $levels
+SELECT rule.*
+FROM $rules AS rule
+JOIN $levels USING (segment_no, size)
+WHERE population * (count::DOUBLE * population - antecedent_count::DOUBLE * consequent_count) ^ 2
+    / (antecedent_count::DOUBLE * consequent_count)
+    / (greatest(population - antecedent_count, 1)::DOUBLE * greatest(population - consequent_count, 1))
+    + ln(2 * pi() * (count + 1)) / 2 + 1 >= -log_level;
+
 -- name: significant
 --   $tested  with_p_values
 --   $levels

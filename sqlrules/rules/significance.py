@@ -74,7 +74,7 @@ class SignificanceTest:
         self.steps: list[Callable[[Scratch], Query]] = [compare, partial(with_p_values, session)]
         if options.max_p is None:
             return
-        self.steps = [compare, self.significant]
+        self.steps = [lambda rules: self._could_pass(compare(rules)), self.significant]
         sizes = SQL.query("catalogue_sizes", item_counts=statistics.item_counts, segments=statistics.segments)
         adjusted = options.adjust and options.max_p > 0
         tests = SQL.expression("log_tests") if adjusted else 0
@@ -82,6 +82,9 @@ class SignificanceTest:
         self._levels = session.table(SQL.query("levels", catalogue_sizes=sizes, log_max_p=log_max_p, log_tests=tests))
         self._loosest_level = session.value(SQL.query("loosest_level", levels=self._levels))
         self._passes = snippet("log_p <= log_level + 1e-12" if adjusted else "p_value <= $max_p", max_p=options.max_p)
+
+    def _could_pass(self, rules: Query) -> Query:
+        return SQL.query("could_be_significant", rules=rules, levels=self._levels)
 
     def significant(self, rules: Table) -> Query:
         """The rules that pass, with their `p_value`."""
