@@ -1,1 +1,1 @@
-"""Timings of sqlrules, alone and beside its peers. docs/performance.md has the method and the figures."""
+"""Timings of sqlrules, alone and beside its peers. README.md here has the suites and their figures."""

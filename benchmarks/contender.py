@@ -16,6 +16,7 @@ from benchmarks.workloads import WORKLOADS
 from benchmarks.writing import write_table
 
 ENGINES = ("auto", "apriori", "fpgrowth")
+_MOST_ROUNDS, _SECONDS_FOR_ROUNDS = 6, 14
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,15 @@ def measure(contender: str, workload: str, database: Path, patience: int) -> Tim
     return Timing(json.loads(process.output.splitlines()[-1]), process.peak_mb)
 
 
-def in_new_process(contender: str, workload: str, database: Path) -> float:
-    """Seconds for a program that mines once and ends, imports included."""
-    return best_of(partial(_run_once, contender, workload, database), repeats=3, budget=2.0)
+def in_new_process(contenders: list[str], workload: str, database: Path) -> list[float]:
+    """For each, the seconds of a program that mines once and ends, imports included.
+
+    They take turns, as a shared machine can be slow for some seconds on end.
+    """
+    rounds: list[list[float]] = []
+    while len(rounds) < _MOST_ROUNDS and sum(map(sum, rounds)) < _SECONDS_FOR_ROUNDS:
+        rounds.append([best_of(partial(_run_once, each, workload, database), repeats=1) for each in contenders])
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def _run_once(contender: str, workload: str, database: Path) -> None:

@@ -6,7 +6,7 @@ from statistics import geometric_mean
 
 import sqlrules
 from benchmarks.chart import draw_speedups
-from benchmarks.contender import in_new_process, measure
+from benchmarks.contender import Timing, in_new_process, measure
 from benchmarks.datasets import FOLDER, scratch_copy
 from benchmarks.harness import print_table
 from benchmarks.race import fastest_route, result_rows
@@ -20,6 +20,7 @@ HEADER = [
 PATIENCE = 45
 # A peer this much slower than another is not the best in a new process either.
 HOPELESS_SECONDS = 1.0
+SHORT_SECONDS = 3.0
 
 
 def run(*only: str) -> None:
@@ -37,10 +38,14 @@ def run(*only: str) -> None:
                     peers += filter(None, [fastest_route(peer, name, database, patience)])
                 best = min(peers, key=lambda peer: peer.seconds)
                 close = [peer.route for peer in peers if peer.seconds < best.seconds + HOPELESS_SECONDS]
-                ours_cold, *theirs_cold = (in_new_process(each, name, database) for each in ("auto", *close))
-                warm[name], cold[name] = (ours.seconds, best.seconds), (ours_cold, min(theirs_cold))
+                ours_cold, *theirs_cold = in_new_process(["auto", *close], name, database)
+                cold[name] = ours_cold, min(theirs_cold)
+                warm[name] = (
+                    _with_second_try("auto", ours, name, database),
+                    _with_second_try(best.route, best, name, database),
+                )
                 yield (
-                    *(name, result_rows(database), ours.seconds, floor.seconds, best.route.split()[0], best.seconds),
+                    *(name, result_rows(database), warm[name][0], floor.seconds, best.route.split()[0], warm[name][1]),
                     *(_speedup(warm, [name]), *cold[name], _speedup(cold, [name]), ours.peak_mb, best.peak_mb),
                 )
         yield (
@@ -60,6 +65,12 @@ def run(*only: str) -> None:
     draw_speedups(warm, FOLDER / "speed.svg")
     print(f"\nIn all: {_speedup(warm, warm)} warm, and {_speedup(cold, cold)} in a new process.")
     print(f"All answers agree. The chart is {FOLDER / 'speed.svg'}.")
+
+
+def _with_second_try(contender: str, first: Timing, name: str, database: Path) -> float:
+    """All of a short job's runs may fall into one slow spell of the machine."""
+    second = measure(contender, name, database, PATIENCE) if first.seconds < SHORT_SECONDS else first
+    return min(first.seconds, second.seconds)
 
 
 def _speedup(times: dict[str, tuple[float, float]], names) -> str:

@@ -9,7 +9,7 @@ from sqlrules.itemsets.limits import Overflow
 from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
-# Seconds, measured as in docs/performance.md. Only their ratios to `apriori.costs` matter.
+# Seconds, measured as in benchmarks/README.md. Only their ratios to `apriori.costs` matter.
 _FPGROWTH_IMPORTS = 0.05
 _FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9

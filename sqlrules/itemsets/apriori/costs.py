@@ -4,7 +4,7 @@ from math import comb, log10
 
 from sqlrules.itemsets.apriori.candidates import Candidates
 
-# Measured as in docs/performance.md. Only the ratios matter.
+# Measured as in benchmarks/README.md. Only the ratios matter.
 _PER_LEVEL = 0.008
 PER_LINE = 50e-9
 PER_PAIR = 15e-9
@@ -33,7 +33,8 @@ def dense_start(lines: int, itemsets: int, baskets: int) -> float:
 
 def first_levels(lines: float, pairs: float, items: int, baskets: int, depth: int) -> float:
     """Levels 1 and 2, and the fixed cost of those that so many pairs are likely to lead to."""
-    levels = min(depth, items, max(1, log10(1 + pairs) - 2))
+    density = min(1, lines / (baskets * items))  # where most baskets hold most items, itemsets grow longer
+    levels = min(depth, items, max(1, log10(1 + pairs) - 2) * (1 + density))
     bitmaps = comb(items, 2) * (2 * PER_SUBSET + baskets / 8 * PER_BITMAP_BYTE)
     return (
         levels * _PER_LEVEL + grouping(lines) + (min(sparse_level(pairs, comb(items, 2)), bitmaps) if depth > 1 else 0)
