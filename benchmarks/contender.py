@@ -11,12 +11,11 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.harness import best_of, run_python
+from benchmarks.harness import best_in_turns, best_of, run_python
 from benchmarks.workloads import WORKLOADS
 from benchmarks.writing import write_table
 
 ENGINES = ("auto", "apriori", "fpgrowth")
-_MOST_ROUNDS, _SECONDS_FOR_ROUNDS = 6, 14
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,8 @@ def measure(contender: str, workload: str, database: Path, patience: int) -> Tim
 
 
 def in_new_process(contenders: list[str], workload: str, database: Path) -> list[float]:
-    """For each, the seconds of a program that mines once and ends, imports included.
-
-    They take turns, as a shared machine can be slow for some seconds on end.
-    """
-    rounds: list[list[float]] = []
-    while len(rounds) < _MOST_ROUNDS and sum(map(sum, rounds)) < _SECONDS_FOR_ROUNDS:
-        rounds.append([best_of(partial(_run_once, each, workload, database), repeats=1) for each in contenders])
-    return [min(times) for times in zip(*rounds, strict=True)]
+    """For each, the seconds of a program that mines once and ends, imports included."""
+    return best_in_turns(*(partial(_run_once, each, workload, database) for each in contenders))
 
 
 def _run_once(contender: str, workload: str, database: Path) -> None:

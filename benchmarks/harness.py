@@ -21,6 +21,14 @@ def best_of(
     return min(times)
 
 
+def best_in_turns(*works: Callable[[], object], rounds: int = 6, budget: float = 14.0) -> list[float]:
+    """The fastest run of each. They take turns, as a shared machine can be slow for some seconds on end."""
+    times: list[list[float]] = []
+    while len(times) < rounds and sum(map(sum, times)) < budget:
+        times.append([best_of(work, repeats=1) for work in works])
+    return [min(each) for each in zip(*times, strict=True)]
+
+
 @dataclass(frozen=True)
 class Process:
     seconds: float

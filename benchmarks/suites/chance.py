@@ -1,6 +1,5 @@
 """Whether findings are true: none on shuffled baskets, and the same themes in two random halves."""
 
-import logging
 import statistics
 
 import duckdb
@@ -22,7 +21,6 @@ SETS = {
 
 
 def run(*names: str) -> None:
-    logging.disable(logging.WARNING)
     with duckdb.connect(config={"file_search_path": str(public(""))}) as con:
         print_table(
             f"Shuffled baskets: the seeds of {len(SEEDS)} with any finding",

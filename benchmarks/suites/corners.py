@@ -1,6 +1,5 @@
 """Every method, command, view and macro, on a small input and on large ones, so that nothing goes untimed."""
 
-import logging
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,6 @@ HELD_OUT = "basket % 5 = 0"
 
 
 def run() -> None:
-    logging.disable(logging.WARNING)
     columns = [dict(_time_everything(*each)) for each in INPUTS]
     rows = ([name, *(column.get(name) for column in columns)] for name in columns[0])
     print_table("Every call, in seconds", ["call", "small", "8M lines", "a million rules"], rows)

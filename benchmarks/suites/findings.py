@@ -1,6 +1,5 @@
 """Themes, substitutes and the other calls that judge by chance: warm, and as a whole command."""
 
-import logging
 from collections.abc import Iterator
 from functools import partial
 
@@ -16,7 +15,6 @@ DATA = ("groceries", "online_retail", "retail_x10", "catalogue")
 
 
 def run(*names: str) -> None:
-    logging.disable(logging.WARNING)
     columns = [dict(_timings(name)) for name in names or DATA]
     rows = ((call, *(column[call] for column in columns)) for call in columns[0])
     print_table("Findings, in seconds", ["call", *(names or DATA)], rows)

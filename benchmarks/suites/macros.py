@@ -6,7 +6,7 @@ from functools import partial
 import duckdb
 
 from benchmarks.datasets import scratch_copy
-from benchmarks.harness import best_of, print_table
+from benchmarks.harness import best_in_turns, print_table
 from benchmarks.workloads import GENERAL, Workload
 from sqlrules.macros import install
 
@@ -39,8 +39,7 @@ def run(*only: str) -> None:
 def _race(workload: Workload) -> tuple[int, float, float, float]:
     with scratch_copy(workload.data) as database, duckdb.connect(database) as con:
         install(con)
-        macro = best_of(partial(_store, con, workload))
-        engine = best_of(partial(workload.mine, con, engine="apriori"))
+        macro, engine = best_in_turns(partial(_store, con, workload), partial(workload.mine, con, engine="apriori"))
         if con.sql("(FROM by_macro EXCEPT ALL FROM ours) UNION ALL (FROM ours EXCEPT ALL FROM by_macro)").fetchall():
             raise RuntimeError(f"The macro and the engine differ on {workload}.")
         return len(con.table("ours")), macro, engine, macro / engine

@@ -1,6 +1,5 @@
 """What the options of a sharper question cost, warm."""
 
-import logging
 from functools import partial
 
 import duckdb
@@ -31,7 +30,6 @@ CASES = [
 
 
 def run() -> None:
-    logging.disable(logging.WARNING)
     with scratch_copy("retail") as database, duckdb.connect(database) as con:
         con.execute("CREATE OR REPLACE TABLE sales AS SELECT *, item % 100 AS family, basket % 1000 AS part FROM sales")
 

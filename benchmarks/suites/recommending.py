@@ -4,7 +4,6 @@
 """
 
 import hashlib
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from statistics import geometric_mean
@@ -37,7 +36,6 @@ RIVALS = (recommenders.best_sellers, recommenders.item_knn, recommenders.ease)
 
 
 def run(*parts: str) -> None:
-    logging.disable(logging.WARNING)
     hits = {"hits": partial(_hits, DATA), "other_hits": partial(_hits, OTHER_DATA)}
     every_part: dict[str, Callable[[], None]] = {**hits, "building": _building, "serving": _serving}
     for part in parts or every_part:

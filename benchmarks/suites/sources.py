@@ -8,7 +8,7 @@ import numpy as np
 
 import sqlrules
 from benchmarks import datasets
-from benchmarks.harness import best_of, print_table
+from benchmarks.harness import best_in_turns, best_of, print_table
 
 _CSV_LINES = 10_000_000
 _CSV_COLUMNS = {
@@ -42,7 +42,7 @@ def _csv_row(name: str, columns: str) -> list[object]:
                 con.execute(f"SET enable_progress_bar = false; CREATE TABLE sales AS FROM '{file}'")
                 sqlrules.mine(con, "sales", **options)
 
-        table, direct = best_of(by_table), best_of(lambda: sqlrules.mine(":memory:", file, **options))
+        table, direct = best_in_turns(by_table, lambda: sqlrules.mine(":memory:", file, **options), budget=20)
     return [name, table, direct, direct / table, "at most 1.5"]
 
 
