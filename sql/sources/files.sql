@@ -138,7 +138,8 @@ list_transform($items, lambda item: regexp_replace(item, '^(\d+)\.0$$', '\1'));
 -- name: is_remark
 -- Whether a row of a table is a remark, or Markdown's rule below the header. The plain tests spare most rows the pattern.
 --   $key  the row's basket key
-(starts_with($key, '# ') OR contains($key, '---')) AND regexp_full_match($key, '# \pL\pL.*|:?-+:?');
+(starts_with($key, '# ') OR starts_with($key, '---') OR starts_with($key, ':---'))
+    AND regexp_full_match($key, '# \pL\pL.*|:?-{3,}:?');
 
 -- name: delete_strays
 -- Leave out rows that are no data, such as a repeat of the header.
