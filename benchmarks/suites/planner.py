@@ -1,8 +1,10 @@
 """`auto` beside each engine, warm and in a new process; and how long the command line takes to start."""
 
+from functools import partial
+
 from benchmarks.contender import ENGINES, measure
 from benchmarks.datasets import scratch_copy
-from benchmarks.harness import best_of, print_table, run_command
+from benchmarks.harness import best_in_turns, best_of, print_table, run_command
 from benchmarks.workloads import GENERAL, WORKLOADS, Workload
 
 HEADER = ["workload", "warm: auto", "apriori", "fpgrowth", "met", "new process: auto", "apriori", "fpgrowth", "met"]
@@ -16,7 +18,8 @@ def run(*only: str) -> None:
         for name in only or [name for name in GENERAL if name != "retail_x100"]:
             with scratch_copy(WORKLOADS[name].data) as database:
                 warm = [measure(engine, name, database, patience=120).seconds for engine in ENGINES]
-                cold = [_whole_process(*WORKLOADS[name].command(database), f"--engine={engine}") for engine in ENGINES]
+                command = partial(run_command, *WORKLOADS[name].command(database))
+                cold = best_in_turns(*(partial(command, f"--engine={engine}") for engine in ENGINES))
             yield name, *verdict(*warm), *verdict(*cold)
 
     print_table("The planner, in seconds (target: 1.25× the better engine + 0.05)", HEADER, rows())
