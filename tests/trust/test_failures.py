@@ -26,6 +26,14 @@ STATE = """
     FROM rules_run"""
 
 
+@pytest.fixture(autouse=True)
+def hears_ctrl_c():
+    """A job in a shell's background ignores it, and Spark puts in a handler of its own."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, handler)
+
+
 def state(path):
     with duckdb.connect(path) as con:
         return con.execute(STATE).fetchall()[0]
