@@ -8,7 +8,7 @@ import oracle
 import pytest
 from click.testing import CliRunner
 from helpers import mine, store, store_rows
-from hypothesis import given, settings
+from hypothesis import given
 from strategies import random_sales, seeds
 
 import sqlrules
@@ -30,7 +30,6 @@ def chance_lift(result):
     return found and float(found[1])
 
 
-@settings(max_examples=settings.default.max_examples // 2)
 @given(rng=seeds)
 def test_each_row_is_the_best_rule_about_other_items(shared_con, rng):
     rows = [row | {"item": f"i{row['item']}_"} for row in random_sales(rng) if row["item"] is not None]
