@@ -37,6 +37,12 @@ def test_the_search_by_consequent_keeps_a_lift_of_exactly_min_lift(con, question
     assert set(assert_as_brute_force(con, sales, min_lift=4, max_consequent=1, **options, **question)) == {"x>y", "y>x"}
 
 
+def test_the_search_by_consequent_keeps_a_long_rule_that_only_a_shorter_one_could_beat(con):
+    """No rule for z could better abc -> z, which limits the length of each later search for z."""
+    options = {"top": 1, "max_consequent": 1, "max_results": 100}
+    assert set(assert_as_brute_force(con, "klmnopqr×9, abcz×2, ab, ac, bc", **options)) == {"abc>z"}
+
+
 def test_a_support_just_below_min_support_is_left_out(con):
     """The threshold times three rounds to exactly 1, though one basket in three does not reach it."""
     assert counts(mine_itemsets(con, "ab, a, a", min_support=nextafter(1 / 3, 1))) == {"a": 3}
