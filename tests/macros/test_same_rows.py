@@ -46,7 +46,7 @@ def random_options(rng, kind):
     return random_thresholds(rng) | {name: value for name, value in choices.items() if rng.random() < 0.4}
 
 
-@pytest.mark.parametrize("kind", ["rules", pytest.param("itemsets", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["rules", "itemsets"])
 @given(rng=seeds)
 def test_random_sales(shared_con, kind, rng):
     store_rows(shared_con, random_sales(rng))
