@@ -1,10 +1,12 @@
 """From integers back to the user's items: the contents of each table that a run stores."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from sqlrules.db import build
 from sqlrules.db.render import Relation, Sql, SqlFile
 from sqlrules.db.session import Scratch, Session
+from sqlrules.masking import masked
 from sqlrules.options import Options, SourceOptions
 from sqlrules.rules import generate
 from sqlrules.store.publish import Contents
@@ -65,11 +67,17 @@ def describe_source(
         skipped=statistics.skipped,
         item_counts=statistics.item_counts,
         sizes=statistics.segment_sizes,
-        source=catalogue.description,
+        source=masked(catalogue.description),
         files=build.array(catalogue.files),
-        options=replace(options, **as_read).to_json(),
+        options=_without_secrets(replace(options, **as_read)).to_json(),
     )
     tables = {"run": Contents(session.table(run))}
     if options.labels:
         tables["labels"] = Contents(session.table(catalogue.labels))
     return tables
+
+
+def _without_secrets(options: Options) -> Options:
+    """Mask the options that are text, because one that is SQL may read from a server."""
+    texts: dict[str, Any] = {name: masked(value) for name, value in vars(options).items() if isinstance(value, str)}
+    return replace(options, **texts)

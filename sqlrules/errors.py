@@ -4,11 +4,16 @@ import importlib
 from collections.abc import Iterable
 from types import ModuleType
 
+from sqlrules.masking import masked
+
 _MOST_LISTED = 40
 
 
 class SqlRulesError(Exception):
     """Something about the input or the database stops the work. The message names the cause."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*(masked(each) if isinstance(each, str) else each for each in args))
 
 
 class TooManyResults(SqlRulesError):

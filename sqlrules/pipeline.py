@@ -9,7 +9,7 @@ from sqlrules.itemsets import planner
 from sqlrules.itemsets.search import FindItemsets
 from sqlrules.mining.miners import MINERS
 from sqlrules.options import Options
-from sqlrules.sources.lines import read_lines
+from sqlrules.sources.lines import no_baskets, read_lines
 from sqlrules.sources.opening import is_spark_frame
 from sqlrules.store import kinds, publish
 from sqlrules.store.places import Inventory
@@ -21,7 +21,12 @@ from sqlrules.transactions.local import read_transactions
 
 def run(session: Session, kind: str, source: object, into: str, options: Options) -> Stored:
     claim = publish.claim(session, into, kinds.layout_of(kind, options.given))
-    mine = partial(_mine if kind in MINERS else _find, session, kind, options)
+
+    def mine(transactions: Transactions, find_itemsets: FindItemsets) -> dict[str, publish.Contents]:
+        if not transactions.statistics.item_counts.rows:
+            raise no_baskets(options)
+        return (_mine if kind in MINERS else _find)(session, kind, options, transactions, find_itemsets)
+
     with session.transaction():  # every count comes from one snapshot of the source
         if is_spark_frame(source):
             from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there

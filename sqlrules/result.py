@@ -315,6 +315,7 @@ class Result:
         to: Destination,
         progress: bool | None,
     ) -> "pa.Table | None":
+        request = replace(request, needs_baskets=to.into is not None)
         layout = kind.layout(request.given(self._stored.given))
 
         def answer(session: Session) -> Query:

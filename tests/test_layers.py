@@ -9,6 +9,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     *(
         "version",
+        "masking",
         "errors",
         "checks",
         "measures",

@@ -10,6 +10,22 @@ FROM read_parquet($files, union_by_name = true, hive_partitioning = false);
 --   $files  a list of paths
 FROM read_parquet($files, union_by_name = true);
 
+-- name: folder_values
+-- The value that each file's folder gives to a key, by the file's place in the list.
+--   $files, $key  a list of paths, and a key such as the year in year=2024
+SELECT DISTINCT file_index, CAST($key AS VARCHAR) FROM read_parquet($files, union_by_name = true);
+
+-- name: folder_value
+-- The value of a row's own file.
+--   $values, $type  a list from `folder_values`, and the key's type
+CAST($values[CAST(file_index AS BIGINT) + 1] AS $type);
+
+-- name: parquet_with_folders
+-- The files' own columns, and some of their folders' keys. DuckDB would let every key replace a column of its name.
+--   $files    a list of paths
+--   $columns  each a `folder_value` with its name
+SELECT *, $columns FROM read_parquet($files, union_by_name = true, hive_partitioning = false);
+
 -- name: json_guessed
 -- Every record has a say in the fields, so that a late one is not forced into those of the first.
 --   $files  a list of paths

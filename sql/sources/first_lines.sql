@@ -9,17 +9,19 @@ SELECT * FROM $source LIMIT 10_000;
 --   $rows, $column  a source, and one of its columns
 SELECT count($column) < count(*) FROM $rows;
 
--- name: is_on_first_lines_only
--- Whether no basket has two values in a column, and those of several lines have theirs on the first.
+-- name: on_first_lines
+-- The baskets of several lines that have a column's value on their first line, and all baskets of several lines.
+-- There is no row if some basket has two values, or if values stand on other lines too.
 -- Nearly all will do, as a caller's settings may let DuckDB read parts of a source out of order.
 --   $rows, $column  a source, and one of its columns
 --   $key            a row's basket key
-SELECT max(given) = 1 AND avg(CAST(is_first AS INTEGER)) FILTER (lines > 1) > 0.95
+SELECT count(*) FILTER (lines > 1 AND is_first), count(*) FILTER (lines > 1)
 FROM (
     SELECT count(*) AS lines, count(*) FILTER (is_given) AS given, min(place) FILTER (is_given) = min(place) AS is_first
     FROM (SELECT $key AS basket, $column IS NOT NULL AS is_given, row_number() OVER () AS place FROM $rows)
     GROUP BY basket
-);
+)
+HAVING max(given) = 1 AND avg(CAST(is_first AS INTEGER)) FILTER (lines > 1) > 0.95;
 
 -- name: fill_down
 -- Give all lines of a basket the value that one of them has.

@@ -93,6 +93,16 @@ ANTI JOIN $baskets AS gone
     AND line.segment IS NOT DISTINCT FROM gone.segment
     AND $group IS NOT DISTINCT FROM gone.group_value;
 
+-- name: lines_without_amount
+-- How many lines of an item have an amount that cannot be added up.
+--   $lines  the lines so far
+SELECT count(item) FROM $lines WHERE amount IS NULL OR NOT isfinite(CAST(amount AS DOUBLE));
+
+-- name: finite_amounts
+-- The lines, with NULL for an amount that is NaN or infinite.
+--   $lines  the lines so far
+SELECT * REPLACE (CASE WHEN isfinite(CAST(amount AS DOUBLE)) THEN amount END AS amount) FROM $lines;
+
 -- name: with_ancestors
 -- Each line once for its item and once for each ancestor.
 --   $lines      with a column for each ancestor

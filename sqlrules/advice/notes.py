@@ -33,11 +33,7 @@ def add_notes(
         note_giant_baskets(session, transactions, items, itemsets, rules, options)
     _note_letter_case(session, transactions)
     _note_small_segments(session, statistics, items)
-    if not statistics.item_counts.rows:
-        given = _given(options, "where", "max_basket_size", "weight")
-        culprit = f" that is left by `{'` and `'.join(given)}`" if given else ""
-        session.note(f"Nothing was found: the source has no row{culprit} with both a basket and an item.")
-    elif rules and not rules.rows:
+    if rules and not rules.rows:
         session.note(f"No rule was found. {_way_to_rules(session, transactions, items, itemsets, options)}")
     elif not itemsets.rows:
         session.note(f"No itemset was found. {_way_to_itemsets(session, transactions, options)}")
@@ -56,7 +52,7 @@ def _note_letter_case(session: Session, transactions: Transactions) -> None:
 
 
 def _note_small_segments(session: Session, statistics: Statistics, items: FrequentItems) -> None:
-    if not statistics.segmented or not statistics.baskets:
+    if not statistics.segmented:
         return
     if small := session.run(SQL.query("small_segments", segments=items.thresholds, items=items.table)):
         names = listing(("NULL" if name is None else name for (name,) in small), _MOST_NAMED)

@@ -7,9 +7,11 @@ from typing import Any, Self
 from sqlrules import checks
 from sqlrules.db import user_sql
 from sqlrules.db.catalog import TEMP, Catalog
+from sqlrules.db.render import snippet
 from sqlrules.errors import SqlRulesError, listing
+from sqlrules.masking import lacks_secret
 from sqlrules.options import SourceOptions
-from sqlrules.sources.lines import Lines, read_lines
+from sqlrules.sources.lines import Lines, no_baskets, read_lines
 from sqlrules.sources.opening import check_given, gather, is_file_of_cells, query_needs_tables
 from sqlrules.sources.query_files import as_mined
 from sqlrules.sources.source import MissingColumn, loose_name
@@ -24,6 +26,7 @@ class BasketRequest:
     overrides: Mapping[str, Any]  # None takes an inherited option away
     by: str | None
     amount: str | None
+    needs_baskets: bool = False  # whether the answer replaces a table, which a source without baskets must not empty
 
     @classmethod
     def of(cls, source: object, overrides: Mapping[str, Any], by: str | None = None, amount: str | None = None) -> Self:
@@ -51,6 +54,9 @@ def read_baskets(
     inherited = {
         name: value for name, value in _inherited(stored.run.options, request).items() if name not in request.overrides
     }
+    for name in _OPTIONS:
+        if lacks_secret(inherited.get(name)):
+            raise SqlRulesError(f"The run's {name} held a password or a token, which was not stored. Pass it again.")
     options = SourceOptions.of({**inherited, **request.overrides})
     if stored.segmented and not options.segment:
         raise SqlRulesError("These rules were mined by segment, so segment must name the column that holds it.")
@@ -64,7 +70,7 @@ def read_baskets(
     try:
         columns = {"customer": options.customer if with_customer else None}
         expressions = {"by": request.by, "amount": request.amount}
-        return read_lines(result.session, source, options, columns, expressions, subsets=subsets)
+        lines = read_lines(result.session, source, options, columns, expressions, subsets=subsets)
     except MissingColumn as error:
         if error.option not in _OPTIONS or not inherited.get(error.option):
             raise
@@ -74,6 +80,13 @@ def read_baskets(
             else f", or take it away with {error.option}=None (--without {error.option})"
         )
         raise SqlRulesError(f"{error} The option was inherited from the run: override it{drop}.") from error
+    if request.needs_baskets and not subsets and _is_empty(result, lines):  # compare names the subset that is empty
+        raise no_baskets(options)
+    return lines
+
+
+def _is_empty(result: OpenResult, lines: Lines) -> bool:
+    return not result.session.run(snippet("SELECT 1 FROM $lines LIMIT 1", lines=lines.table))
 
 
 def _inherited(mined: dict[str, Any], request: BasketRequest) -> dict[str, Any]:
@@ -101,6 +114,11 @@ def _mined_source(result: OpenResult) -> str:
         raise SqlRulesError("The run table no longer says what was mined. Pass it as source.")
     if source.startswith("<") and source.endswith(">"):
         raise SqlRulesError(f"These rules were mined from {source}, which cannot be read again. Pass it as source.")
+    if lacks_secret(source):
+        raise SqlRulesError(
+            "These rules were mined from a source with a password or a token in it, which was not stored, so it "
+            "cannot be read again. Pass it as source. To avoid this, keep the password in an ATTACH or a CREATE SECRET."
+        )
     catalog = Catalog(result.session)
     at_home = database in (TEMP[0], catalog.searched[0][0])
     if user_sql.is_query(source):

@@ -4,6 +4,7 @@ from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.db import types
 from sqlrules.db.render import SqlFile, snippet
 from sqlrules.errors import SqlRulesError
+from sqlrules.masking import lacks_secret, masked
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
 
@@ -31,10 +32,12 @@ def check_unseen(result: OpenResult, request: BasketRequest, lines: Lines) -> No
 
 def _mined_again(result: OpenResult, request: BasketRequest, lines: Lines) -> Lines | None:
     """What the run's source and options give now, if the lines have that source and such keys."""
-    if request.source is not None and lines.description != result.stored.run.source:
+    run = result.stored.run
+    if request.source is not None and masked(lines.description) != masked(run.source):
         return None
+    source = request.source if lacks_secret(run.source) else None
     try:
-        mined = read_baskets(result, BasketRequest.of(None, {}))
+        mined = read_baskets(result, BasketRequest.of(source, {"where": run.options["where"]}))
     except SqlRulesError:  # it was a frame, or no longer has the columns
         return None
     return mined if all(mined.types[name] == lines.types[name] for name in ("segment", "basket")) else None

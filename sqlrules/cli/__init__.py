@@ -8,7 +8,9 @@ from typing import Any
 import click
 
 from sqlrules.cli import applying, macros, mining, outputs, profiling, results
+from sqlrules.db.termination import tidy_termination
 from sqlrules.errors import SqlRulesError
+from sqlrules.masking import masked
 from sqlrules.version import __version__
 
 _INTERRUPTED = 130
@@ -23,7 +25,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with tidy_termination():
+                return super().invoke(ctx)
+        except click.UsageError as error:  # it may quote an argument
+            if (message := masked(error.format_message())) == error.format_message():
+                raise
+            raise click.UsageError(message, error.ctx) from None
         except SqlRulesError as error:
             raise click.ClickException(str(error)) from error
         except KeyboardInterrupt:

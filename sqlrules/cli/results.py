@@ -3,6 +3,7 @@
 import click
 
 from sqlrules.cli.running import DatabaseArgument, filter_option, on_database
+from sqlrules.masking import masked
 
 
 @click.command()
@@ -37,7 +38,7 @@ def list_results(database: DatabaseArgument) -> None:
             each.run.engine,
             f"{each.run.finished_at:%Y-%m-%d %H:%M}",
             each.kind.name,
-            each.run.source,
+            masked(each.run.source),
         )
         for each in found
     ]

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 import duckdb
 
+from sqlrules.db.addresses import is_connection_string, scheme_of
 from sqlrules.errors import SqlRulesError
 
 Database: TypeAlias = str | os.PathLike[str] | duckdb.DuckDBPyConnection
@@ -31,6 +32,12 @@ def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
         raise SqlRulesError(f"database must be a path, ':memory:' or a DuckDB connection, not {database!r}.")
     if path.startswith(MEMORY):  # a name may follow, under which DuckDB shares it within the process
         return _quiet(duckdb.connect(path))
+    if (scheme := scheme_of(path)) or is_connection_string(path):
+        what = f"starts with '{scheme}:'" if scheme else "is a connection string"
+        raise SqlRulesError(
+            f"database {what}, so it is not a local DuckDB file. Open or ATTACH it on a DuckDB connection of your "
+            "own, and pass that connection as database. If you do mean a local file of that name, give its full path."
+        )
     return Path(os.path.expanduser(path)).absolute()
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import duckdb
 
 from sqlrules.errors import SqlRulesError
+from sqlrules.masking import masked
 
 
 def cause(error: Exception) -> str:
@@ -18,7 +19,24 @@ def explained_errors() -> Iterator[None]:
     try:
         yield
     except (duckdb.Error, OSError, MemoryError) as error:
+        _mask_chain(error)
         raise SqlRulesError(_explain(error)) from error
+    except BaseException as error:
+        _mask_chain(error)
+        raise
+
+
+def _mask_chain(error: BaseException) -> None:
+    """Mask the secrets in an error and in all that led to it, which a traceback shows too."""
+    unread, seen = [error], set()
+    while unread:
+        seen.add(id(link := unread.pop()))
+        if isinstance(link, duckdb.Error):  # its excerpt of the SQL may begin in the middle of a secret
+            link.args = (cause(link),)
+        link.args = tuple(masked(each) if isinstance(each, str) else each for each in link.args)
+        if isinstance(link, OSError) and isinstance(link.filename, str):
+            link.filename = masked(link.filename)
+        unread += [each for each in (link.__cause__, link.__context__) if each is not None and id(each) not in seen]
 
 
 def _explain(error: Exception) -> str:

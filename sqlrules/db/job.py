@@ -11,7 +11,9 @@ import duckdb
 
 from sqlrules.db.connect import Access, Database, connect
 from sqlrules.db.failures import explained_errors
+from sqlrules.db.scratch_folders import remove_abandoned
 from sqlrules.db.session import Session, log
+from sqlrules.db.termination import Terminated, tidy_termination
 from sqlrules.db.threads import in_background
 from sqlrules.progress import Display
 
@@ -26,7 +28,9 @@ _turns_guard = threading.Lock()
 
 def run_job(database: Database, access: Access, job: Callable[[Session], T], progress: bool | None = None) -> T:
     """Do `job` on a session, tidy up, and give any failure as a SqlRulesError."""
-    with explained_errors(), connect(database, access) as connection, _turn(connection):
+    if access != "read":
+        remove_abandoned()
+    with tidy_termination(), explained_errors(), connect(database, access) as connection, _turn(connection):
         session = Session(connection)
         try:
             outcome = _supervise(session, job, Display(progress))
@@ -56,15 +60,15 @@ def _supervise(session: Session, job: Callable[[Session], T], display: Display) 
         with display:
             while not wait([future], _POLL_SECONDS).done:
                 display.show(session.stage, session.done)
-    except BaseException:
-        _stop(session, future)
+    except BaseException as reason:
+        _stop(session, future, is_ending=isinstance(reason, Terminated))
         raise
     return future.result()
 
 
-def _stop(session: Session, future: Future[T]) -> None:
+def _stop(session: Session, future: Future[T], is_ending: bool) -> None:
     session.cancelled.set()
-    if not future.cancel() and session.in_callers_transaction:
+    if not future.cancel() and session.in_callers_transaction and not is_ending:
         # An interrupt would abort the caller's work, so let the statement end, unless Ctrl-C comes again.
         with suppress(KeyboardInterrupt):
             wait([future])

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
@@ -15,13 +16,22 @@ from duckdb.sqltypes import DuckDBPyType
 
 from sqlrules.db import build, types
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, script, snippet, text, to_sql, whole
+from sqlrules.db.scratch_folders import temporary_folder
+from sqlrules.masking import masked
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 SQL = SqlFile("db/catalog")
 
+
+def _mask_record(record: logging.LogRecord) -> bool:
+    record.msg, record.args = masked(record.getMessage()), ()
+    return True
+
+
 log = logging.getLogger("sqlrules")
+log.addFilter(_mask_record)
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
@@ -179,6 +189,11 @@ class Session:
         return Resources(*self.row(SQL.query("resources")))
 
     @cached_property
+    def scratch_folder(self) -> Path:
+        """A folder for scratch files, which is removed when the session closes."""
+        return self.cleanups.enter_context(temporary_folder())
+
+    @cached_property
     def schemas(self) -> list[Row]:
         return self.run(SQL.query("schemas"))
 
@@ -189,7 +204,7 @@ class Session:
 
     def note(self, message: str) -> None:
         """Something the user should know that is no error."""
-        if message not in self.notes:
+        if (message := masked(message)) not in self.notes:
             self.notes.append(message)
 
     def check_cancelled(self) -> None:

@@ -7,8 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from sqlrules.db.addresses import is_url, scheme_of
 from sqlrules.db.render import SqlFile
+from sqlrules.db.scratch_folders import draft_folder
 from sqlrules.errors import SqlRulesError, listing
+from sqlrules.sources.files.paths import in_folder
 from sqlrules.sources.query_files import expand, files_behind
 from sqlrules.store.stored import OpenResult, stored_results
 
@@ -20,7 +23,12 @@ FilePath: TypeAlias = str | os.PathLike[str]
 def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise SqlRulesError(f"path must be the name of a file, not {path!r}.")
-    target = Path(os.path.expanduser(os.fsdecode(path)))
+    if is_url(name := os.fsdecode(path)):
+        raise SqlRulesError(
+            f"path is a URL ({scheme_of(name)}://...), and sqlrules writes only local files. Write a local file and "
+            "upload it, or send the result's table there with DuckDB's COPY."
+        )
+    target = Path(os.path.expanduser(name))
     if target.suffix.lower() not in extensions:
         raise SqlRulesError(f"Cannot tell the format of {str(path)!r}. End the name in one of {listing(extensions)}.")
     if not target.parent.is_dir():
@@ -42,17 +50,14 @@ def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` if the block ends well."""
     target = path.resolve()  # a link keeps pointing at its file
-    draft = target.with_name(f".sqlrules-{os.urandom(6).hex()}.tmp")
     try:
-        file = draft.open("xb")
-        try:
-            with file:
+        with draft_folder(target.parent) as folder:
+            draft = folder / "draft"
+            with draft.open("xb") as file:
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield file
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         if error.errno is None:  # Arrow passes on a query's failure in this class
             raise
@@ -74,3 +79,5 @@ def _source_files(result: OpenResult) -> Iterator[str]:
             source = stored.run.source
             for name in [source, *stored.run.source_files, *files_behind(session, source)]:
                 yield from expand(name)
+            for folder in filter(os.path.isdir, stored.run.source_files):
+                yield from map(str, in_folder(Path(folder)).files)

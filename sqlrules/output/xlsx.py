@@ -2,7 +2,6 @@
 
 import io
 import math
-import tempfile
 from typing import Any, BinaryIO
 
 from sqlrules.db import build, types
@@ -26,7 +25,8 @@ def write_xlsx(rows: ExportRows, file: BinaryIO) -> None:
     query = _cells_that_fit(rows)
     # Zipped, even a full sheet is small. If xlsxwriter met a failing disk, it would leave its archive open.
     archive = io.BytesIO()
-    with tempfile.TemporaryDirectory(prefix="sqlrules-") as folder, rows.batches(query, _BATCH_ROWS) as (_, batches):
+    folder = str(rows.session.scratch_folder)
+    with rows.batches(query, _BATCH_ROWS) as (_, batches):
         book = xlsxwriter.Workbook(archive, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         sheet = _start_sheet(book, rows)
         try:

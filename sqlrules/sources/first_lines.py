@@ -12,6 +12,9 @@ from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/first_lines")
 
+# Fewer values than this often stand on first lines by chance.
+_FEWEST_TO_NOTE = 3
+
 
 def fill_down(session: Session, cells: Table, wanted: WantedColumns) -> None:
     """In a file they hold for all the basket's lines, but for amounts."""
@@ -32,7 +35,7 @@ def note_unfilled(session: Session, table: Table, wanted: WantedColumns) -> None
 
 
 def _fields(session: Session, rows: Relation, wanted: WantedColumns) -> Iterator[tuple[str, Sql]]:
-    """Those that choose or group lines, each with the baskets' key."""
+    """The fields that choose or group lines, and that most baskets have on their first line only, with their key."""
     options, choosing = wanted.options, replace(wanted, expressions={**wanted.expressions, "amount": None})
     if not (options.basket and options.item and (options.segment or choosing.code([]))):
         return
@@ -41,6 +44,14 @@ def _fields(session: Session, rows: Relation, wanted: WantedColumns) -> Iterator
     key = snippet("row($parts)", parts=parts)
     for name in among(kinds, [*choosing.computed(list(kinds)), options.segment]) if parts else ():
         column = identifier(name)
-        may_be = not among([name], wanted.keys) and session.value(SQL.query("has_blanks", rows=rows, column=column))
-        if may_be and session.value(SQL.query("is_on_first_lines_only", rows=rows, key=key, column=column)):
-            yield name, key
+        if among([name], wanted.keys) or not session.value(SQL.query("has_blanks", rows=rows, column=column)):
+            continue
+        for having, baskets in session.run(SQL.query("on_first_lines", rows=rows, key=key, column=column)):
+            if 2 * having > baskets:
+                yield name, key
+            elif having >= _FEWEST_TO_NOTE:
+                session.note(
+                    f"{name!r} has a value in only {having:,} of {baskets:,} baskets of several lines, always on the "
+                    "first line, and was taken to hold for that line alone. If it holds for the whole basket, fill it "
+                    "in first: with any_value() OVER the basket, or groupby().ffill()."
+                )

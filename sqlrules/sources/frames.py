@@ -15,6 +15,7 @@ from sqlrules.db.render import identifier, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.arrow_columns import is_a, to_arrow, with_pandas_types
+from sqlrules.sources.cursors import NamedRows
 from sqlrules.sources.source import ITEMS, POSITION, Source, among
 from sqlrules.sources.wanted import WantedColumns
 
@@ -29,7 +30,9 @@ def is_frame(source: object) -> bool:
     if is_a(source, "pandas", "Series") or is_a(source, "polars", "Series") or isinstance(source, pa.ChunkedArray):
         return False
     is_lazy = is_a(source, "polars", "LazyFrame") or is_a(source, "pyarrow.dataset", "Dataset")
-    return is_lazy or isinstance(source, Records) or is_matrix(source) or hasattr(source, "__arrow_c_stream__")
+    return (
+        is_lazy or isinstance(source, Records | NamedRows) or is_matrix(source) or hasattr(source, "__arrow_c_stream__")
+    )
 
 
 def is_matrix(source: Any) -> bool:
@@ -76,6 +79,9 @@ def _columns(source: Any, wanted: WantedColumns) -> tuple[str, NamedColumns]:
             raise TypeError("it mixes dicts with other values. Give only records, or only baskets.")
         keys = {str(key): key for record in source for key in record}
         return "<iterable>", [(name, [each.get(keys[name]) for each in source]) for name in wanted.used(list(keys))]
+    if isinstance(source, NamedRows):
+        used = wanted.used(source.names)
+        return "<iterable>", [(name, source.column(place)) for place, name in enumerate(source.names) if name in used]
     description = "<relation>" if isinstance(source, duckdb.DuckDBPyRelation) else "<Arrow table>"
     if isinstance(source, duckdb.DuckDBPyRelation):
         source = source.select(*(duckdb.SQLExpression(text(identifier(name))) for name in wanted.used(source.columns)))

@@ -1,4 +1,4 @@
-"""Python iterables: of baskets, or of records that are dicts."""
+"""Python iterables: of baskets, or of records that are dicts or named tuples."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlrules.errors import SqlRulesError
+from sqlrules.sources import cursors
 from sqlrules.sources.arrow_columns import to_arrow
 from sqlrules.sources.frames import Records, is_matrix
 
@@ -22,7 +23,7 @@ class BasketList:
     table: pa.Table  # basket, items
 
 
-def collect(source: Any) -> BasketList | Records:
+def collect(source: Any) -> BasketList | Records | cursors.NamedRows:
     """Go through an iterable once."""
     if isinstance(source, Mapping | bytes | bytearray) or hasattr(source, "readline"):
         raise SqlRulesError(f"source cannot be a {type(source).__name__}. Give a path, a frame, or baskets: {EXAMPLE}.")
@@ -32,6 +33,8 @@ def collect(source: Any) -> BasketList | Records:
     first = list(islice(rows, 1))
     if first and isinstance(first[0], Mapping):
         return Records(chain(first, rows))
+    if first and (names := cursors.field_names(first[0])):
+        return cursors.named_rows(names, [*first, *rows])
     items: list[Any] = []
     ends = [0]
     for basket in chain(first, rows):

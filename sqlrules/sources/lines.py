@@ -8,6 +8,7 @@ from duckdb.sqltypes import DuckDBPyType
 from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
+from sqlrules.errors import SqlRulesError, counted
 from sqlrules.options import SourceOptions
 from sqlrules.sources import first_lines, hierarchy, shapes, weights
 from sqlrules.sources.opening import open_source
@@ -95,9 +96,31 @@ def read_lines(
             lines = _with_one_spelling(session, lines, identifier(column))
     if options.max_basket_size:
         lines = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
+    if "amount" in computed:
+        lines = _with_finite_amounts(session, lines)
     lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
     return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened)
+
+
+def no_baskets(options: SourceOptions) -> SqlRulesError:
+    """The error of a call that would replace a stored result with an empty one."""
+    given = [f"`{name}`" for name in ("where", "max_basket_size", "weight") if getattr(options, name)]
+    culprit = f" that is left by {' and '.join(given)}" if given else ""
+    return SqlRulesError(
+        f"There is no basket: the source has no row{culprit} with both a basket and an item. "
+        "Nothing was written, and any earlier result stays as it was."
+    )
+
+
+def _with_finite_amounts(session: Session, lines: Table) -> Table:
+    """Make NaN and infinite amounts NULL, which sums skip. One of them would spoil every total."""
+    if skipped := session.value(SQL.query("lines_without_amount", lines=lines)):
+        session.note(
+            f"The amount is missing, NaN or infinite on {counted(skipped, 'lines')}. "
+            "Such a line counts in its basket, and is skipped in every sum of amounts."
+        )
+    return session.view(SQL.query("finite_amounts", lines=lines))
 
 
 def _subsets_of_row(session: Session, source: Source, subsets: Mapping[str, str]) -> Sql:

@@ -14,6 +14,7 @@ from sqlrules.db.render import Query
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options import SourceOptions
+from sqlrules.sources import cursors, remote
 from sqlrules.sources.files import paths
 from sqlrules.sources.files.formats import kind_of
 from sqlrules.sources.query_files import files_behind
@@ -30,8 +31,12 @@ def is_spark_frame(source: object) -> bool:
 
 
 def gather(source: object) -> object:
-    """Take in a Python iterable. Call this before the job starts: an iterable may be bound to the caller's thread."""
-    if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation) or not isinstance(source, Iterable):
+    """Take in an iterable or a cursor. Call this before the job starts: either may be bound to the caller's thread."""
+    if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation):
+        return source
+    if cursors.is_cursor(source):
+        return cursors.fetch(source)
+    if not isinstance(source, Iterable):
         return source
     from sqlrules.sources import frames, iterables
 
@@ -101,7 +106,7 @@ def is_file_of_cells(source: object) -> bool:
     """Whether a source is a text file or a workbook, whose columns have names only if it has a header."""
     with suppress(SqlRulesError):  # a table may have the name; if not, opening it says what is wrong
         if isinstance(source, str | os.PathLike) and _means_file(source):
-            return kind_of(paths.find(os.fsdecode(source))[0][0], delimiter=",") in ("text", "workbook")
+            return kind_of(paths.find(os.fsdecode(source)).files[0], delimiter=",") in ("text", "workbook")
     return False
 
 
@@ -136,4 +141,5 @@ def _means_file(source: object) -> bool:
     """Whether a source is a file, unless a table has its name."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
-    return os.path.exists(source) or (bool(_FILE_LIKE.search(source)) and not user_sql.is_query(source))
+    is_file_like = bool(_FILE_LIKE.search(source)) or remote.is_remote(source)
+    return os.path.exists(source) or (is_file_like and not user_sql.is_query(source))

@@ -98,13 +98,6 @@ def test_no_itemset_gives_advice_that_works(con, engine):
     assert len(mine_itemsets(con, min_support=0.33)) == 3
 
 
-def test_an_empty_source(con, engine):
-    store(con, "ab")
-    result = mine(con, where="item = 'z'", engine=engine)
-    assert (len(result), result.baskets) == (0, 0)
-    assert "`where`" in result.notes[0]
-
-
 def test_no_consequent_survives(con, engine):
     result = mine(con, "xyz, xy, xz, yz", min_support=0.25, min_confidence=0.9, engine=engine)
     assert (len(counts(result)), len(result)) == (7, 0)

@@ -13,6 +13,7 @@ import sqlglot
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.db import user_sql
 from sqlrules.errors import counted
+from sqlrules.masking import masked
 from sqlrules.options import ITEM_LISTS, Options
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
@@ -28,14 +29,16 @@ def source_name(source: str, verbatim: bool) -> str:
     if not source:
         return "not recorded"
     if verbatim:
-        return source
+        return masked(source)
     # A Windows path ends a folder at either slash, so this serves a result from any system.
     return "a query" if user_sql.is_query(source) else PureWindowsPath(source).name
 
 
 def segment_name(segment: str | None, verbatim: bool) -> str | None:
     """What to call a segment in a sentence."""
-    return "segment" if segment and not verbatim and _LITERAL_OR_COMMENT.search(segment) else segment
+    if not segment:
+        return None
+    return "segment" if not verbatim and _LITERAL_OR_COMMENT.search(segment) else masked(segment)
 
 
 def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
@@ -59,7 +62,7 @@ def revenue(request: BasketRequest, lines: Lines, is_as_mined: bool, verbatim: b
     """What was summed, and over which baskets. The call's own notes would quote paths and rows."""
 
     def told(code: str) -> str:
-        return code if verbatim else _on_columns(code, "duckdb")
+        return masked(code) if verbatim else _on_columns(code, "duckdb")
 
     filtered = f", filtered {told(lines.options.where)}" if lines.options.where else ""
     other_baskets = None if is_as_mined else source_name(lines.description, verbatim) + filtered
@@ -67,7 +70,7 @@ def revenue(request: BasketRequest, lines: Lines, is_as_mined: bool, verbatim: b
 
 
 def _as_written(value: Any) -> str:
-    return ", ".join(value) if isinstance(value, list) else str(value)
+    return masked(", ".join(value) if isinstance(value, list) else str(value))
 
 
 def _without_literals(name: str, value: Any, result: OpenResult) -> str:

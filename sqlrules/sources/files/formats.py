@@ -29,6 +29,14 @@ _FOREIGN = {
 }
 
 
+def is_parquet(file: Path) -> bool:
+    """A damaged file is known by its extension, and one that Hive wrote by its first bytes."""
+    if file.suffix.lower() == ".parquet":
+        return True
+    with file.open("rb") as stream:
+        return stream.read(5) == b"PAR1\x15"
+
+
 def kind_of(file: Path, delimiter: str | None = None) -> str:
     """'Parquet', 'workbook', 'JSON' or 'text'. A `delimiter` overrules the look of another tool's file."""
     with file.open("rb") as stream:
@@ -37,7 +45,7 @@ def kind_of(file: Path, delimiter: str | None = None) -> str:
         raise SqlRulesError(f"The file {file} is empty.")
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "workbook"
-    if start.startswith(b"PAR1\x15") or file.suffix.lower() == ".parquet":
+    if is_parquet(file):
         return "Parquet"
     if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE) or re.match(_JSON_START, start):
         return "JSON"

@@ -1,5 +1,7 @@
 """Opening a file, a folder or a pattern, by what the files turn out to be."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,11 +9,10 @@ import duckdb
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
 from sqlrules.db import build, types, user_sql
-from sqlrules.db.catalog import match_name
-from sqlrules.db.render import Query, Sql, SqlFile, identifier, snippet
+from sqlrules.db.render import Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.sources.files import baskets, cells, delimited, paths, workbook
+from sqlrules.sources.files import baskets, cells, delimited, parquet, paths, workbook
 from sqlrules.sources.files.column_types import with_types
 from sqlrules.sources.files.decoding import decode
 from sqlrules.sources.files.formats import kind_of
@@ -27,7 +28,13 @@ _OPTIONS = {"text": ("delimiter", "encoding", "header"), "workbook": ("sheet", "
 
 
 def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
-    files, description = paths.find(source)
+    found = paths.find(source)
+    files, description = found.files, found.description
+    if found.left_out:
+        session.note(
+            "These files were left out, because a name in their path starts with _ or they are not Parquet: "
+            f"{listing(map(str, found.left_out), most=3)}."
+        )
     kind, *others = sorted({kind_of(file, wanted.options.delimiter) for file in files})
     if others:
         raise SqlRulesError(f"{source} matches files of several kinds: {listing([kind, *others])}. Narrow the pattern.")
@@ -65,21 +72,19 @@ def _open_cells(session: Session, files: list[Path], description: str, wanted: W
 
 
 def _open_parquet(session: Session, files: list[Path], description: str) -> Source:
-    """Folders such as store=7 give columns too, unless one would take the place of a column in the files."""
-    names = build.array(map(paths.literal, files))
-    query = SQL.query("parquet", files=names)
-    columns = _bind(session, query, description, "Parquet")
-    folders = {part.partition("=")[0] for file in files for part in file.absolute().parent.parts if "=" in part}
-    if folders and not any(match_name(folder, columns) for folder in folders):
-        query = SQL.query("partitioned_parquet", files=names)
-        columns = _bind(session, query, description, "Parquet")
+    if files != [Path(description)]:  # a file that was named by itself is read as it is
+        parquet.refuse_table_formats(files)
+    with _reading(description, "Parquet"):
+        query = parquet.rows(session, files)
+        columns = session.columns(query)
     return Source(session.view(query), columns, description, repeatable=True)
 
 
 def _open_json(session: Session, files: list[Path], description: str, wanted: WantedColumns) -> Source:
     """DuckDB finds the fields and their nesting. What it takes for dates, and keys that it would round, stay text."""
     copies = build.array(paths.literal(decode(session, file, wanted.options).path) for file in files)
-    guessed = _bind(session, SQL.query("json_guessed", files=copies), description, "JSON")
+    with _reading(description, "JSON"):
+        guessed = session.columns(SQL.query("json_guessed", files=copies))
     used, keys = wanted.used(list(guessed)), among(guessed, [*wanted.keys, wanted.options.segment, "json"])
     if mixed := [name for name in used if "JSON" in str(guessed[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
@@ -110,8 +115,9 @@ def _tidied(value: Sql, kind: DuckDBPyType) -> Sql:
     return trimmed(value) if kind == VARCHAR else value
 
 
-def _bind(session: Session, query: Query, description: str, kind: str) -> dict[str, DuckDBPyType]:
+@contextmanager
+def _reading(description: str, kind: str) -> Iterator[None]:
     try:
-        return session.columns(query)
+        yield
     except (duckdb.Error, UnicodeError) as error:
         raise SqlRulesError(f"Cannot read {description} as {kind}: {str(error).splitlines()[0]}") from error

@@ -2,38 +2,57 @@
 
 import glob
 import os
-import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
+from sqlrules.sources import remote
+from sqlrules.sources.files.formats import is_parquet
 
 
-def find(source: str) -> tuple[list[Path], str]:
-    """The files in the order of their names, and a path or pattern that finds them from any folder."""
-    if "://" in source:
-        raise SqlRulesError(f"{source} is not a local file. Download it, or read it in a SELECT as the source.")
+@dataclass(frozen=True)
+class FoundFiles:
+    files: list[Path]  # in the order of their names
+    description: str  # a path or a pattern that finds them from any folder
+    left_out: list[Path] = field(default_factory=list)  # what the user may have expected among them
+
+
+def find(source: str) -> FoundFiles:
     if "\0" in source:
         raise SqlRulesError(f"There is no file {source!r}.")
     given = os.path.expanduser(source)
     path = Path(given).absolute()
     if os.path.isfile(given):
-        return [path], str(path)
-    # Brackets are more often part of a name than of a pattern.
-    patterns, absence = [given.replace("[", "[[]"), given], f"There is no file {path}. Check the path."
+        return FoundFiles([path], str(path))
     if os.path.isdir(given):
-        if (path / "_delta_log").exists() or any(path.glob("metadata/*.metadata.json")):
-            raise SqlRulesError(f"{path} is a Delta or Iceberg table, whose files hold old rows. Pass a frame.")
-        patterns = [os.path.join(glob.escape(given), "**", "*.parquet")]
-        absence = f"{path} is a folder without Parquet files. Name its files with a pattern, such as {path / '*.csv'}."
-    elif os.path.exists(given):
+        if (found := in_folder(path)).files:
+            return found
+        raise SqlRulesError(
+            f"{path} is a folder without Parquet files. Name its files with a pattern, such as {path / '*.csv'}."
+        )
+    if os.path.exists(given):
         raise SqlRulesError(f"{path} is a pipe or a device, which cannot be read twice. Save it to a file first.")
-    for pattern in (os.path.join(glob.escape(os.getcwd()), each) for each in patterns):
-        found = map(Path, sorted(glob.glob(pattern, recursive=True)))
-        # Excel keeps a lock file, ~$name, beside each open workbook.
-        if files := [each for each in found if each.is_file() and not each.name.startswith("~$")]:
-            return files, pattern
-    raise SqlRulesError(absence)
+    if remote.is_remote(source):
+        raise remote.refusal(source)
+    # Brackets are more often part of a name than of a pattern.
+    for pattern in (given.replace("[", "[[]"), given):
+        if (found := _matching(os.path.join(glob.escape(os.getcwd()), pattern))).files:
+            return found
+    raise SqlRulesError(f"There is no file {path}. Check the path.")
+
+
+def in_folder(folder: Path) -> FoundFiles:
+    """The Parquet files at any depth, whatever their extension, without those that their writer has hidden."""
+    files, left_out = [], []
+    for file in sorted(_files_below(folder), key=str):
+        if not any(map(_is_hidden, file.relative_to(folder).parts)) and is_parquet(file):
+            files.append(file)
+        elif not _is_marker(file):
+            left_out.append(file)
+    return FoundFiles(files, str(folder), left_out)
 
 
 def literal(path: Path) -> str:
@@ -42,4 +61,42 @@ def literal(path: Path) -> str:
 
 
 def scratch_file(session: Session) -> Path:
-    return Path(session.cleanups.enter_context(tempfile.TemporaryDirectory(prefix="sqlrules-")), "scratch")
+    return session.scratch_folder / os.urandom(8).hex()
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """A folder that cannot be listed raises an error, because its rows would be missing in silence."""
+    for entry in folder.iterdir():
+        if entry.name.startswith(".") or entry.name == "lost+found":
+            continue
+        if entry.is_dir():
+            yield from _files_below(entry)
+        elif entry.is_file():
+            yield entry
+
+
+def _matching(pattern: str) -> FoundFiles:
+    """The files that a pattern matches. It matches a hidden name only if it spells out the underscore."""
+    spelled_out = [part for part in Path(pattern).parts if part.startswith("_")]
+    files, left_out = [], []
+    for file in map(Path, sorted(glob.glob(pattern, recursive=True))):
+        # Excel keeps a lock file, ~$name, beside each open workbook.
+        if not file.is_file() or file.name.startswith("~$"):
+            continue
+        # A name such as _may.csv is a person's choice, and hides nothing.
+        names = file.parts if file.suffix.lower() in ("", ".parquet") else file.parent.parts
+        if all(any(fnmatch(name, part) for part in spelled_out) for name in names if _is_hidden(name)):
+            files.append(file)
+        elif not _is_marker(file):
+            left_out.append(file)
+    return FoundFiles(files, pattern, left_out)
+
+
+def _is_hidden(name: str) -> bool:
+    """Spark and Hive give such names to unfinished work and to their own records. _day=1 is a partition."""
+    return name.startswith("_") and "=" not in name
+
+
+def _is_marker(file: Path) -> bool:
+    """Whether a file plainly holds no rows, as _SUCCESS and _metadata do."""
+    return (file.name.startswith("_") and not file.suffix) or not file.stat().st_size
