@@ -10,6 +10,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import SqlFile, snippet
 from sqlrules.errors import counted
 from sqlrules.grid import Grid, preview
+from sqlrules.masking import masked
 from sqlrules.output.chance_lift import chance_lift
 from sqlrules.output.excerpt import ShownRow, shown_rows
 from sqlrules.output.names import distinct_names
@@ -61,7 +62,7 @@ def _headline(result: OpenResult) -> str:
         return f"{stored.name}: {counted(result.count(), 'rows')} of {stored.kind.name}"
     facts = [counted(result.count(), stored.kind.name)]
     if result.filters:
-        facts[0] += f" where {' and '.join(result.filters)}"
+        facts[0] += f" where {masked(' and '.join(result.filters))}"
     if any(part.name == "itemsets" for part in stored.kind.parts if part is not stored.kind.main):
         facts.append(counted(run.itemsets or 0, "itemsets"))
     facts += [f"{counted(_items_covered(result), 'items')} covered", counted(run.baskets, "baskets")]

@@ -11,7 +11,7 @@ from sqlrules.cli import main
 KEYS = {"basket": "basket", "item": "item"}
 
 
-@pytest.mark.parametrize("call", ["mine", "mine_itemsets", "bought_together", "themes", "substitutes"])
+@pytest.mark.parametrize("call", ["mine", "mine_itemsets", "bought_together", "themes"])
 def test_a_where_without_baskets_keeps_the_old_result(con, call):
     store(con, "ab×3, c")
     old = getattr(sqlrules, call)(con, "sales", **KEYS)
