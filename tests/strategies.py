@@ -33,6 +33,8 @@ def random_sales(rng, most_baskets=25, most_items=7):
             rows.append(
                 {**shared, "item": item, "family": family, "aisle": family and ("one" if family < "z" else "two")}
             )
+    if all(row["item"] is None for row in rows):  # mining refuses a source without any item
+        rows[0]["item"] = items[0]
     rows.append({"basket": None, "store": "n", "times": 1, "item": items[0], "family": "x", "aisle": "one"})
     rng.shuffle(rows)
     return rows
@@ -65,6 +67,9 @@ def random_options(rng, kind, rows):
         }
     )
     present = sorted(set().union(*(segment.items for segment in oracle.segments(rows, options).values())))
+
+    if not present:  # mining refuses a source of which no basket is left
+        options = {name: value for name, value in options.items() if name not in ("weight", "max_basket_size")}
 
     def sample(most):
         return rng.sample(present, min(len(present), rng.randint(1, most)))

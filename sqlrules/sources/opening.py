@@ -54,6 +54,9 @@ def open_source(session: Session, source: object, wanted: WantedColumns) -> Sour
         raise SqlRulesError("Only mine and mine_itemsets read a Spark DataFrame. Write it to Parquet, and pass that.")
     from sqlrules.sources import frames, iterables
 
+    if isinstance(source, cursors.NamedRows) and not _names_columns(wanted.options):
+        session.note("Each row was read as one basket. If a row is one item of a basket, name basket and item.")
+        source = map(tuple, source.rows)
     is_of_items = frames.is_matrix(source) and wanted.options.shape not in ("onehot", "wide")
     source = iterables.collect(source) if is_of_items else gather(source)
     if isinstance(source, iterables.BasketList):
@@ -129,12 +132,16 @@ def check_given(source: object, options: SourceOptions) -> None:
     if not isinstance(source, str | os.PathLike):
         from sqlrules.sources.iterables import AS_MATRIX, EXAMPLE, BasketList
 
-        names_columns = options.basket or options.item or options.columns or options.shape not in (None, "baskets")
-        if isinstance(source, BasketList) and (names_columns or options.split):
+        if isinstance(source, BasketList) and _names_columns(options):
             raise SqlRulesError(
                 f"An iterable such as {EXAMPLE} has one basket per element and no columns, so leave out basket, item, "
                 f"columns, split and shape. For named columns, give a frame or an iterable of dicts. {AS_MATRIX}"
             )
+
+
+def _names_columns(options: SourceOptions) -> bool:
+    named = options.basket or options.item or options.columns or options.split
+    return bool(named) or options.shape not in (None, "baskets")
 
 
 def _means_file(source: object) -> bool:

@@ -4,7 +4,7 @@ import apply_oracle as brute
 import oracle
 import pytest
 from helpers import mine, store_rows
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import random_sales, seeds
 
 from sqlrules.counting import matching
@@ -38,13 +38,14 @@ class Case:
         choices = {"segment": "store", "weight": "times", "max_basket_size": 4}
         choices |= {"levels": ["family", "aisle"][: rng.randint(1, 2)]} if levels else {}
         self.options = {name: value for name, value in choices.items() if rng.random() < 0.4}
+        old = oracle.segments([row for row in self.rows if row["old"]], self.options)
+        assume(any(segment.items for segment in old.values()))  # or else mining refuses the source
         store_rows(con, self.rows)
         thresholds = {"min_count": rng.randint(1, 2), "min_confidence": rng.choice([0, 0.5]), "max_length": 4}
         self.result = mine(con, where="old", engine="apriori", **thresholds, **self.options)
         if rng.random() < 0.3:
             self.result = self.result.filter("leverage >= 0")
         self.rules = self.result.to_arrow().to_pylist()
-        old = oracle.segments([row for row in self.rows if row["old"]], self.options)
         self.totals = {value: segment.total for value, segment in old.items()}
         self.n, self.rank_by = rng.randint(1, 4), rng.choice(["lift", "confidence", "leverage", "support"])
 

@@ -106,8 +106,7 @@ def test_it_serves_as_rules_and_leads_with_no_fluke(con, tmp_path):
     assert objects(con) == ["sales"]
 
 
-@pytest.mark.parametrize(("where", "best_sellers"), [("true", ["a", "b"]), ("false", [])])
-def test_baskets_without_a_pair_give_an_empty_feed(con, where, best_sellers):
-    feed = feed_of(con, "a×2, b", where=where)
+def test_baskets_without_a_pair_give_an_empty_feed(con):
+    feed = feed_of(con, "a×2, b")
     assert len(feed) == 0 and "no rules" in str(feed)
-    assert [offer.item for offer in feed.recommender().recommend([], fill=True)] == best_sellers
+    assert [offer.item for offer in feed.recommender().recommend([], fill=True)] == ["a", "b"]

@@ -48,10 +48,9 @@ def test_rows_with_names(read, sqlite):
         read([line(1, "a"), (1,)], **KEYS)
 
 
-def test_a_row_of_a_cursor_is_a_basket_only_if_the_shape_says_so(read, sqlite):
-    assert read(gather(sqlite.execute("SELECT 'a', 'b'")), shape="baskets") == [(1, "a"), (1, "b")]
-    with pytest.raises(SqlRulesError, match="Name the column"):
-        read(gather(sqlite.execute(SELECT)))
+def test_without_named_columns_each_row_is_a_basket(read, sqlite):
+    assert read(gather(sqlite.execute("SELECT 'a', 'b'"))) == [(1, "a"), (1, "b")]
+    assert "name basket and item" in read.notes[0]
 
 
 def test_a_cursor_without_rows(con, sqlite):

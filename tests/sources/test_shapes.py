@@ -151,10 +151,6 @@ def test_an_iterable_that_is_bound_to_its_thread(con):
     other.close()
 
 
-def test_no_baskets(con):
-    assert (itemsets(con, []).baskets, itemsets(con, [[]]).baskets) == (0, 1)
-
-
 def test_inherited_options_that_do_not_apply_are_passed_over(read):
     assert read([["a"]], basket="order", item="product", delimiter=";") == [(1, "a")]
 

@@ -31,6 +31,7 @@ def test_a_where_without_baskets_keeps_the_old_result(con, call):
         ("SELECT *, 0 AS times FROM sales", {**KEYS, "weight": "times"}),
         ("sales", {**KEYS, "max_basket_size": 1}),
         ([], {}),
+        ([[]], {}),
     ],
 )
 def test_a_source_without_baskets_keeps_the_old_result(con, source, options):
