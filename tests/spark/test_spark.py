@@ -210,11 +210,14 @@ def test_a_collation_merges_nothing(con, spark):
         ("aab, ab, ac, d×5", sqlrules.mine, {"min_count": 5}),
         ("aaab, ab, c", sqlrules.mine_itemsets, {"min_count": 5}),
         ("a, b", sqlrules.mine, {}),
-        ("ab", sqlrules.mine, {"where": "basket < 0"}),
     ],
 )
 def test_finding_nothing_gives_the_same_advice(con, spark, baskets, call, options):
     assert compare(con, spark, lines_of(baskets), call, **options)["notes"]
+
+
+def test_a_source_without_baskets_is_refused(con, spark):
+    assert "There is no basket" in compare(con, spark, lines_of("ab"), where="basket < 0")
 
 
 @pytest.mark.parametrize("weights", [(1, None), (1, 2), (-1, -1), (0.5, 0.5), (1e300, 1e300), (10**14, 10**14)])
