@@ -1,6 +1,7 @@
 """From a kernel's Python to machine code. Only this module imports Numba, which takes longer than most jobs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -10,12 +11,27 @@ from numba.extending import intrinsic, overload, register_jitable
 from numba.np.numpy_support import as_dtype
 
 from sqlrules.compiled import steps
-from sqlrules.compiled.machine_code import MachineCode, this_machine
+from sqlrules.compiled.environment import this_machine
+from sqlrules.compiled.machine_code import MachineCode
+
+NUMBA_VERSION: str = numba.__version__
 
 # Without its runtime, Numba counts no references to arrays, and the code needs nothing of Numba's to run.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging the user's own functions. As plain Python, kernels would take hours."""
+    numba.config.reload_config()  # or else compiling could read the variable again
+    was_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = was_disabled
+
+
+@_jit_enabled()
 def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> MachineCode:
     for each in steps.STEPS:
         _register(each)
@@ -29,7 +45,7 @@ def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> 
     numbers = list(returned) if is_tuple else [] if returned == numba.void else [returned]
     return MachineCode(
         entry=entry.name,
-        parameters=len(list(entry.arguments)),
+        parameters=["i64" if each.type.is_pointer else str(each.type) for each in entry.arguments],
         returns="".join(as_dtype(numba.types.unliteral(number)).char for number in numbers),
         code=this_machine().emit_object(module),
     )

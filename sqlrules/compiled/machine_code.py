@@ -11,18 +11,20 @@ from uuid import uuid4
 
 from llvmlite import binding
 
+from sqlrules.compiled import environment
+
 _PACKAGE = Path(__file__).parent
 
 
 class MachineCode(NamedTuple):
     entry: str  # the function's symbol
-    parameters: int
+    parameters: list[str]  # their types in LLVM, with an address as "i64"
     returns: str  # a format of `struct`
     code: bytes  # an object file
 
     def link(self) -> tuple[Any, int]:
         """An engine that holds the code for as long as it lives, and the address of the entry."""
-        engine = binding.create_mcjit_compiler(binding.parse_assembly(""), this_machine())
+        engine = binding.create_mcjit_compiler(binding.parse_assembly(""), environment.this_machine())
         engine.add_object_file(binding.ObjectFileRef.from_data(self.code))
         engine.finalize_object()
         return engine, engine.get_function_address(self.entry)
@@ -35,7 +37,7 @@ class CacheFile:
         chosen = os.environ.get("NUMBA_CACHE_DIR")
         users = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "sqlrules")
         folders = [Path(chosen)] if chosen else [_PACKAGE / "__pycache__", users]
-        file_name = f"{name}-{zlib.crc32(f'{variant} {_processor()}'.encode()):08x}.kernel"
+        file_name = f"{name}-{zlib.crc32(f'{variant} {environment.description()}'.encode()):08x}.kernel"
         self._paths = [folder / file_name for folder in folders]
         self._source_digest = _digest(source_folder)
 
@@ -63,18 +65,6 @@ class CacheFile:
 
     def _checksum(self, contents: bytes) -> bytes:
         return b"%08x" % zlib.crc32(contents, self._source_digest)
-
-
-def this_machine() -> Any:
-    triple, name, features = _processor()
-    return binding.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
-
-
-@cache
-def _processor() -> tuple[str, str, str]:
-    binding.initialize_native_target()
-    binding.initialize_native_asmprinter()
-    return binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
 
 
 @cache

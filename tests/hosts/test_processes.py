@@ -54,6 +54,23 @@ from sqlrules.counting.batch import counts_of
 print(str(counts_of(np.array([0, 1, 1]), 2).tolist()).replace(" ", ""), "numba" in sys.modules)
 """
 
+OTHER_CONVENTION = """
+import numpy as np
+from sqlrules import SqlRulesError
+from sqlrules.compiled import convention, verification
+from sqlrules.counting.batch import counts_of
+
+def flatten(values, numbers):
+    convention.flatten(values, numbers)
+    {change}
+
+verification.flatten = flatten
+try:
+    counts_of(np.array([0, 1, 1]), 2)
+except SqlRulesError as error:
+    print("version of Numba" in str(error))
+"""
+
 
 def printed(program, folder, **settings):
     command = [sys.executable, "-c", program]
@@ -80,6 +97,37 @@ def test_a_kernel_is_compiled_once_and_again_if_its_file_is_damaged(tmp_path):
     file.write_bytes(code[:300] + bytes(100) + code[400:])
     assert run() == ["[1,2]", "True"]
     assert run() == ["[1,2]", "False"]
+
+
+@pytest.mark.slow
+def test_code_from_other_numba_settings_or_versions_is_not_reused(tmp_path):
+    def compiles(program=KERNEL, **settings):
+        answer, has_imported_numba = printed(program, tmp_path, NUMBA_CACHE_DIR=str(tmp_path), **settings)
+        assert answer == "[1,2]"
+        return has_imported_numba == "True"
+
+    assert compiles(NUMBA_OPT="0") and compiles(NUMBA_BOUNDSCHECK="1") and compiles(NUMBA_CPU_NAME="generic")
+    assert compiles(NUMBA_DISABLE_JIT="1")
+    assert not compiles() and not compiles(NUMBA_NUM_THREADS="1") and not compiles(NUMBA_OPT="0")
+    assert compiles(f"import numpy; numpy.__version__ += '.1'{KERNEL}")
+    (tmp_path / ".numba_config.yaml").write_text("opt: '0'")
+    assert compiles()
+
+
+@pytest.mark.slow
+def test_the_users_own_functions_stay_uncompiled_under_numba_disable_jit(tmp_path):
+    program = f"{KERNEL}import numba; print(type(numba.njit(lambda: 1)).__name__)"
+    settings = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    assert printed(program, tmp_path, **settings) == ["[1,2]", "True", "function"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "change", ["numbers[:] = numbers[1:]", "numbers[2:4] = numbers[3], numbers[2]"], ids=["fewer", "swapped"]
+)
+def test_a_kernel_is_refused_if_numba_takes_other_arguments_than_we_pass(tmp_path, change):
+    assert printed(OTHER_CONVENTION.format(change=change), tmp_path, NUMBA_CACHE_DIR=str(tmp_path)) == ["True"]
+    assert not list(tmp_path.glob("*.kernel"))
 
 
 def test_on_windows_a_pattern_reaches_us_unexpanded(tmp_path, monkeypatch, capsys):
