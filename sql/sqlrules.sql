@@ -4,6 +4,20 @@
 -- `sqlrules sql` puts it together from the other files in sql/, which the Python engine runs too. Edit only those.
 
 
+-- DuckDB 1.4 would run out of memory while it parses the macros, and many clients parse a whole file before they run
+-- any of it. So the parser itself must stop here. That of 1.4 refuses a repeated field, and prints its name. Later ones
+-- leave that check until a step is used, which this one never is.
+SET VARIABLE sqlrules_version_check = (
+    WITH unused AS (
+        SELECT NULL::STRUCT("sqlrules needs DuckDB 1.5 or later" INTEGER, "sqlrules needs DuckDB 1.5 or later" INTEGER)
+    )
+    SELECT true
+);
+
+
+RESET VARIABLE sqlrules_version_check;
+
+
 -- Association rules, with the columns of the table `rules`.
 --
 --     FROM sqlrules_mine('sales', 'order_id', 'product', min_support := 0.01, min_confidence := 0.5);
@@ -20,9 +34,14 @@
 CREATE OR REPLACE MACRO sqlrules_mine(
     source, basket_column, item_column,
     min_support := NULL, min_baskets := NULL, min_confidence := NULL, min_lift := NULL, max_length := NULL,
-    max_consequent := NULL, segment_column := NULL, max_results := NULL, sqlrules_revision_1 := NULL
+    max_consequent := NULL, segment_column := NULL, max_results := NULL, sqlrules_revision_2 := NULL
 ) AS TABLE
-WITH sqlrules_lines AS MATERIALIZED (
+WITH sqlrules_needs_duckdb_1_5 AS NOT MATERIALIZED (
+    -- No step reads this. DuckDB 1.4 cannot parse the type, and so stops here if its client went on after the first error.
+    SELECT NULL::BIT(1)
+),
+
+sqlrules_lines AS MATERIALIZED (
     -- The source, read once. A row without a basket key belongs to no basket.
     -- Each CASE only sets a type: text then compares by its bytes, whatever the collation, and other types stay.
     SELECT
@@ -1185,9 +1204,14 @@ FROM (SELECT segment, rule_id, antecedent, consequent, count, antecedent_count, 
 CREATE OR REPLACE MACRO sqlrules_itemsets(
     source, basket_column, item_column,
     min_support := NULL, min_baskets := NULL, max_length := NULL, segment_column := NULL, max_results := NULL,
-    sqlrules_revision_1 := NULL
+    sqlrules_revision_2 := NULL
 ) AS TABLE
-WITH sqlrules_lines AS MATERIALIZED (
+WITH sqlrules_needs_duckdb_1_5 AS NOT MATERIALIZED (
+    -- No step reads this. DuckDB 1.4 cannot parse the type, and so stops here if its client went on after the first error.
+    SELECT NULL::BIT(1)
+),
+
+sqlrules_lines AS MATERIALIZED (
     -- The source, read once. A row without a basket key belongs to no basket.
     -- Each CASE only sets a type: text then compares by its bytes, whatever the collation, and other types stay.
     SELECT

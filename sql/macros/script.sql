@@ -1,5 +1,23 @@
 -- The frame of sql/sqlrules.sql.
 
+-- name: version_check
+-- DuckDB 1.4 would run out of memory while it parses the macros, and many clients parse a whole file before they run
+-- any of it. So the parser itself must stop here. That of 1.4 refuses a repeated field, and prints its name. Later ones
+-- leave that check until a step is used, which this one never is.
+SET VARIABLE sqlrules_version_check = (
+    WITH unused AS (
+        SELECT NULL::STRUCT("sqlrules needs DuckDB 1.5 or later" INTEGER, "sqlrules needs DuckDB 1.5 or later" INTEGER)
+    )
+    SELECT true
+);
+
+-- name: end_version_check
+RESET VARIABLE sqlrules_version_check;
+
+-- name: sqlrules_needs_duckdb_1_5
+-- No step reads this. DuckDB 1.4 cannot parse the type, and so stops here if its client went on after the first error.
+SELECT NULL::BIT(1);
+
 -- name: sqlrules_mine
 -- Association rules, with the columns of the table `rules`.
 --

@@ -15,10 +15,21 @@ from sqlrules.macros import install
 
 SCRIPT = Path(__file__).parents[2] / "sql" / "sqlrules.sql"
 OLD_DUCKDB = Path(sys.prefix) / "duckdb1"  # `make test` installs it
+TOO_OLD_DUCKDB = Path(sys.prefix) / "duckdb1.4"  # `make test-slow` installs it
 SHELL = Path(sys.executable).with_name("duckdb")  # and DuckDB's own client
 RUN_SCRIPT = """
 import duckdb, sys
 print(duckdb.__version__[:3], duckdb.connect(sys.argv[1]).execute(sys.stdin.read()).fetchall())"""
+# One client parses a whole file first. Another splits it, and goes on after an error.
+RUN_IN_TWO_WAYS = """
+import duckdb, resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+script = sys.stdin.read()
+for text in [script, *script.split(";\\n\\n\\n")]:
+    try:
+        duckdb.connect(config={"threads": 1}).execute(text)
+    except duckdb.Error as error:
+        print(str(error).splitlines()[0])"""
 
 BASKETS = "abcd×3, abc×2, ab, bd×2, e"
 
@@ -112,3 +123,13 @@ def test_on_duckdb_1_5_from_the_file_and_as_2_0_installs_them(path, expected):
     assert in_old_duckdb(rule_ids()) == f"1.5 {expected}\n"
     install(path)
     assert in_old_duckdb(rule_ids()) == f"1.5 {expected}\n"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not TOO_OLD_DUCKDB.is_dir(), reason="DuckDB 1.4 is not installed beside the tests")
+def test_duckdb_1_4_stops_at_the_first_statement_and_at_each_mining_macro():
+    command, settings = [sys.executable, "-c", RUN_IN_TWO_WAYS], os.environ | {"PYTHONPATH": str(TOO_OLD_DUCKDB)}
+    script = SCRIPT.read_text(encoding="utf-8")
+    errors = subprocess.check_output(command, input=script, env=settings, text=True).splitlines()
+    assert ["needs DuckDB 1.5" in error for error in errors] == [True, True, False, False]
+    assert all(error.startswith("Parser Error") for error in errors)
