@@ -16,6 +16,8 @@ MEASURES = {
     "chi_squared": "baskets * phi^2",
 }
 LOWER_IS_BETTER = ("imbalance", "p_value")
+# These take several inexact steps, so equal values may differ in their last digits. The others take one division.
+INEXACT = ("adjusted_lift", "p_value", "cosine", "kulczynski", "phi", "chi_squared")
 MAY_BE_INFINITE = ("conviction", "odds_ratio")
 # With the count fixed, a rarer side can only raise these. That lets `top` skip rules unseen.
 RISE_WITH_RARER_SIDES = (

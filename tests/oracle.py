@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations
-from math import comb, inf, sqrt
+from math import comb, inf
 
 
 def subsets(items, smallest=1, largest=None):
@@ -29,7 +29,7 @@ def fisher(both, left, right, total):
 
 
 def badness(rule, total, measure):
-    """Less is better. Each measure is rounded as the stored one is, so that the same rules tie."""
+    """Less is better. Each measure is one division of integers, squared if need be, so that equal values tie."""
     n, a, c = rule["count"], rule["antecedent_count"], rule["consequent_count"]
     d = n * total - a * c
 
@@ -44,12 +44,12 @@ def badness(rule, total, measure):
         "certainty": ratio(d, a * (total - c)),
         "added_value": d / (a * total),
         "jaccard": n / (a + c - n),
-        "cosine": n / sqrt(a * c),
-        "kulczynski": (n / a + n / c) / 2,
+        "cosine": n * n / (a * c),
+        "kulczynski": n * (a + c) / (2 * a * c),
         "imbalance": abs(a - c) / (a + c - n),
         "zhang": ratio(d, max(n * (total - a), a * (c - n))),
         "odds_ratio": ratio(n * (total - a - c + n), (a - n) * (c - n)),
-        "phi": ratio(d, sqrt(margins)),
+        "phi": ratio(d * abs(d), margins),
         "chi_squared": ratio(total * d * d, margins),
     }[measure]
     return (True, 0) if value is None else (False, value if measure in ("imbalance", "p_value") else -value)

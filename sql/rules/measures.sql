@@ -39,3 +39,7 @@ FROM (
     FROM $rules AS rule
     JOIN $run AS run ON $same_segment
 );
+
+-- name: to_12_digits
+--   $value
+CASE WHEN $value = 0 THEN $value ELSE round($value, 11 - CAST(floor(log10(abs($value))) AS INTEGER)) END;

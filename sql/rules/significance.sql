@@ -20,15 +20,17 @@ SELECT 0::BIGINT AS row, 0::DOUBLE AS expected_count, 0::BIGINT AS population WH
 -- Where the model gave nothing, the baseline is the plain one: independence among all baskets.
 --   $rules
 --   $by_size  expectations
-WITH expected AS (
-    SELECT
-        rule.*,
-        coalesce(model.expected_count, antecedent_count::DOUBLE * consequent_count / baskets) AS expected_count,
-        coalesce(model.population, baskets) AS population
-    FROM $rules AS rule
-    LEFT JOIN $by_size AS model ON model.row = rule.rowid
-)
-SELECT *, count::DOUBLE / nullif(expected_count, 0) AS adjusted_lift FROM expected;
+SELECT
+    rule.*,
+    coalesce(model.expected_count, antecedent_count::DOUBLE * consequent_count / baskets) AS expected_count,
+    coalesce(model.population, baskets) AS population,
+    CASE
+        -- One division, as for lift, so that equal ratios give the very same number.
+        WHEN model.row IS NULL THEN count::DOUBLE * baskets / nullif(antecedent_count::DOUBLE * consequent_count, 0)
+        ELSE count::DOUBLE / nullif(model.expected_count, 0)
+    END AS adjusted_lift
+FROM $rules AS rule
+LEFT JOIN $by_size AS model ON model.row = rule.rowid;
 
 -- name: contingency_tables
 -- Many rules have the same counts, and so the same p-value.

@@ -1,7 +1,7 @@
 """Working out the measures of rules, and ranking by one."""
 
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier, snippet
-from sqlrules.measures import LOWER_IS_BETTER
+from sqlrules.measures import INEXACT, LOWER_IS_BETTER
 
 SQL = SqlFile("rules/measures")
 
@@ -11,7 +11,13 @@ def with_measures(rules: Relation | Sql, segments: Relation | Sql, same_segment:
     return SQL.query("measures", rules=rules, run=segments, same_segment=same_segment)
 
 
+def for_ranking(measure: str) -> Sql:
+    """A measure's column, rounded where floating-point noise could otherwise break a tie."""
+    column = identifier(measure)
+    return SQL.expression("to_12_digits", value=column) if measure in INEXACT else column
+
+
 def best_first(measure: str) -> Sql:
     """A sort key. A rule for which the measure is undefined comes last."""
     direction = snippet("ASC" if measure in LOWER_IS_BETTER else "DESC")
-    return snippet("$measure $direction NULLS LAST", measure=identifier(measure), direction=direction)
+    return snippet("$measure $direction NULLS LAST", measure=for_ranking(measure), direction=direction)

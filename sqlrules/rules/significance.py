@@ -56,13 +56,23 @@ def with_p_values(session: Session, rules: Table, log_level: float = 0) -> Query
     tables = session.arrow(SQL.query("contingency_tables", rules=rules))
 
     def logs_of(some: pa.RecordBatch) -> Floats:
-        both, left, right, total = (to_numpy(column).astype(np.float64) for column in some.columns)
+        both, left, right, total = _in_standard_form(*(to_numpy(column).astype(np.float64) for column in some.columns))
         return log_p_of_more(both, left, right, total, session.check_cancelled, log_level)
 
     batches = tables.combine_chunks().to_batches(_TABLES_AT_ONCE)
     logs = np.concatenate([np.empty(0), *in_parallel(logs_of, batches, session.resources.threads)])
     logged = session.register("logged", tables.append_column("log_p", from_numpy(logs)))
     return SQL.query("with_p_values", rules=rules, p_values=session.table(SQL.query("p_values", logged=logged)))
+
+
+def _in_standard_form(
+    both: Floats, left: Floats, right: Floats, total: Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Swapping a table's sides, or negating both, keeps its p-value. All four forms become one, so that they tie."""
+    negate = left + right > total
+    both = np.where(negate, np.maximum(total - left - right + both, 0), both)
+    left, right = np.where(negate, total - left, left), np.where(negate, total - right, right)
+    return both, np.minimum(left, right), np.maximum(left, right), total
 
 
 class SignificanceTest:

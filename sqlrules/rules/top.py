@@ -24,7 +24,7 @@ def with_merit(session: Session, rules: Relation, segments: Scratch, options: Op
     measure = "count" if options.rank_by == "support" else options.rank_by or "lift"
     if measure not in session.columns(rules):
         rules = measures.with_measures(rules, segments, snippet("rule.segment_no = run.segment_no"))
-    merit = snippet("-$measure" if measure in LOWER_IS_BETTER else "$measure", measure=identifier(measure))
+    merit = snippet("-$measure" if measure in LOWER_IS_BETTER else "$measure", measure=measures.for_ranking(measure))
     return build.select("with_merit", rules, [snippet("*"), build.aliased(merit, "merit")])
 
 

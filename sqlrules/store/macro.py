@@ -5,6 +5,7 @@ import duckdb
 from sqlrules.db.catalog import TEMP
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, Value, identifier, snippet, whole
 from sqlrules.db.session import Session
+from sqlrules.rules import measures
 from sqlrules.store.tables import temp_keyword
 
 SQL = SqlFile("store/macro")
@@ -41,7 +42,7 @@ def recommendation(offers: Relation, is_wanted: Sql, rank_by: Value) -> Query:
 def measure(rank_by: Value, score: Sql) -> Sql:
     """The stored macro cannot rank by `adjusted_lift`: it must bind to rules that lack the column."""
     if rank_by == "adjusted_lift":
-        return identifier("adjusted_lift")
+        return measures.for_ranking("adjusted_lift")
     return SQL.expression("named_measure", rank_by=rank_by, score=score)
 
 
