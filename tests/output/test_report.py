@@ -41,7 +41,7 @@ def test_themes_chance_and_revenue_are_those_of_the_other_calls(con, sales, out)
     for rule in rules_of(out):
         row = recounted[rule["segment"], rule["id"]]
         assert (rule["antecedent"], rule["consequent"]) == (row["antecedent"], row["consequent"])
-        for name in ("count", "antecedent_count", "consequent_count", "expected_count", *contents.AMOUNTS):
+        for name in ("count", "antecedent_count", "consequent_count", "adjusted_lift", *contents.AMOUNTS):
             assert rule[name] == pytest.approx(row[name], rel=1e-4, abs=0.006)
 
 
@@ -60,7 +60,8 @@ def test_shuffled_baskets_have_no_theme_and_the_lift_of_chance(con, out):
     mine(con, max_length=2, min_confidence=0).report(out)
     rules = rules_of(out)
     assert data_of(out)["themes"] == []
-    assert sum(rule["count"] for rule in rules) == pytest.approx(sum(rule["expected_count"] for rule in rules), 0.03)
+    expected = sum(rule["count"] / rule["adjusted_lift"] for rule in rules)
+    assert sum(rule["count"] for rule in rules) == pytest.approx(expected, 0.03)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_without_the_mined_baskets_there_are_rules_and_a_note(con, sales, out, c
     result = mine(con, max_length=2)
     con.execute(change)
     data = data_of(result.report(out))
-    assert (data["themes"], "expected_count" in data["rules"], len(rules_of(out))) == (None, False, len(result))
+    assert (data["themes"], "adjusted_lift" in data["rules"], len(rules_of(out))) == (None, False, len(result))
     assert reason in caplog.text
 
 
@@ -93,7 +94,7 @@ def test_a_source_that_now_fails_spares_the_report_but_not_an_open_transaction(c
 def test_a_frame_is_passed_again_and_stored_chance_needs_none(sales, out):
     frame = pytest.importorskip("pandas").DataFrame(sales)
     result = sqlrules.mine(":memory:", frame, basket="basket", item="item", max_p=0.05)
-    assert "expected_count" in data_of(result.report(out))["rules"]
+    assert "adjusted_lift" in data_of(result.report(out))["rules"]
     data = data_of(result.report(out, frame, amount="price"))
     assert (len(data["themes"]), data["revenue"]) == (2, {"amount": "on price", "otherBaskets": None})
     assert len(data_of(result.report(out, frame))["themes"]) == 2

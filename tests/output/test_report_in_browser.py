@@ -259,3 +259,36 @@ def test_without_themes_it_opens_on_rules_about_different_products(con, desktop,
     for tab in ("#to-products", "#to-rules"):
         page.click(tab)
         assert page.text("#statement").startswith("0 ")
+
+
+def test_every_name_of_a_long_side_stands_apart(con, show, out):
+    result = mine(con, "abcde×9, f×20")
+    rules = result.to_arrow().to_pylist()
+    page = show(result.filter("len(antecedent || consequent) = 5").report(out), view="rules")
+    shown = zip(page.column("Baskets with"), page.column("Also hold"), strict=True)
+    sides = {(" + ".join(rule["antecedent"]), " + ".join(rule["consequent"])) for rule in rules}
+    assert {(left, right.removesuffix(" could be chance")) for left, right in shown} == {
+        (left, right) for left, right in sides if len(left + right) == len("a + b + c + de")
+    }
+    page = show(result.filter("len(antecedent) = 4").report(out), view="products", product='"e"')
+    assert page.find(".leading .row-link").text == "a + b + c + d"
+    page.click(".leading .row-link")
+    assert "Of the 9 baskets with a + b + c + d, 9 also held e." in page.find(".card").text
+
+
+def test_a_products_figures_answer_their_heading_where_it_shares_its_side(con, show, out):
+    result = mine(con, "spc×11, sc×5, s×50, pc×20, p×30, c×40, x×50", min_confidence=0.6)
+    page = show(result.report(out), view="products", product='"s"')
+    assert page.find(".following .hint").text.startswith("Of the baskets with both it and the products named with it")
+    assert page.find(".following li").text.split("\n")[:3] == ["Of the baskets with c + s:", "p", "68.8%"]
+
+    result = mine(con, "spc×11, p×5, x×50").filter("antecedent = ['p'] AND len(consequent) = 2")
+    page = show(result.report(out), view="products", product='"s"')
+    assert "also hold both it and the products named with it?" in page.find(".leading .hint").text
+    assert page.find(".leading li").text.split("\n")[:3] == ["Leading to c + s:", "p", "68.8%"]
+
+
+def test_rules_that_are_equally_far_above_chance_are_ordered_by_baskets(con, desktop, out):
+    result = mine(con, "ab×7, a×7, b×7, cd×28, x×34", max_p=1, adjust=False, baseline="plain")
+    page = desktop(result.report(out), view="rules", order="chance")
+    assert page.column("Baskets") == ["28", "28", "7", "7"]

@@ -47,10 +47,10 @@ FROM $rules
 JOIN sides USING (rule_no)
 ORDER BY rule_no ASC;
 
--- name: expected_column
--- Five digits are more than the page shows, and keep it small.
---   $rules  with rule_no and expected_count
-SELECT CAST(printf('%.5g', expected_count) AS DOUBLE) AS expected_count FROM $rules ORDER BY rule_no ASC;
+-- name: adjusted_lift_column
+-- Five digits are more than the page shows, and keep it small. Rounding the expected count instead would break ties.
+--   $rules  with rule_no and adjusted_lift
+SELECT CAST(printf('%.5g', adjusted_lift) AS DOUBLE) AS adjusted_lift FROM $rules ORDER BY rule_no ASC;
 
 -- name: amount_columns
 -- With the counts of the baskets that the amounts come from, which need not be the mined ones.

@@ -97,8 +97,8 @@ def _tables(result: OpenResult, selection: Selection) -> dict[str, ByColumn]:
         "rulesByConfidence": SQL.query("rules_by_confidence", rules=selection.all_rules),
     }
     tables = {name: _by_column(session, query) for name, query in queries.items()}
-    if "expected_count" in result.own_columns:
-        tables["rules"] |= _expected_counts(session, selection.rules)
+    if "adjusted_lift" in result.own_columns:
+        tables["rules"] |= _adjusted_lifts(session, selection.rules)
     return tables
 
 
@@ -117,8 +117,8 @@ def _add_themes_and_chance(
     from sqlrules.output.report.against_chance import PageAgainstChance  # NumPy is slow to import
 
     against_chance = PageAgainstChance(result, selection, mined)
-    if "expected_count" not in result.own_columns:
-        contents.tables["rules"] |= _expected_counts(result.session, against_chance.expected_counts())
+    if "adjusted_lift" not in result.own_columns:
+        contents.tables["rules"] |= _adjusted_lifts(result.session, against_chance.expected_counts())
     if members := against_chance.theme_members():
         contents.report["themes"] = _themes(result, selection, members, mined.lines, priced or mined.lines)
 
@@ -157,8 +157,8 @@ def _money(amount: float) -> float | None:
     return round(amount, 2) if math.isfinite(amount) else None
 
 
-def _expected_counts(session: Session, rules: Table) -> ByColumn:
-    return _by_column(session, SQL.query("expected_column", rules=rules))
+def _adjusted_lifts(session: Session, rules: Table) -> ByColumn:
+    return _by_column(session, SQL.query("adjusted_lift_column", rules=rules))
 
 
 def _by_column(session: Session, query: Query) -> ByColumn:

@@ -16,7 +16,7 @@ const tables = await unpack(byId("tables").textContent); // each by column
 const columns = tables.rules;
 
 const hasSegments = report.segmentColumn !== null;
-const hasChance = "expected_count" in columns;
+const hasChance = "adjusted_lift" in columns;
 const hasRevenue = report.revenue !== null;
 const hasScore = "score" in columns;
 
@@ -73,7 +73,7 @@ class Rule {
 
   // Without the mined baskets, all that is known of chance is the textbook's independence.
   get adjustedLift() {
-    return hasChance ? this.count / this.figure("expected_count") : this.lift;
+    return hasChance ? this.figure("adjusted_lift") : this.lift;
   }
 
   get chanceLift() {

@@ -4,7 +4,7 @@
 const sideInWords = (side) => namesOf(side).join(" + ");
 const sideNames = (side) =>
   between(
-    element("span.plus", " + "),
+    () => element("span.plus", " + "),
     namesOf(side).map((name) => element("bdi.name", name)),
   );
 

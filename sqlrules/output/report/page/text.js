@@ -21,7 +21,9 @@ function prose(words, ...values) {
 const bold = (text) => element("b", text);
 const hint = (...text) => element("p.hint", text);
 const notice = (...text) => element("p.notice", text);
-const between = (separator, parts) => parts.flatMap((part, place) => (place ? [separator, part] : [part]));
+
+// An element can stand in only one place, so `separator` is a function that makes a new one for each gap.
+const between = (separator, parts) => parts.flatMap((part, place) => (place ? [separator(), part] : [part]));
 
 const numberFormat = (options) => new Intl.NumberFormat("en", options).format;
 const whole = numberFormat({ maximumFractionDigits: 0 });

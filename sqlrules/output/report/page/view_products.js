@@ -3,21 +3,24 @@
 const PRODUCTS_AT_ONCE = 60;
 const RULES_ON_EACH_SIDE = 10;
 
-// By the side of a rule on which the chosen product stands.
+// By the side of a rule on which the chosen product stands. A confidence is about a whole side. So where the product
+// shares its side, the question says so, and each entry names the others above its figure.
 const SIDES = {
   consequent: {
     kind: "leading",
     title: "What leads to it",
-    question: "Of the baskets with these, how many also hold it? Clearest first.",
+    question: "Of the baskets with these, how many also hold it?",
+    sharedQuestion: "Of the baskets with these, how many also hold both it and the products named with it?",
     partners: (rule) => rule.antecedent,
-    beside: "Leads to it together with",
+    wholeSide: (names) => prose`Leading to ${names}:`,
   },
   antecedent: {
     kind: "following",
     title: "What follows from it",
-    question: `Of the baskets with it, how many also hold these? ${hasScore ? "Best offers" : "Clearest"} first.`,
+    question: "Of the baskets with it, how many also hold these?",
+    sharedQuestion: "Of the baskets with both it and the products named with it, how many also hold these?",
     partners: (rule) => rule.consequent,
-    beside: "If the basket also holds",
+    wholeSide: (names) => prose`Of the baskets with ${names}:`,
     order: hasScore && "score",
   },
 };
@@ -90,7 +93,7 @@ function sideAsTable(wanted, state) {
 // A longer rule mostly owes its strength to a shorter one within it. So no partner is shown twice, and the product
 // shares its side with others only if it never stands there alone.
 function sideAsBars(wanted, state) {
-  const { kind, title, question, partners } = SIDES[wanted.side];
+  const { kind, title, question, sharedQuestion, partners } = SIDES[wanted.side];
   const found = narrowed(wanted);
   if (!found.rules.length) return element("section", element("h3", title), hint("No rule on this page."));
   const alone = found.rules.filter((rule) => rule[wanted.side].length === 1);
@@ -104,21 +107,20 @@ function sideAsBars(wanted, state) {
   return element(
     `section.${kind}`,
     element("h3", title),
-    hint(question),
+    hint(alone.length ? question : sharedQuestion, wanted.order ? " Best offers first." : " Short and clear first."),
     element("div", element("ol", entries), toTable),
   );
 }
 
-function partnerEntry(rule, { side, product }, state) {
-  const { partners, beside } = SIDES[side];
-  const others = rule[side].filter(({ key }) => key !== product);
+function partnerEntry(rule, { side }, state) {
+  const { partners, wholeSide } = SIDES[side];
   const chance = hasChance ? `, by chance ${twoPlaces(rule.chanceLift)}` : "";
   const figures = `${whole(rule.count)} of ${counted(rule.antecedentCount, "basket")} · lift ${twoPlaces(rule.lift)}`;
   return element(
     "li",
+    rule[side].length > 1 && element("p.whole-side", wholeSide(sideNames(rule[side]))),
     element("p.partner", ruleLink(rule, sideNames(partners(rule))), " ", bold(percent(rule.confidence))),
     confidenceBar(rule),
-    others.length > 0 && hint(prose`${beside} ${sideNames(others)}`),
     hint(figures, chance, segmentTag(rule.segment, state), doubtTag(rule)),
   );
 }

@@ -28,7 +28,8 @@ function ruleView(state) {
 }
 
 function ruleInWords(rule) {
-  const [first, others] = [rule.antecedent, rule.consequent].map((side) => between(" + ", side.map(productLink)));
+  const linked = (side) => between(() => " + ", side.map(productLink));
+  const [first, others] = [rule.antecedent, rule.consequent].map(linked);
   const buyers = "customers" in columns && `, bought by ${counted(rule.figure("customers"), "customer")}`;
   const counts = prose`Of the ${counted(rule.antecedentCount, "basket")} with ${first}, ${bold(whole(rule.count))}
     also held ${others}. That is ${percent(rule.support)} of all ${counted(rule.segment.baskets, "basket")}${buyers}.`;
