@@ -29,7 +29,7 @@ ORDER BY node ASC;
 
 -- name: items_by_id
 --   $items
-SELECT segment, item FROM $items ORDER BY id ASC;
+SELECT segment, item, CAST(item AS VARCHAR) AS text FROM $items ORDER BY id ASC;
 
 -- name: segments
 --   $segments
@@ -48,4 +48,4 @@ GROUP BY segment_no, encode(item), item;
 
 -- name: best_sellers_first
 --   $items
-SELECT segment_no, id, item, CAST(item AS VARCHAR), place IS NOT NULL FROM $items ORDER BY place ASC NULLS LAST;
+SELECT segment_no, id, CAST(item AS VARCHAR), place IS NOT NULL FROM $items ORDER BY place ASC NULLS LAST;

@@ -1,6 +1,5 @@
 """Reading a result into memory, with items as ids from 1, and antecedents as the nodes of a trie."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from sqlrules.apply.rules import index_rules, mined_segments, number_in_order, r
 from sqlrules.apply.serving.lookup import Lookup
 from sqlrules.apply.serving.matching import EDGE, PARENT_SHIFT, ROOT, records
 from sqlrules.apply.serving.recommender import OFFER_COLUMNS, RULE, MinedSegment, Recommender
+from sqlrules.apply.serving.values import python_values
 from sqlrules.db import build, types
 from sqlrules.db.arrow import to_numpy
 from sqlrules.db.render import Query, SqlFile, Table, snippet
@@ -46,13 +46,14 @@ def load_recommender(result: OpenResult, only: object) -> Recommender:
     edges = _arrays(session, SQL.query("edges", edges=antecedents.edges, root=ROOT, shift=PARENT_SHIFT))
     edges["first_offer"], edges["end_offer"] = np.searchsorted(offers["node"], [edges["node"], edges["node"] + 1])
 
-    described = session.arrow(result.labelled(SQL.query("items_by_id", items=items), {"item": "label"})).to_pydict()
-    labels = described.get("label", [None] * items.rows)
+    described = session.arrow(result.labelled(SQL.query("items_by_id", items=items), {"item": "label"}))
+    values = python_values(described["item"], described["text"], result.item_type)
+    labels = described["label"].to_pylist() if result.labels else [None] * items.rows
     is_lacking = {"segment": not result.stored.segmented, "label": not result.labels, "score": "score" not in names}
     recommender = Recommender(
         tuple(name for name in OFFER_COLUMNS if not is_lacking.get(name)),
-        *_segments(assortment, items),
-        [(None, None), *zip(described["item"], labels, strict=True)],
+        *_segments(assortment, items, values),
+        [(None, None), *zip(values, labels, strict=True)],
         records(EDGE, edges),
         records(RULE, offers),
         {name: offers[name] for name in names},
@@ -62,17 +63,19 @@ def load_recommender(result: OpenResult, only: object) -> Recommender:
     return recommender
 
 
-def _segments(assortment: Assortment, items: Table) -> tuple[list[MinedSegment], Lookup | None]:
+def _segments(assortment: Assortment, items: Table, values: list[Any]) -> tuple[list[MinedSegment], Lookup | None]:
+    """`values` are the items in the order of their ids."""
     result = assortment.result
     session, numbers, segments = result.session, _lookup(result.segment_type), list[MinedSegment]()
-    for value, text in _rows(session, SQL.query("segments", segments=mined_segments(result))):
+    mined, texts = session.arrow(SQL.query("segments", segments=mined_segments(result))).columns
+    for value, text in zip(python_values(mined, texts, result.segment_type), texts.to_pylist(), strict=True):
         numbers.add([] if value is None else [text, checks.as_typed(value)], [len(segments)])
         ids = _lookup(result.item_type, assortment.ignores_case)
         lineages = _lookup(result.item_type, assortment.ignores_case) if result.stored.table("levels") else ids
         segments.append(MinedSegment(value, ids, lineages, []))
 
-    for segment_no, own, value, text, sells in _rows(session, SQL.query("best_sellers_first", items=items)):
-        segments[segment_no].ids.add([text, checks.as_typed(value)], [own])
+    for segment_no, own, text, sells in session.run(SQL.query("best_sellers_first", items=items)):
+        segments[segment_no].ids.add([text, checks.as_typed(values[own - 1])], [own])
         if sells:
             segments[segment_no].best_sellers.append(own)
     if levels := result.stored.table("levels"):
@@ -88,8 +91,3 @@ def _lookup(kind: DuckDBPyType, ignores_case: bool = False) -> Lookup:
 def _arrays(session: Session, query: Query) -> dict[str, NDArray[Any]]:
     table = session.arrow(query)
     return {name: to_numpy(table[name]).copy() for name in table.column_names}
-
-
-def _rows(session: Session, query: Query) -> Iterator[tuple[Any, ...]]:
-    """With values as frames have them."""
-    return zip(*(column.to_pylist() for column in session.arrow(query).columns), strict=True)
