@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
 
-.PHONY: demo test test-slow lint benchmark sql
+.PHONY: demo test test-slow test-lowest lint benchmark sql
 
 demo: .venv/core
 	$(BIN)/python examples/make_shop.py shop.duckdb
@@ -11,8 +12,12 @@ demo: .venv/core
 test: .venv/test .venv/duckdb1
 	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
-test-slow: .venv/test .venv/duckdb1 .venv/spark .venv/dbt
+test-slow: .venv/test .venv/duckdb1 .venv/duckdb1.4 .venv/spark .venv/dbt
 	$(BIN)/pytest -n auto --dist loadgroup -m slow
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n auto --dist loadgroup -m "hypothesis and not slow"
+
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/python tests/lowest/run.py
 
 lint: .venv/test .venv/lint .venv/spark
 	$(BIN)/ruff check .
@@ -37,6 +42,18 @@ benchmark: .venv/benchmark .venv/spark
 # An older DuckDB, to test that its files stay readable by it.
 .venv/duckdb1: .venv/core
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.5.*"
+	touch $@
+
+# A DuckDB that is too old for the macros, to test that it refuses them.
+.venv/duckdb1.4: .venv/core
+	$(BIN)/pip install --quiet --no-deps --upgrade --target $@ "duckdb==1.4.*"
+	touch $@
+
+# The lowest versions that pyproject.toml allows, and no pandas.
+$(LOWEST)/installed: pyproject.toml tests/lowest/pins.py
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python tests/lowest/pins.py > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/pip install --quiet --constraint $(LOWEST)/pins.txt --editable ".[excel]"
 	touch $@
 
 # dbt pins older versions of packages that the other tools need.
