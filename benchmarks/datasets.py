@@ -31,6 +31,20 @@ def _retail_times(copies: int) -> str:
         WHERE {_uniform("copy", "basket", "item")} >= 0.1 ORDER BY basket"""
 
 
+def _described(lines: str) -> str:
+    """The lines with a synthetic category, buyer and price."""
+    return f"""
+        SELECT *, hash(item) % 50 AS category, hash(basket) % 50000 AS buyer, 1 + hash(item) % 9 AS price
+        FROM ({lines})"""
+
+
+def _with_stock_counts(baskets: int) -> str:
+    """The first baskets of `retail`, and four more that each hold the same 40,000 items."""
+    return _described(f"""
+        SELECT basket, item FROM 'retail.parquet' WHERE basket <= {baskets}
+        UNION ALL FROM range(-4, 0) AS baskets(basket), range(40000) AS items(item)""")
+
+
 QUERIES = {
     **{name: f"SELECT basket, item FROM '{name}.parquet'" for name in
        ("groceries", "retail", "t10i4d100k", "chess", "mushroom", "connect")},
@@ -70,6 +84,9 @@ QUERIES = {
         WHERE {_uniform("basket", "draw", "1")} < 0.75 ORDER BY basket""",
     "giant_basket": """
         SELECT basket, item FROM 'retail.parquet' UNION ALL SELECT -1, range::INTEGER FROM range(16000)""",
+    "ten_million_lines": _described(_retail_times(12)),
+    "stock_counts_small_shop": _with_stock_counts(300),
+    "stock_counts_large_shop": _with_stock_counts(100_000),
     "million_items": "SELECT range AS basket, unnest([-1, range]) AS item FROM range(1000000)",
     "single_items": "SELECT range AS basket, hash(range) % 5000 AS item FROM range(10000000)",
     "hub": "SELECT basket, item FROM 'retail.parquet' UNION ALL SELECT DISTINCT basket, -1 FROM 'retail.parquet'",

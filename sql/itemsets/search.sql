@@ -33,3 +33,29 @@ SELECT segment_no, key, ids, $count AS count, xor(key, rarest_key) AS parent_key
 
 -- name: no_itemsets
 SELECT 0 AS segment_no, 0::BIGINT AS key, []::INTEGER[] AS ids, 0::BIGINT AS count WHERE false;
+
+-- name: shared_by_longest
+-- The longest baskets of a segment, as many as reach its min_count, share some items. Those are a frequent itemset.
+-- Gives the size of the largest such itemset, and one of its items.
+--   $lines  basket, rank, weight
+--   $items  the frequent items
+--   $long   the fewest lines of a basket that is worth looking at
+WITH long_baskets AS (
+    SELECT basket, any_value(weight) AS weight, count(*) AS lines, min(rank) AS rank
+    FROM $lines
+    GROUP BY basket
+    HAVING count(*) >= $long
+),
+longest AS (
+    SELECT basket, segment_no, weight, min_weight
+    FROM long_baskets
+    JOIN $items USING (rank)
+    QUALIFY sum(weight) OVER (PARTITION BY segment_no ORDER BY lines DESC, basket ASC) - weight < min_weight
+),
+shared AS (
+    SELECT segment_no, rank
+    FROM (SELECT DISTINCT longest.*, line.rank FROM $lines AS line JOIN longest USING (basket))
+    GROUP BY segment_no, rank, min_weight
+    HAVING sum(weight) >= min_weight
+)
+SELECT count(*) AS size, min(rank) FROM shared GROUP BY segment_no ORDER BY size DESC, segment_no ASC LIMIT 1;

@@ -10,6 +10,7 @@ from math import comb, isqrt
 
 from sqlrules.advice.notes import rounded_down
 from sqlrules.advice.trials import most_rules, try_search
+from sqlrules.counting import giants
 from sqlrules.db import build
 from sqlrules.db.render import SqlFile, snippet
 from sqlrules.db.session import Session
@@ -155,6 +156,7 @@ def _refusal(
     may_shorten = not spare_length(options.keep) and options.min_support != "auto"
     if may_shorten and (remedies.max_length or 0) >= (options.min_length or 1):
         settings = f"max_length={remedies.max_length} or {settings}"
-    return TooManyResults(
-        f"{problem}{place} Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."
-    )
+    advice = f"Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."
+    ascending = statistics.sizes[::-1]
+    giant_baskets = giants.way_to_leave_out([size.lines for size in ascending], [size.weight for size in ascending])
+    return TooManyResults(" ".join(filter(None, [problem + place, advice, giant_baskets])))

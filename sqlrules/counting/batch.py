@@ -44,7 +44,8 @@ class IdLists(NamedTuple):
 
     def count_members(self, is_member: NDArray[np.bool_]) -> Longs:
         """How many of each list's ids are in a set, which is given by id."""
-        counts: Longs = np.add.reduceat(is_member[self.ids], self.offsets[:-1], dtype=np.int64)
+        counts = np.zeros(len(self.offsets) - 1, np.int64)
+        _count_members(self, is_member, counts)
         return counts
 
     def first_ids(self) -> Ints:
@@ -89,6 +90,16 @@ class Batch(NamedTuple):
         filled = np.diff(offsets) > 0
         return cls(IdLists(np.append(0, offsets[1:][filled]), grouped[: offsets[-1]]), weights[filled], buyers[filled])
 
+    @classmethod
+    def of_batches(cls, batches: list[Self]) -> Self:
+        """Join one or more batches into one."""
+        if len(batches) == 1:
+            return batches[0]
+        lists, weights, buyers = zip(*batches, strict=True)
+        offsets = offsets_of(np.concatenate([each.lengths() for each in lists]))
+        ids = np.concatenate([each.ids for each in lists])
+        return cls(IdLists(offsets, ids), np.concatenate(weights), np.concatenate(buyers))
+
     def without(self, is_left_out: NDArray[np.bool_]) -> "Batch":
         """Less some items, by id."""
         lengths = self.baskets.count_members(~is_left_out)
@@ -122,6 +133,13 @@ def counts_of(keys: Ints | Longs, size: int) -> Longs:
 def _tally(keys: Ints, counts: Longs) -> None:
     for key in keys:
         counts[key] += 1
+
+
+@kernel
+def _count_members(lists: IdLists, is_member: NDArray[np.bool_], counts: Longs) -> None:
+    for place in range(len(counts)):
+        for item in lists.ids[lists.offsets[place] : lists.offsets[place + 1]]:
+            counts[place] += is_member[item]
 
 
 @kernel

@@ -12,6 +12,9 @@ from sqlrules.compiled import Ints, Longs, bit_count, kernel, step
 from sqlrules.counting.batch import Batch, IdLists
 
 _ROWS_AT_ONCE = 1 << 21
+# A basket with more items than this is sorted, so that a few items can be looked up in it without walking it all.
+_LONG_BASKET = 1_000
+_STEPS_PER_LOOKUP = 16
 
 
 class _Grouped(NamedTuple):
@@ -36,6 +39,8 @@ class _Counts(NamedTuple):
 
 def count_by_group(batch: Batch, groups: Longs, itemsets: IdLists) -> Iterator[tuple[Ints, Longs, Longs]]:
     """Rows of (itemset, group, count), without zeros. One itemset's rows come together, ascending by group."""
+    for basket in np.flatnonzero(batch.baskets.lengths() > _LONG_BASKET).tolist():
+        batch.baskets.at(basket).sort()
     items = max(batch.baskets.ids.max(initial=0), itemsets.ids.max(initial=0)) + 1
     tids = batch.tid_lists(items, np.lexsort((batch.weights, groups)))
     grouped, supports = _Grouped(batch.baskets, tids, groups, batch.weights), tids.lengths()
@@ -84,10 +89,16 @@ def _draw_bitmaps(baskets: IdLists, tids: Ints, itemsets: IdLists, chosen: Longs
     for word in range(used):
         bitmaps.words[word] = 0
     for bit in range(len(tids)):
-        for line in range(baskets.offsets[tids[bit]], baskets.offsets[tids[bit] + 1]):
-            start = bitmaps.starts[baskets.ids[line]]
-            if start >= 0:
-                bitmaps.words[start + (bit >> 6)] |= 1 << (bit & 63)
+        held = baskets.ids[baskets.offsets[tids[bit]] : baskets.offsets[tids[bit] + 1]]
+        if len(held) > max(_LONG_BASKET, _STEPS_PER_LOOKUP * len(chosen)):
+            for itemset in chosen:
+                for item in itemsets.ids[itemsets.offsets[itemset] : itemsets.offsets[itemset + 1]]:
+                    if held[min(np.searchsorted(held, item), len(held) - 1)] == item:
+                        bitmaps.words[bitmaps.starts[item] + (bit >> 6)] |= 1 << (bit & 63)
+        else:
+            for item in held:
+                if bitmaps.starts[item] >= 0:
+                    bitmaps.words[bitmaps.starts[item] + (bit >> 6)] |= 1 << (bit & 63)
 
 
 @step

@@ -24,7 +24,7 @@ Columns: TypeAlias = tuple[NDArray[Any], ...]
 Task: TypeAlias = Callable[[Batch], Iterable[Columns]]
 
 _BATCH_SHARE = 0.2  # of memory_limit
-_BYTES_PER_LINE = 40
+_BYTES_PER_LINE = 40  # while a batch is being read
 
 
 class IntegerBaskets(ABC):
@@ -37,9 +37,11 @@ class IntegerBaskets(ABC):
         self.segment_of = np.append(0, to_numpy(segments)).astype(np.int64)
         self.is_ancestor = np.append(0, to_numpy(ancestors)).astype(bool)
 
-    @property
-    def is_one_batch(self) -> bool:
-        """If so, a task's counts are the whole ones, and it may leave out those that are too small."""
+    def hold_in_memory(self) -> bool:
+        """Keep all baskets in this process as one batch, and say whether that is possible.
+
+        A task then sees whole counts, and can drop the small ones at once. That saves more than the baskets take.
+        """
         return False
 
     @abstractmethod
@@ -62,15 +64,16 @@ class LocalBaskets(IntegerBaskets):
         batches = int(line_count * _BYTES_PER_LINE / (session.resources.memory * _BATCH_SHARE)) + 1
         # All baskets of one buyer are in one batch, so that counts of buyers add up.
         self._batches = in_chunks(snippet("hash(coalesce(buyer, basket))" if buyers else "hash(basket)"), batches)
+        self._is_held = batches == 1
 
-    @property
-    def is_one_batch(self) -> bool:
-        return len(self._batches) == 1
+    def hold_in_memory(self) -> bool:
+        self._is_held = True
+        return True
 
     def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
         session = self.session
-        if self.is_one_batch:
-            rows = self._run(task, self._only_batch, keys)
+        if self._is_held:
+            rows = self._run(task, self._all_baskets, keys)
             enough = rows[-1] >= least
             return rows if enough.all() else tuple(column[enough] for column in rows)
         with session.scope():
@@ -83,8 +86,9 @@ class LocalBaskets(IntegerBaskets):
             return as_columns(session.arrow(SQL.query("summed_counts", rows=partial_sums, least=least)))
 
     @cached_property
-    def _only_batch(self) -> Batch:
-        return self._read(self._batches[0])
+    def _all_baskets(self) -> Batch:
+        """They are still read a batch at a time, as reading takes several times the room of the finished arrays."""
+        return Batch.of_batches(list(map(self._read, self._batches)))
 
     def _run(self, task: Task, batch: Batch, keys: int) -> Columns:
         def run() -> Columns:

@@ -5,14 +5,18 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sqlrules.compiled import Ints, Longs, kernel, prefetch
+from sqlrules.counting import giants
 from sqlrules.counting.batch import Batch, IdLists
-from sqlrules.counting.integer_baskets import IntegerBaskets
+from sqlrules.counting.integer_baskets import Columns, IntegerBaskets
 from sqlrules.db.threads import in_parallel
 
 _PAIRS_AT_ONCE = 1 << 16
 _SHARES_PER_THREAD = 8
+_MOST_GIANT_PAIRS_WALKED = 500_000_000
+_MOST_GIANT_PAIRS_KEPT = 4_000_000
 _BASKETS_AHEAD = 8  # memory answers so much later than it is asked
 
 
@@ -24,9 +28,32 @@ class Pairs(NamedTuple):
 
 def count_pairs(baskets: IntegerBaskets, ids: Longs, least: int) -> Pairs:
     """The pairs among some items that reach a count. A partner stands earlier in `ids`, so put the commonest first."""
-    least_in_batch = least if baskets.is_one_batch else 1
+    least_in_batch = least if baskets.hold_in_memory() else 1
     task = partial(_pairs_in_batch, ids, len(baskets.segment_of), least_in_batch, baskets.threads)
     return Pairs(*baskets.sum(task, keys=2, least=least))
+
+
+def refuse_giant_baskets(baskets: IntegerBaskets, ids: Longs, least: int) -> None:
+    """Stop before the work if giant baskets would take many seconds to walk, or would fill the memory with pairs."""
+    is_wanted = np.isin(np.arange(len(baskets.segment_of)), ids)
+    sizes, wanted_sizes, weights, many = baskets.sum(partial(_count_by_size, is_wanted, least), keys=3)
+    is_giant = sizes > giants.largest_ordinary_size(sizes.tolist(), many.tolist())
+    walked = (many * wanted_sizes.astype(float) ** 2 / 2)[is_giant].sum()
+    # The pairs that reach `least` through giants alone are about those of the giant in that place, by size.
+    largest_first = np.sort(np.repeat(wanted_sizes[is_giant], (many * weights)[is_giant]))[::-1]
+    kept = (largest_first[least - 1 : least].astype(float) ** 2 / 2).sum()
+    if walked > _MOST_GIANT_PAIRS_WALKED or kept > _MOST_GIANT_PAIRS_KEPT:
+        way_out = giants.way_to_leave_out(sizes.tolist(), many.tolist())
+        raise giants.GiantBaskets(f"There are too many pairs of items to count. {way_out}")
+
+
+def _count_by_size(is_wanted: NDArray[np.bool_], least: int, batch: Batch) -> Iterator[Columns]:
+    """Yield rows of (size, how many of its items are wanted, weight up to `least`, number of such baskets)."""
+    sizes, wanted = batch.baskets.lengths(), batch.baskets.count_members(is_wanted)
+    shape = sizes.max(initial=0) + 1, wanted.max(initial=0) + 1, least + 1
+    keys = np.ravel_multi_index((sizes, wanted, np.minimum(batch.weights, least)), shape)
+    distinct, many = np.unique(keys, return_counts=True)
+    yield *np.unravel_index(distinct, shape), many
 
 
 def _pairs_in_batch(ids: Longs, all_items: int, least: int, threads: int, batch: Batch) -> Iterator[Pairs]:

@@ -10,6 +10,7 @@ from sqlrules.chance import significance
 from sqlrules.chance.baseline import Baseline
 from sqlrules.compiled import Floats, Ints, Longs
 from sqlrules.counting.integer_baskets import RemainingBaskets
+from sqlrules.counting.pairs import refuse_giant_baskets
 from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import Session
@@ -22,6 +23,7 @@ SQL = SqlFile("findings/pairs")
 
 # A finding must beat chance by this factor. In a large shop, even the model's own error is significant.
 _MARGIN = 1.1
+LEAST_COUNT = 3  # No rarer pair can be significant.
 
 
 class ComparedPairs(NamedTuple):
@@ -42,6 +44,7 @@ class PairTests:
         self.items = all_items(session, transactions)
         self.is_excluded = read_constraints(session, transactions, options).lists("exclude", otherwise=False)
         self.baskets = transactions.integer_baskets(self.items)
+        self.baskets.hold_in_memory()
         self._baseline = Baseline(self.baskets, even_for_one_size=baseline == "size")
         is_plain = significance.is_plain(baseline, options.shape)
         self._max_p = DEFAULT_MAX_P if options.max_p is None else options.max_p
@@ -58,6 +61,10 @@ class PairTests:
         ids = to_numpy(usable.column(0)).astype(np.int64)
         ids = ids[self.item_counts[ids] >= least]
         return ids[np.lexsort((-self.item_counts[ids], self.segment_of[ids]))]
+
+    def refuse_giant_baskets(self) -> None:
+        """Stop before any pair is counted if a few baskets hold too many."""
+        refuse_giant_baskets(self.baskets, self.commonest_first(LEAST_COUNT), LEAST_COUNT)
 
     def expected(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
         if self.size_counts[1:].all():

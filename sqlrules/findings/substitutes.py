@@ -25,6 +25,7 @@ _MOST_THEMES = 50
 def find_substitutes(session: Session, transactions: Transactions, options: Options) -> Query:
     # Plain independence forgets that one item takes a place in the basket, and so sees substitutes everywhere.
     tests = PairTests(session, transactions, options, options.baseline or "size")
+    tests.refuse_giant_baskets()
     values = item_values(transactions.catalogue, "within")
     groups = session.table(SQL.query("grouped_items", values=values, items=tests.items, is_excluded=tests.is_excluded))
     ids, group_numbers = map(to_numpy, session.arrow(SQL.query("group_members", groups=groups)).columns)

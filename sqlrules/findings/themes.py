@@ -18,19 +18,19 @@ from sqlrules.db.session import Session
 from sqlrules.db.threads import in_parallel
 from sqlrules.findings.clusters import PairGraph, Theme
 from sqlrules.findings.confirmation import confirmed_themes
-from sqlrules.findings.pairs import ComparedPairs, PairTests
+from sqlrules.findings.pairs import LEAST_COUNT, ComparedPairs, PairTests
 from sqlrules.options import DEFAULT_THEMES, Options
 from sqlrules.transactions.interface import Transactions
 
 SQL = SqlFile("findings/pairs")
 
-_LEAST_COUNT = 3
 _FEW_BUYERS = 9
 _PAIRS_AT_ONCE = 1 << 17
 
 
 def find_themes(session: Session, transactions: Transactions, options: Options) -> Query:
     tests = PairTests(session, transactions, options, options.baseline)
+    tests.refuse_giant_baskets()
     pairs, themes = best_themes(tests, options.n or DEFAULT_THEMES, allow_for_habits=options.customer is not None)
     if not themes:
         buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
@@ -40,7 +40,7 @@ def find_themes(session: Session, transactions: Transactions, options: Options) 
 
 def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[ComparedPairs, list[Theme]]:
     """Up to `n` of each segment, and the pairs that they were grown from."""
-    session, ids = tests.session, tests.commonest_first(_LEAST_COUNT)
+    session, ids = tests.session, tests.commonest_first(LEAST_COUNT)
     # The search that `max_p` allows for: a theme may begin with any pair, but then has only each item to try.
     all_items = np.bincount(tests.segment_of[ids]).astype(float)
     all_pairs = all_items * (all_items - 1) / 2
@@ -63,7 +63,7 @@ def _linked_pairs(
     """The pairs that are significant among one item's, and which of them are so among all pairs."""
     session = tests.session
     session.report("Counting pairs")
-    counted = count_pairs(tests.baskets, ids, _LEAST_COUNT)
+    counted = count_pairs(tests.baskets, ids, LEAST_COUNT)
 
     def linked(first: int) -> ComparedPairs:
         items, others, counts = (column[first : first + _PAIRS_AT_ONCE] for column in counted)

@@ -2,10 +2,12 @@
 
 import sys
 
+from sqlrules.db import build
+from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
 from sqlrules.itemsets.apriori.levels import Apriori
-from sqlrules.itemsets.limits import Overflow
+from sqlrules.itemsets.limits import Overflow, subsets_up_to
 from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
@@ -14,6 +16,8 @@ _FPGROWTH_IMPORTS = 0.05
 _FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9
 _FPGROWTH_PER_PAIR = 1e-9
+
+_LONG_BASKET = 1_000  # The pairs of a basket with fewer lines are soon counted.
 
 
 def find_itemsets(session: Session, transactions: LocalTransactions, engine: str, search: Search) -> FrequentItemsets:
@@ -24,6 +28,8 @@ def find_itemsets(session: Session, transactions: LocalTransactions, engine: str
         from sqlrules.itemsets.fpgrowth.by_consequent import itemsets_for
 
         return FrequentItemsets(itemsets_for(session, search, search.consequents, encoded), "fpgrowth")
+    if engine == "apriori" or not search.can_be_direct:
+        _refuse_long_baskets(session, search, encoded)
     if engine == "apriori":
         return FrequentItemsets(Apriori(session, search, encoded).finish(), "apriori")
     try:
@@ -37,6 +43,20 @@ def find_itemsets(session: Session, transactions: LocalTransactions, engine: str
     from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # a small job needs neither NumPy nor Arrow
 
     return FrequentItemsets(fpgrowth(session, search, encoded), "fpgrowth")
+
+
+def _refuse_long_baskets(session: Session, search: Search, encoded: EncodedBaskets) -> None:
+    """Stop now if a few long baskets alone make an itemset frequent that has more subsets than `max_results`."""
+    items = search.items
+    long_baskets = sum(size.weight for size in encoded.sizes if size.lines >= _LONG_BASKET)
+    if items.conflicts or items.table.rows < _LONG_BASKET or not long_baskets:
+        return
+    if long_baskets < session.value(build.select("least", items.thresholds, [snippet("min(min_count)")])):
+        return
+    shared = SQL.query("shared_by_longest", lines=encoded.lines, items=items.table, long=_LONG_BASKET)
+    for size, rank in session.run(shared):
+        if subsets_up_to(size, search.depth) > search.max_results:
+            raise Overflow(rank)
 
 
 def _apriori_while_faster(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch | None:

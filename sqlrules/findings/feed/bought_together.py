@@ -12,7 +12,7 @@ from sqlrules.db.job import interruptibly
 from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.findings.feed.neighbours import Eligibility
-from sqlrules.findings.feed.sample import count_items, take_sample
+from sqlrules.findings.feed.sample import MOST_LINES, count_items, take_sample
 from sqlrules.findings.feed.scoring import score_rules
 from sqlrules.rules.generate import measured
 from sqlrules.transactions.interface import Transactions
@@ -31,6 +31,8 @@ def find_feed(session: Session, transactions: Transactions, items: FrequentItems
     """`items` are all that are not excluded."""
     statistics = transactions.statistics
     baskets = transactions.integer_baskets(all_items(session, transactions, items))
+    if statistics.line_count <= MOST_LINES:  # the sample will hold them all anyway
+        baskets.hold_in_memory()
     ids = np.arange(len(baskets.segment_of))
     counts = count_items(baskets)
     sample = take_sample(baskets, ids <= items.table.rows, statistics.line_count)

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlrules.compiled import Longs
+from sqlrules.counting import giants
 from sqlrules.counting.batch import Batch, IdLists
 from sqlrules.counting.integer_baskets import Columns, IntegerBaskets
+from sqlrules.errors import counted
 
 # Of a source with more lines, each item keeps only its share of so many baskets, or else the least that it needs.
 MOST_LINES = 10_000_000
@@ -39,12 +41,37 @@ def take_sample(baskets: IntegerBaskets, is_usable: NDArray[np.bool_], lines: in
     is_product, strides = is_usable & ~baskets.is_ancestor, np.ones(len(is_usable), np.int64)
     if lines > MOST_LINES:
         strides += count_items(baskets, is_product) // max(_LEAST_PER_ITEM, _SAMPLED_BASKETS // len(is_usable))
-    hashes, ids, weights = baskets.sum(partial(_distinct_baskets, is_usable, is_product, strides), keys=2)
+    size_limit = _size_limit(baskets, is_product)
+    hashes, ids, weights = baskets.sum(partial(_distinct_baskets, is_usable, is_product, strides, size_limit), keys=2)
     starts = np.flatnonzero(np.diff(hashes, prepend=-1))
     distinct = IdLists(np.append(starts, len(ids)), ids.astype(np.int32))
     # A lone item may stand beside an ancestor that is not its own, such as that of an excluded item.
-    has_all_pairs = lines <= MOST_LINES and not baskets.is_ancestor.any()
+    has_all_pairs = lines <= MOST_LINES and size_limit is None and not baskets.is_ancestor.any()
     return BasketSample(distinct, weights[starts].astype(np.int64), distinct.count_members(is_product), has_all_pairs)
+
+
+def _size_limit(baskets: IntegerBaskets, is_product: NDArray[np.bool_]) -> int | None:
+    """Give the size above which baskets are giants that the sample leaves out, or None if there are no such."""
+    sizes, counts = (column.tolist() for column in baskets.sum(partial(_count_sizes, is_product), keys=1))
+    limit = giants.largest_ordinary_size(sizes, counts)
+    left_out = sum(count for size, count in zip(sizes, counts, strict=True) if size > limit)
+    if not left_out:
+        return None
+    if left_out == sum(counts):
+        way_out = giants.way_to_leave_out(sizes, counts)
+        raise giants.GiantBaskets(f"No basket is small enough to tell what sells together. {way_out}")
+    baskets.session.note(
+        f"The rules were chosen and scored without {counted(left_out, 'giant baskets')} of over {limit:,} items. "
+        f"Their counts include such baskets, unless you pass max_basket_size={limit}."
+    )
+    return limit
+
+
+def _count_sizes(is_product: NDArray[np.bool_], batch: Batch) -> Iterator[Columns]:
+    """Yield rows of (size, baskets) for the baskets that hold a pair."""
+    sizes = batch.baskets.count_members(is_product)
+    counts = np.bincount(sizes, batch.weights * (sizes > 1)).astype(np.int64)
+    yield np.flatnonzero(counts), counts[counts > 0]
 
 
 def _item_counts(keep: NDArray[np.bool_] | None, batch: Batch) -> Iterator[Columns]:
@@ -55,7 +82,7 @@ def _item_counts(keep: NDArray[np.bool_] | None, batch: Batch) -> Iterator[Colum
 
 
 def _distinct_baskets(
-    is_usable: NDArray[np.bool_], is_product: NDArray[np.bool_], strides: Longs, batch: Batch
+    is_usable: NDArray[np.bool_], is_product: NDArray[np.bool_], strides: Longs, size_limit: int | None, batch: Batch
 ) -> Iterator[Columns]:
     """Rows of (a hash of the basket's items, id, weight). One in `stride` is kept, and weighs as much as all."""
     batch, all_ids = batch if is_usable[1:].all() else batch.without(~is_usable), np.arange(len(is_usable))
@@ -67,7 +94,8 @@ def _distinct_baskets(
     np.add.at(weights, places, batch.weights)
 
     stride = np.minimum.reduceat(strides[ascending.ids], ascending.offsets[:-1])[firsts]
-    is_kept = (ascending.count_members(is_product)[firsts] > 1) & (hashes % stride < weights)
+    sizes = ascending.count_members(is_product)[firsts]
+    is_kept = (sizes > 1) & (sizes <= (size_limit or np.inf)) & (hashes % stride < weights)
     kept = ascending.take(firsts[is_kept])
     yield (
         np.repeat(hashes[is_kept], kept.lengths()),

@@ -11,8 +11,6 @@ from sqlrules.transactions.local import EncodedBaskets
 
 SQL = SqlFile("itemsets/apriori/levels")
 
-_LONG_BASKET = 1_000  # items; the pairs of a shorter one are soon counted
-
 
 @dataclass(frozen=True)
 class Candidates:
@@ -47,16 +45,6 @@ def next_candidates(
         generator_share=sum(generators) / sum(members * classes for members, classes in class_sizes.items()),
         occurrences=sum(pairs) * encoded.distinct_baskets / encoded.baskets,
     )
-
-
-def refuse_long_basket(session: Session, search: Search, encoded: EncodedBaskets, baskets: Scratch) -> None:
-    """Stop now if one basket is frequent by itself, and has more subsets than `max_results`."""
-    items = search.items
-    if items.conflicts or items.table.rows < _LONG_BASKET or encoded.sizes[0].lines < _LONG_BASKET:
-        return
-    for length, rank in session.run(SQL.query("longest_frequent_basket", baskets=baskets, items=items.table)):
-        if subsets_up_to(length, search.depth) > search.max_results:
-            raise Overflow(rank)
 
 
 def refuse_sure_overflow(session: Session, search: Search, levels: list[Scratch], candidates: Candidates) -> None:

@@ -4,13 +4,7 @@ from sqlrules.db import build
 from sqlrules.db.render import Query, snippet
 from sqlrules.db.session import Scratch, Session, log
 from sqlrules.itemsets.apriori import costs
-from sqlrules.itemsets.apriori.candidates import (
-    SQL,
-    Candidates,
-    next_candidates,
-    refuse_long_basket,
-    refuse_sure_overflow,
-)
+from sqlrules.itemsets.apriori.candidates import SQL, Candidates, next_candidates, refuse_sure_overflow
 from sqlrules.itemsets.apriori.dense import DenseCounter
 from sqlrules.itemsets.apriori.sparse import SparseCounter
 from sqlrules.itemsets.limits import Overflow
@@ -26,7 +20,6 @@ class Apriori:
         self._session, self._search, self._encoded = session, search, encoded
         session.report("Apriori: grouping baskets")
         self._baskets = baskets = session.table(encoded.as_lists())
-        refuse_long_basket(session, search, encoded, baskets)
         sparse = SparseCounter(session, search.items, encoded, baskets)
         self._counter: SparseCounter | DenseCounter = sparse
         self._levels: list[Scratch] = []

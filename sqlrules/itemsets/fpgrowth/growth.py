@@ -15,6 +15,10 @@ from sqlrules.itemsets.fpgrowth.found import DONE, FOUND_FULL, NO_PARENT, TOO_MA
 from sqlrules.itemsets.fpgrowth.tree import LinkedTree
 from sqlrules.itemsets.fpgrowth.workspace import IN_BITMAP, IN_TREE, LEAF, PERFECT, Task, Workspace, push, task_at
 
+# Each perfect extension goes through all that its parent has found. Under a short `max_length`, thousands of them
+# would take cubic time, so any beyond this many are searched as ordinary extensions.
+_MOST_PERFECT = 32
+
 
 @kernel
 def mine_items(
@@ -98,7 +102,7 @@ def _push_perfect(work: Workspace, frequent: int, pending: int, itemset: int, su
     perfect = 0
     for place in range(frequent):
         item = work.extensions.items[place]
-        if work.extensions.counts[item] == support:
+        if work.extensions.counts[item] == support and perfect < _MOST_PERFECT:
             push(work.tasks, pending + perfect, signed(item), support, itemset, signed(PERFECT))
             work.extensions.counts[item] = 0
             perfect += 1

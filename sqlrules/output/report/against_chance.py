@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlrules.compiled import Floats, Longs
+from sqlrules.counting.giants import GiantBaskets
 from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Scratch
@@ -47,6 +48,11 @@ class PageAgainstChance(PairTests):
 
     def theme_members(self) -> Scratch | None:
         """A table of `theme_members`, if there is any theme."""
+        try:
+            self.refuse_giant_baskets()
+        except GiantBaskets as refusal:
+            self.session.note(f"The page has no themes. {refusal}")
+            return None
         pairs, themes = best_themes(self, DEFAULT_THEMES, allow_for_habits="customer" in self._mined.lines.types)
         if not themes:
             return None
