@@ -43,6 +43,12 @@ def test_the_search_by_consequent_keeps_a_long_rule_that_only_a_shorter_one_coul
     assert set(assert_as_brute_force(con, "klmnopqr×9, abcz×2, ab, ac, bc", **options)) == {"abc>z"}
 
 
+def test_auto_support_goes_down_to_the_last_count_that_could_win(con):
+    """The pair of a and b is found first, 4.24 baskets above chance. A pair of 5 baskets can still beat that."""
+    options = {"top": 2, "rank_by": "leverage", "min_support": "auto", "min_confidence": 0}
+    assert set(assert_as_brute_force(con, "ab×10, a×14, b×14, xy×5, c×57", **options)) == {"x>y", "y>x"}
+
+
 def test_a_support_just_below_min_support_is_left_out(con):
     """The threshold times three rounds to exactly 1, though one basket in three does not reach it."""
     assert counts(mine_itemsets(con, "ab, a, a", min_support=nextafter(1 / 3, 1))) == {"a": 3}
