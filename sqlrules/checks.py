@@ -1,6 +1,7 @@
 """Checks of single arguments. Each takes a name and a value, and returns the value in its plain form."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from numbers import Real
@@ -11,6 +12,10 @@ from sqlrules.errors import SqlRulesError, listing
 Check = Callable[[str, Any], Any]
 
 LARGEST_WHOLE = 10**15
+
+
+def optional(check: Check, name: str, value: Any) -> Any:
+    return None if value is None else check(name, value)
 
 
 def number(name: str, value: Any) -> float:
@@ -66,13 +71,36 @@ def text(name: str, value: Any) -> str:
     return value
 
 
-def one_of(*choices: str) -> Check:
-    def check(name: str, value: Any) -> str:
-        if not isinstance(value, str) or value not in choices:
-            raise SqlRulesError(f"{name} must be one of {listing(choices)}, not {value!r}.")
+class OneOf:
+    """A check that a value is one of some words, which the help lists too."""
+
+    def __init__(self, *choices: str) -> None:
+        self.choices = choices
+
+    def __call__(self, name: str, value: Any) -> str:
+        if not isinstance(value, str) or value not in self.choices:
+            raise SqlRulesError(f"{name} must be one of {listing(self.choices)}, not {value!r}.")
         return value
 
-    return check
+
+def anything(name: str, value: Any) -> Any:
+    """Let a value pass that only the stage which uses it can judge, such as a source."""
+    return value
+
+
+def items_or_source(name: str, value: Any) -> Any:
+    """Take in a list of items, which may be bound to the caller's thread. Text, a path and a frame stay as they are."""
+    if value is None or isinstance(value, str | os.PathLike) or hasattr(value, "columns"):
+        return value
+    return tuple(spelling for item in spellings(name, value) for spelling in item)
+
+
+def spellings(name: str, values: Any) -> list[tuple[str, ...]]:
+    """Give each item as text. A frame's 39.0 is also 39, which is how rules that were mined from a file have it."""
+    return [
+        items(name, [item, int(item)] if isinstance(item, float) and item.is_integer() else [item])
+        for item in several(values)
+    ]
 
 
 def several(value: Any) -> tuple[Any, ...]:

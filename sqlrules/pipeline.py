@@ -1,61 +1,72 @@
-"""One mining run, stage by stage: transactions, frequent items, itemsets, rules, and the stored result."""
+"""One run of any analysis: claim the result's name, read the baskets, call the analysis, and store its tables."""
 
+from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 
-from sqlrules.advice.refusals import MiningTask
+from sqlrules.analysis import Analysis
+from sqlrules.db.connect import Database, pin
+from sqlrules.db.job import run_job
 from sqlrules.db.session import Session
-from sqlrules.decode import decode, describe_source
 from sqlrules.itemsets import planner
 from sqlrules.itemsets.search import FindItemsets
-from sqlrules.mining.miners import MINERS
-from sqlrules.options import Options
+from sqlrules.options.declaration import Role
+from sqlrules.options.mining import AnalysisOptions
+from sqlrules.result import Result
 from sqlrules.sources.lines import no_baskets, read_lines
-from sqlrules.sources.opening import is_spark_frame
-from sqlrules.store import kinds, publish
+from sqlrules.sources.opening import access_for, is_spark_frame, prepare
+from sqlrules.store import kinds, places, publish
 from sqlrules.store.places import Inventory
-from sqlrules.store.stored import Stored, read_stored
+from sqlrules.store.publish import Tables
+from sqlrules.store.run_table import with_run_and_labels
+from sqlrules.store.stored import read_stored
+from sqlrules.task import MiningTask
 from sqlrules.transactions.constraints import read_constraints
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.local import read_transactions
 
 
-def run(session: Session, kind: str, source: object, into: str, options: Options) -> Stored:
-    claim = publish.claim(session, into, kinds.layout_of(kind, options.given))
+def run(
+    analysis: Analysis, database: Database, source: object, into: str, options: AnalysisOptions, progress: bool | None
+) -> Result:
+    pinned = pin(database)
+    places.check_lasts(pinned, into)
+    source = prepare(source, options)
+    layout = kinds.KINDS[analysis.kind].layout(options.given | analysis.columns)
 
-    def mine(transactions: Transactions, find_itemsets: FindItemsets) -> dict[str, publish.Contents]:
-        if not transactions.statistics.item_counts.rows:
-            raise no_baskets(options)
-        return (_mine if kind in MINERS else _find)(session, kind, options, transactions, find_itemsets)
+    def job(session: Session) -> Result:
+        claim = publish.claim(session, into, layout)
+        with session.transaction():  # Every count comes from one snapshot of the source.
+            tables = _on_baskets(session, source, options, partial(_analyse, session, analysis, options))
+        publish.publish(session, claim, tables)
+        return Result(pinned, read_stored(session, Inventory(session), claim.place), tuple(session.notes))
 
-    with session.transaction():  # every count comes from one snapshot of the source
-        if is_spark_frame(source):
-            from sqlrules.spark.run import on_cluster  # only now is pyspark sure to be there
-
-            tables = on_cluster(session, source, options, mine)
-        else:
-            columns = {**options.item_details, "customer": options.customer}
-            lines = read_lines(session, source, options, columns, expressions={"amount": options.amount})
-            transactions = read_transactions(session, lines)
-            tables = mine(transactions, partial(planner.find_itemsets, session, transactions, options.engine))
-    publish.publish(session, claim, tables)
-    return read_stored(session, Inventory(session), claim.place)
+    return run_job(pinned, access_for(pinned, source), job, progress)
 
 
-def _find(
-    session: Session, kind: str, options: Options, transactions: Transactions, _: FindItemsets
-) -> dict[str, publish.Contents]:
-    """What takes no threshold, and needs no search of itemsets."""
-    from sqlrules.findings import substitutes, themes  # NumPy is slow to import
+def _on_baskets(
+    session: Session, source: object, options: AnalysisOptions, analyse: Callable[[Transactions, FindItemsets], Tables]
+) -> Tables:
+    """Read a source's baskets, in DuckDB or on its cluster, and hand them to `analyse`."""
+    if is_spark_frame(source):
+        from sqlrules.spark.run import on_cluster  # Only now is pyspark sure to be installed.
 
-    find = {"themes": themes.find_themes, "substitutes": substitutes.find_substitutes}[kind]
-    found = session.table(find(session, transactions, options))
-    tables = describe_source(session, transactions, transactions.statistics.segments, options)
-    return tables | {kind: publish.Contents(found, found.rows)}
+        return on_cluster(session, source, options, analyse)
+    columns = {**options.with_role(Role.ITEM_COLUMN), "customer": options.customer}
+    lines = read_lines(session, source, options, columns, expressions=options.with_role(Role.LINE_VALUE))
+    transactions = read_transactions(session, lines)
+    return analyse(transactions, partial(planner.find_itemsets, session, transactions))
 
 
-def _mine(
-    session: Session, kind: str, options: Options, transactions: Transactions, find_itemsets: FindItemsets
-) -> dict[str, publish.Contents]:
-    constraints = read_constraints(session, transactions, options)
-    task = MiningTask(kind, options, transactions, constraints, find_itemsets)
-    return decode(session, transactions, MINERS[kind](session, task), options)
+def _analyse(
+    session: Session,
+    analysis: Analysis,
+    options: AnalysisOptions,
+    transactions: Transactions,
+    find_itemsets: FindItemsets,
+) -> Tables:
+    if not transactions.statistics.item_counts.rows:
+        raise no_baskets(options)
+    task = MiningTask(options, transactions, read_constraints(session, transactions, options), find_itemsets)
+    found = resolve_name(analysis.function)(session, task)
+    return with_run_and_labels(session, transactions, options, found)

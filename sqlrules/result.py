@@ -1,50 +1,74 @@
-"""`Result`: a handle on a stored result."""
+"""`Result`: a handle on a stored result, whose methods read it, apply its rules to baskets, and write it to files."""
 
 import html
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 import duckdb
 
 from sqlrules import checks
 from sqlrules.apply import evaluate, matches, revenue
-from sqlrules.apply.backtest import backtest
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.apply.delivery import Destination
-from sqlrules.apply.offering import EVERY_SEGMENT, OfferOptions, gather_only, spellings
-from sqlrules.apply.recommend import recommend
-from sqlrules.apply.recommend_all import recommend_all
+from sqlrules.db.connect import Database, pin
 from sqlrules.db.job import run_job
 from sqlrules.db.render import Query
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, require
 from sqlrules.grid import cell_text
-from sqlrules.options import MAX_RESULTS
+from sqlrules.help import documented
+from sqlrules.options.arguments import (
+    OF_METHODS,
+    OF_OFFERS,
+    SEGMENT_OF_CART,
+    Applying,
+    ByGroup,
+    Offering,
+    Ranking,
+    Recounting,
+)
+from sqlrules.options.declaration import Group, Option
+from sqlrules.options.mining import MAX_RESULTS
+from sqlrules.options.source import Inherited, SourceOptions
 from sqlrules.output import frames
 from sqlrules.output.summary import SHOWN, Summary, summarize
+from sqlrules.recommending.backtest import backtest
+from sqlrules.recommending.offering import EVERY_SEGMENT, OfferOptions
+from sqlrules.recommending.recommend import recommend
+from sqlrules.recommending.recommend_all import recommend_all
 from sqlrules.store import kinds
 from sqlrules.store.layout import Kind
-from sqlrules.store.stored import OpenResult, Stored
+from sqlrules.store.places import Inventory
+from sqlrules.store.stored import OpenResult, Stored, read_stored
 
 if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
     import pyarrow as pa
 
-    from sqlrules.apply.serving.recommender import Recommender
+    from sqlrules.recommending.serving.recommender import Recommender
 
 T = TypeVar("T")
-Ranking: TypeAlias = Literal["score", "confidence", "lift", "leverage", "support", "adjusted_lift"]
+
+_documented = partial(documented, SourceOptions.declared(), OF_METHODS)
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """Rules or itemsets that are stored in a database.
+    """Rules, itemsets, themes or substitutes that are stored in a database.
 
-    It holds no rows and no lock: each call reads the database anew, and fails if the result has been replaced.
+    A result holds no rows and no lock. Each method reads the database anew, and fails if a later run has replaced the
+    result. `print` shows its counts and best rows, and `len` gives its number of rows.
+
+    Attributes
+    ----------
+    database
+        The path or connection that holds it.
+    notes
+        What the run that made it had to say about the data. A result that was loaded has none.
     """
 
     database: Path | duckdb.DuckDBPyConnection
@@ -54,44 +78,149 @@ class Result:
 
     @property
     def name(self) -> str:
-        """The name of the main table."""
+        """The name of the result's main table."""
         return self._stored.name
 
     @property
     def kind(self) -> str:
+        """What the result holds, such as "rules" or "themes"."""
         return self._stored.kind.name
 
     @property
     def baskets(self) -> int:
-        """N, over all segments."""
+        """The number of baskets that were mined, over all segments."""
         return self._stored.run.baskets
 
     @property
     def engine(self) -> str | None:
+        """The engine that counted the itemsets, or None for themes and substitutes."""
         return self._stored.run.engine
 
     def __len__(self) -> int:
         return self._use(lambda result: result.count())
 
+    # Reading the result
+
+    @_documented(
+        condition=Option(
+            checks.text, Group.QUESTION, "A SQL condition on a row's measures or labels, such as lift > 3."
+        )
+    )
     def filter(self, condition: str) -> Self:
-        """The same result, narrowed by a SQL condition on its measures or labels, such as `"lift > 3"`."""
+        """Narrow the result to the rows that meet a SQL condition. The stored table stays as it is.
+
+        Returns
+        -------
+        Result
+            A result with the same methods, which see only those rows.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]])
+        >>> len(rules), len(rules.filter("confidence = 1"))
+        (2, 1)
+        """
         narrowed = replace(self, _filters=(*self._filters, checks.text("filter", condition)))
-        narrowed._use(lambda _: None)  # a mistake in the condition shows now, where it was made
+        narrowed._use(lambda _: None)  # A mistake in the condition shows now, where it was made.
         return narrowed
 
+    @_documented(n=Option(checks.whole, Group.OUTPUT, "The most rows to show."))
+    def summary(self, n: int = SHOWN) -> str:
+        """Describe the result in text, as `print` does.
+
+        Returns
+        -------
+        str
+            The counts, and a table of the best `n` rows. No two rules among them share an item.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tea"]])
+        >>> rules.summary(1).partition(" (")[0]
+        'rules: 2 rules, 3 itemsets, 2 items covered, 3 baskets'
+        """
+        summary = self._summarize(checks.whole("n", n))
+        body = [f"\n{summary.caption}:", summary.grid.to_text()] if summary.grid.rows else []
+        return "\n".join([*map(cell_text, summary.heading), *body])
+
+    @_documented()
     def to_arrow(self, part: str | None = None) -> "pa.Table":
-        """One part, best first: "rules", "itemsets", "items" or "measures". By default, what was mined."""
+        """Read the result, or another of its parts, into Arrow.
+
+        Returns
+        -------
+        pyarrow.Table
+            The rows, best first. With `labels`, each column of items is followed by one of their labels.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]])
+        >>> rules.to_arrow("itemsets")["items"].to_pylist()
+        [['tonic'], ['gin'], ['gin', 'tonic']]
+        """
         return self._use(lambda result: result.session.arrow(result.labelled_part(part)))
 
+    @_documented()
     def to_pandas(self, part: str | None = None) -> "pd.DataFrame":
-        """As `to_arrow`, with Python lists for the sides."""
+        """Read the result, or another of its parts, into pandas.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The rows of `to_arrow`, with a Python list for each side of a rule.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]], min_confidence=1)
+        >>> rules.to_pandas()[["antecedent", "consequent", "count"]]
+          antecedent consequent  count
+        0      [gin]    [tonic]      2
+        """
         return frames.to_pandas(require("pandas", "to_pandas", "pandas"), self._arrow_for_frame(part))
 
+    @_documented()
     def to_polars(self, part: str | None = None) -> "pl.DataFrame":
-        """As `to_arrow`."""
+        """Read the result, or another of its parts, into Polars.
+
+        Returns
+        -------
+        polars.DataFrame
+            The rows of `to_arrow`.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]], min_confidence=1)
+        >>> rules.to_polars().select("antecedent", "consequent", "count").rows()
+        [(['gin'], ['tonic'], 2)]
+        """
         frame: pl.DataFrame = require("polars", "to_polars", "polars").DataFrame(self._arrow_for_frame(part))
         return frame
 
+    def to_mlxtend(self) -> "pd.DataFrame":
+        """Read rules or itemsets into the frame that mlxtend would give, for code that was written for it.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns of mlxtend's `association_rules`, or for itemsets those of its `fpgrowth`.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]], min_confidence=1)
+        >>> rules.to_mlxtend()["antecedents"].tolist()
+        [frozenset({'gin'})]
+        """
+        return self._use(frames.to_mlxtend)
+
+    # Recommending
+
+    @_documented(OF_OFFERS, segment=SEGMENT_OF_CART)
     def recommend(
         self,
         cart: Iterable[Any],
@@ -102,162 +231,283 @@ class Result:
         fill: bool = False,
         only: object = None,
     ) -> "pa.Table":
-        """The best `n` items that a cart lacks. Without `segment`, each is ranked apart.
+        """Offer one cart the best `n` items that it lacks.
 
-        By default they rank by the sum of their rules' scores, or else by their best rule's confidence. With `fill`,
-        best sellers take the empty places. `only` is what may be offered: a list, or a table or query of one column.
+        A rule applies if the cart holds all of its left side. To serve many carts, use `recommender`.
+
+        Returns
+        -------
+        pyarrow.Table
+            A row for each offer, best first: `item`, `rank`, and its best rule's `confidence`, `lift` and `rule_id`.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]])
+        >>> rules.recommend(["gin"])["item"].to_pylist()
+        ['tonic']
         """
-        wanted, items = self._offer_options(n, rank_by, fill, only), spellings("cart", cart)
+        wanted, items = self._offer_options(n, rank_by, fill, only), checks.spellings("cart", cart)
         return self._use(lambda result: recommend(result, items, wanted, segment))
 
+    @overload
     def recommend_all(
-        self,
-        source: object = None,
-        n: int = 5,
-        *,
-        rank_by: Ranking | None = None,
-        fill: bool = False,
-        only: object = None,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, source: object = None, n: int = 5, *, into: None = None, **options: Unpack[Offering]
+    ) -> "pa.Table": ...
+    @overload
+    def recommend_all(self, source: object = None, n: int = 5, *, into: str, **options: Unpack[Offering]) -> None: ...
+    @_documented(OF_OFFERS)
+    def recommend_all(
+        self, source: object = None, n: int = 5, *, into: str | None = None, **options: Unpack[Offering]
     ) -> "pa.Table | None":
-        """`recommend` for every basket. The other arguments are those of `matches`."""
-        work = partial(recommend_all, options=self._offer_options(n, rank_by, fill, only))
-        request, to = BasketRequest.of(source, options), Destination.of(self.database, into, max_results)
-        return self._apply(kinds.RECOMMENDATIONS, work, request, to, progress)
+        """Offer every basket of a source the best `n` items that it lacks. By default, the source is what was mined.
 
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            A row for each offer, with `basket` and the columns of `recommend`.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]])
+        >>> rules.recommend_all([["gin"], ["tea"]]).select(["basket", "item"]).to_pylist()
+        [{'basket': 1, 'item': 'tonic'}]
+        """
+        return self._offer(kinds.RECOMMENDATIONS, recommend_all, source, n, into, **options)
+
+    @overload
     def backtest(
-        self,
-        source: object = None,
-        n: int = 10,
-        *,
-        rank_by: Ranking | None = None,
-        fill: bool = False,
-        only: object = None,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, source: object = None, n: int = 10, *, into: None = None, **options: Unpack[Offering]
+    ) -> "pa.Table": ...
+    @overload
+    def backtest(self, source: object = None, n: int = 10, *, into: str, **options: Unpack[Offering]) -> None: ...
+    @_documented(OF_OFFERS)
+    def backtest(
+        self, source: object = None, n: int = 10, *, into: str | None = None, **options: Unpack[Offering]
     ) -> "pa.Table | None":
-        """How often an item that is hidden from a basket is among the `n` offers for the rest, beside best sellers.
+        """Hide one item of each basket, and see how often it is among the `n` offers for the rest.
 
-        The baskets must not be the mined ones: give `where` or `source`. The arguments are those of `recommend_all`.
+        The baskets must not be the mined ones, on which rules always do well. Choose others with `where` or `source`.
+
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            One row for the rules and one for best sellers, each with its `hit_rate`, `mrr` and `coverage`.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"]] * 2 + [["tea"]] * 3)
+        >>> rules.backtest([["gin", "tonic"]], n=1).select(["method", "hit_rate"]).to_pylist()
+        [{'method': 'rules', 'hit_rate': 1.0}, {'method': 'best sellers', 'hit_rate': 0.0}]
         """
-        work = partial(backtest, options=self._offer_options(n, rank_by, fill, only))
-        request, to = BasketRequest.of(source, options), Destination.of(self.database, into, max_results)
-        return self._apply(kinds.BACKTEST, work, request, to, progress)
+        return self._offer(kinds.BACKTEST, backtest, source, n, into, **options)
 
+    @_documented(OF_OFFERS)
     def recommender(self, *, only: object = None) -> "Recommender":
-        """The rules in memory, for serving: its `recommend` needs no database. `only` holds for all its offers."""
-        from sqlrules.apply.serving.loading import load_recommender  # NumPy is slow to import
+        """Load the rules into memory, to serve one cart after another without a database.
 
-        return self._use(partial(load_recommender, only=gather_only(only)))
+        Returns
+        -------
+        Recommender
+            An object whose `recommend` gives the offers of this result's. It is safe across threads, and pickles.
 
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]])
+        >>> [offer.item for offer in rules.recommender().recommend(["gin"])]
+        ['tonic']
+        """
+        from sqlrules.recommending.serving.loading import load_recommender  # NumPy is slow to import.
+
+        return self._use(partial(load_recommender, only=checks.items_or_source("only", only)))
+
+    # Applying the rules to baskets
+
+    @overload
+    def matches(self, source: object = None, *, into: None = None, **options: Unpack[Applying]) -> "pa.Table": ...
+    @overload
+    def matches(self, source: object = None, *, into: str, **options: Unpack[Applying]) -> None: ...
+    @_documented()
     def matches(
-        self,
-        source: object = None,
-        *,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, source: object = None, *, into: str | None = None, **options: Unpack[Applying]
     ) -> "pa.Table | None":
-        """Each basket that holds a rule's antecedent, and whether it holds the consequent too.
+        """List the baskets that hold each rule's left side. By default, the source is what was mined.
 
-        `source` is by default what was mined. `options` override the source options of the run, such as `basket`
-        and `where`; another source inherits all but `where`. The rows go to the table `into`, or else are returned.
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            Rows of `basket`, `rule_id` and `complete`, which says whether the basket holds the right side too.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]], min_confidence=1)
+        >>> rules.matches([["gin"], ["gin", "tonic"]]).select(["basket", "complete"]).to_pylist()
+        [{'basket': 1, 'complete': False}, {'basket': 2, 'complete': True}]
         """
-        request, to = BasketRequest.of(source, options), Destination.of(self.database, into, max_results)
-        return self._apply(kinds.MATCHES, matches.matches, request, to, progress)
+        return self._apply(kinds.MATCHES, matches.matches, source, into, **options)
 
+    @overload
+    def evaluate(self, source: object = None, *, into: None = None, **options: Unpack[Recounting]) -> "pa.Table": ...
+    @overload
+    def evaluate(self, source: object = None, *, into: str, **options: Unpack[Recounting]) -> None: ...
+    @_documented()
     def evaluate(
-        self,
-        source: object = None,
-        *,
-        by: str | None = None,
-        amount: str | None = None,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, source: object = None, *, into: str | None = None, **options: Unpack[Recounting]
     ) -> "pa.Table | None":
-        """The rules, recounted on any baskets.
+        """Count the rules again on any baskets, such as a later period's. By default, the source is what was mined.
 
-        `by` is a SQL expression, for each value of which they are counted apart. `amount` is a line's value in SQL,
-        such as "quantity * price", and adds revenue. The other arguments are those of `matches`.
+        `by` counts each store or month apart, and `amount` adds revenue.
+
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            A row for each rule, with its new counts and measures beside `mined_confidence` and `mined_lift`.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]], min_confidence=1)
+        >>> rules.evaluate([["gin"], ["gin", "tonic"]]).select(["confidence", "mined_confidence"]).to_pylist()
+        [{'confidence': 0.5, 'mined_confidence': 1.0}]
         """
-        request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
-        return self._apply(kinds.EVALUATION, evaluate.evaluate, request, to, progress)
+        return self._apply(kinds.EVALUATION, evaluate.evaluate, source, into, **options)
 
+    @overload
     def compare(
-        self,
-        a: str,
-        b: str,
-        source: object = None,
-        *,
-        by: str | None = None,
-        amount: str | None = None,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, a: str, b: str, source: object = None, *, into: None = None, **options: Unpack[Recounting]
+    ) -> "pa.Table": ...
+    @overload
+    def compare(self, a: str, b: str, source: object = None, *, into: str, **options: Unpack[Recounting]) -> None: ...
+    @_documented(
+        a=Option(
+            checks.text, Group.QUESTION, "A SQL condition on the rows, such as the earlier period.", metavar="SQL"
+        ),
+        b=Option(checks.text, Group.QUESTION, "The condition to compare it with. Both add to `where`.", metavar="SQL"),
+    )
+    def compare(
+        self, a: str, b: str, source: object = None, *, into: str | None = None, **options: Unpack[Recounting]
     ) -> "pa.Table | None":
-        """Which rules are stronger or weaker in `b` than in `a`, and do not merely sell more or less. Those come first.
+        """Tell which rules are stronger or weaker in the rows that meet `b` than in those that meet `a`.
 
-        `a` and `b` are SQL conditions on the source's rows, added to `where`. The rest is as for `evaluate`.
+        A rule has not changed just because its items sell more or less.
+
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            A row for each rule, the clearest change first, with `change` and its counts in both subsets.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> baskets = [["gin", "tonic"], ["tea"]] * 50 + [["gin"], ["tonic"]] * 50
+        >>> rules = sqlrules.mine(":memory:", baskets, antecedent="gin")
+        >>> rules.compare("basket <= 100", "basket > 100", baskets)["change"].to_pylist()
+        ['weaker']
         """
-        from sqlrules.apply.compare import compare  # NumPy is slow to import
+        from sqlrules.apply.compare import compare  # NumPy is slow to import.
 
         work = partial(compare, a=checks.text("a", a), b=checks.text("b", b))
-        request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
-        return self._apply(kinds.COMPARISON, work, request, to, progress)
+        return self._apply(kinds.COMPARISON, work, source, into, **options)
 
+    @overload
     def shortlist(
-        self,
-        n: int = 5,
-        source: object = None,
-        *,
-        by: str | None = None,
-        amount: str | None = None,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, n: int = 5, source: object = None, *, into: None = None, **options: Unpack[Recounting]
+    ) -> "pa.Table": ...
+    @overload
+    def shortlist(self, n: int = 5, source: object = None, *, into: str, **options: Unpack[Recounting]) -> None: ...
+    @_documented(n=Option(checks.whole, Group.QUESTION, "The most rules to pick, in each segment."))
+    def shortlist(
+        self, n: int = 5, source: object = None, *, into: str | None = None, **options: Unpack[Recounting]
     ) -> "pa.Table | None":
-        """Of rules with one consequent, up to `n` that together cover most of it. The rest is as for `evaluate`."""
-        from sqlrules.apply.shortlist import shortlist  # NumPy is slow to import
+        """Pick up to `n` rules that together cover most of the baskets with a target, and few others.
 
-        request, to = BasketRequest.of(source, options, by, amount), Destination.of(self.database, into, max_results)
-        return self._apply(kinds.SHORTLIST, partial(shortlist, n=checks.whole("n", n)), request, to, progress)
+        All rules must have the target as their right side: mine them with `consequent`, or `filter` them.
 
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            The rules in the order of their picking, with the share `covered` and the `precision` of the list so far.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> baskets = [["gin", "tonic"]] * 3 + [["vodka", "tonic"]] * 2 + [["tea"]] * 5
+        >>> rules = sqlrules.mine(":memory:", baskets, consequent="tonic")
+        >>> rules.shortlist(2, baskets).select(["antecedent", "covered"]).to_pylist()
+        [{'antecedent': ['gin'], 'covered': 0.6}, {'antecedent': ['vodka'], 'covered': 1.0}]
+        """
+        from sqlrules.apply.shortlist import shortlist  # NumPy is slow to import.
+
+        return self._apply(kinds.SHORTLIST, partial(shortlist, n=checks.whole("n", n)), source, into, **options)
+
+    @overload
     def revenue(
-        self,
-        amount: str,
-        source: object = None,
-        *,
-        by: str | None = None,
-        into: str | None = None,
-        max_results: int = MAX_RESULTS,
-        progress: bool | None = None,
-        **options: Any,
+        self, amount: str, source: object = None, *, into: None = None, **options: Unpack[ByGroup]
+    ) -> "pa.Table": ...
+    @overload
+    def revenue(self, amount: str, source: object = None, *, into: str, **options: Unpack[ByGroup]) -> None: ...
+    @_documented()
+    def revenue(
+        self, amount: str, source: object = None, *, into: str | None = None, **options: Unpack[ByGroup]
     ) -> "pa.Table | None":
-        """The baskets, lines and amount that the rules touch, each line once. The arguments are those of `evaluate`."""
-        request = BasketRequest.of(source, options, by, checks.text("amount", amount))
-        to = Destination.of(self.database, into, max_results)
-        return self._apply(kinds.REVENUE, revenue.revenue, request, to, progress)
+        """Sum the `amount` of the lines that the rules touch, each line once however many rules share it.
 
+        Returns
+        -------
+        pyarrow.Table, or None with `into`
+            One row, or one for each segment and value of `by`: the `baskets`, `lines` and `amount` that are touched,
+            and the `total` of all lines.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> sales = "FROM (VALUES (1, 'gin', 20), (1, 'tonic', 2), (2, 'tea', 3)) AS sales(id, product, price)"
+        >>> rules = sqlrules.mine(":memory:", sales, basket="id", item="product", min_count=1)
+        >>> rules.revenue("price").to_pylist()
+        [{'baskets': 1, 'lines': 2, 'amount': 22.0, 'total': 25.0}]
+        """
+        amount = checks.text("amount", amount)
+        return self._apply(kinds.REVENUE, revenue.revenue, source, into, amount=amount, **options)
+
+    # Writing files
+
+    @_documented(
+        path=Option(checks.anything, Group.OUTPUT, "The file to write. It ends in .csv, .parquet, .jsonl or .xlsx.")
+    )
     def export(self, path: str | Path, part: str | None = None) -> Path:
-        """Write one part as CSV, Parquet, JSON Lines or xlsx, by the path's extension."""
+        """Write the result, or another of its parts, to a CSV, Parquet, JSON Lines or Excel file.
+
+        The file is replaced whole or not at all. No item's name can run as a formula in a spreadsheet.
+
+        Returns
+        -------
+        pathlib.Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> rules = sqlrules.mine(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"]])
+        >>> rules.export("rules.csv").name
+        'rules.csv'
+        """
         from sqlrules.output.export import export
 
         return self._use(lambda result: export(result, path, part))
 
-    def to_mlxtend(self) -> "pd.DataFrame":
-        """The frame that mlxtend's `association_rules` returns."""
-        return self._use(frames.to_mlxtend)
-
+    @_documented(
+        path=Option(checks.anything, Group.OUTPUT, "The file to write. It ends in .html."),
+        verbatim=Option(
+            checks.flag,
+            Group.OUTPUT,
+            "Show the source, conditions and item lists as they were written. By default the page holds no query, "
+            "folder or literal, so that it can be passed on.",
+        ),
+    )
     def report(
         self,
         path: str | Path,
@@ -265,23 +515,29 @@ class Result:
         *,
         amount: str | None = None,
         verbatim: bool = False,
-        **options: Any,
+        **options: Unpack[Inherited],
     ) -> Path:
-        """Write one HTML page that works offline. `amount` adds revenue, on the baskets that `evaluate` would read.
+        """Write the rules as one HTML page that works offline, for someone who knows the products but not SQL.
 
-        Themes and chance need the mined baskets, so pass a frame again as `source`. The page holds no query, folder or
-        literal, unless `verbatim` asks for the source and settings as written.
+        The page's themes need the baskets that were mined, so pass a frame or a list again as `source`. With `amount`
+        it shows revenue, which `source` or `where` may take from other baskets.
+
+        Returns
+        -------
+        pathlib.Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> baskets = [["gin", "tonic"], ["gin", "tonic"], ["tonic"]]
+        >>> sqlrules.mine(":memory:", baskets).report("rules.html", baskets).name
+        'rules.html'
         """
         from sqlrules.output.report import write_report
 
-        request = BasketRequest.of(source, options, amount=amount)
+        request = BasketRequest.of(source, {"amount": amount, **options}, takes={"amount"})
         return self._use(lambda result: write_report(result, path, request, checks.flag("verbatim", verbatim)))
-
-    def summary(self, n: int = SHOWN) -> str:
-        """The counts, and the best `n` rows. No two rules among them share an item."""
-        summary = self._summarize(checks.whole("n", n))
-        body = [f"\n{summary.caption}:", summary.grid.to_text()] if summary.grid.rows else []
-        return "\n".join([*map(cell_text, summary.heading), *body])
 
     def __str__(self) -> str:
         return "\n".join([self.summary(), *(f"Note: {note}" for note in self.notes)])
@@ -298,24 +554,44 @@ class Result:
         table = f"<p><b>{summary.caption}</b></p>{summary.grid.to_html()}" if summary.grid.rows else ""
         return "".join(f"<p>{html.escape(line)}</p>" for line in lines) + table
 
-    def _offer_options(self, n: int, rank_by: str | None, fill: bool, only: object) -> OfferOptions:
-        return OfferOptions.of(self._stored.columns[self._stored.kind.main.name], n, rank_by, fill, only)
-
     def _summarize(self, shown: int) -> Summary:
         return self._use(lambda result: summarize(result, shown))
 
     def _arrow_for_frame(self, part: str | None) -> "pa.Table":
         return self._use(lambda result: frames.arrow_for_frame(result.session, result.labelled_part(part)))
 
+    def _offer_options(self, n: int, rank_by: str | None, fill: bool, only: object) -> OfferOptions:
+        return OfferOptions.of(self._stored.columns[self._stored.kind.main.name], n, rank_by, fill, only)
+
+    def _offer(
+        self,
+        kind: Kind,
+        work: Callable[..., Query],
+        source: object,
+        n: int,
+        into: str | None,
+        rank_by: str | None = None,
+        fill: bool = False,
+        only: object = None,
+        **arguments: Any,
+    ) -> "pa.Table | None":
+        """Apply a stage that makes offers, and so takes `OfferOptions` too."""
+        work = partial(work, options=self._offer_options(n, rank_by, fill, only))
+        return self._apply(kind, work, source, into, **arguments)
+
     def _apply(
         self,
         kind: Kind,
         work: Callable[[OpenResult, BasketRequest, Destination], Query],
-        request: BasketRequest,
-        to: Destination,
-        progress: bool | None,
+        source: object,
+        into: str | None,
+        max_results: int = MAX_RESULTS,
+        progress: bool | None = None,
+        **arguments: Any,
     ) -> "pa.Table | None":
-        request = replace(request, needs_baskets=to.into is not None)
+        """Run a stage on the rules and some baskets, and return its rows or write them to a table."""
+        request = replace(BasketRequest.of(source, arguments, kind.needs), needs_baskets=into is not None)
+        to = Destination.of(self.database, into, max_results)
         layout = kind.layout(request.given(self._stored.given))
 
         def answer(session: Session) -> Query:
@@ -328,10 +604,21 @@ class Result:
         return run_job(self.database, "write" if to.into else "read", job, progress)
 
     def _use(self, work: Callable[[OpenResult], T]) -> T:
-        """Do some work on the result, as one snapshot shows it."""
+        """Do some work on the result, as one snapshot of the database shows it."""
 
         def job(session: Session) -> T:
             with session.transaction():
                 return work(OpenResult(session, self._stored, self._filters))
 
         return run_job(self.database, "read", job)
+
+
+def open_result(database: Database, name: str) -> Result:
+    pinned = pin(database)
+
+    def job(session: Session) -> Result:
+        with session.transaction():
+            inventory = Inventory(session)
+            return Result(pinned, read_stored(session, inventory, inventory.find(name)))
+
+    return run_job(pinned, "read", job)

@@ -2,6 +2,7 @@ import inspect
 import subprocess
 import sys
 
+import click
 import duckdb
 import pytest
 from click.testing import CliRunner
@@ -24,7 +25,7 @@ def run(path):
 
 @pytest.mark.parametrize(("command", "function"), [("mine", sqlrules.mine), ("itemsets", sqlrules.mine_itemsets)])
 def test_commands_mirror_python(command, function):
-    names = {parameter.name for parameter in main.commands[command].params}
+    names = {parameter.name for parameter in main.commands[command].get_params(click.Context(main))[:-1]}  # less --help
     assert names == {*inspect.signature(function).parameters, "threads", "memory_limit", "show_sql"}
 
 

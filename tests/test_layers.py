@@ -14,6 +14,8 @@ LAYERS = [
         "checks",
         "measures",
         "options",
+        "help",
+        "analysis",
         "progress",
         "db",
         "grid",
@@ -21,8 +23,8 @@ LAYERS = [
         "sources",
         "counting",
     ),
-    *("transactions", "chance", "itemsets", "spark", "rules", "findings", "advice", "store"),
-    *("decode", "macros", "mining", "pipeline", "apply", "output", "result", "calls"),
+    *("transactions", "chance", "itemsets", "task", "spark", "rules", "advice", "store", "findings"),
+    *("mining", "macros", "apply", "recommending", "output", "result", "pipeline"),
     *("api", "cli", "__init__", "__main__"),
 ]
 TREES = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlrules.db.render import Query, SqlFile, Table, snippet
 from sqlrules.db.session import Row, Session
 from sqlrules.errors import counted
-from sqlrules.options import Options
+from sqlrules.options.mining import SearchOptions
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import FrequentItems, least_count
 
@@ -29,7 +29,7 @@ def note_giant_baskets(
     items: FrequentItems,
     itemsets: Table,
     rules: Table | None,
-    options: Options,
+    options: SearchOptions,
 ) -> None:
     statistics, catalogue = transactions.statistics, transactions.catalogue
     # The statistics count repeated lines and ancestors too. They only say whether a true count is worth its time.
@@ -73,7 +73,7 @@ def _giants(sizes: list[Row]) -> _GiantBaskets | None:
 
 
 def _share_resting_on(
-    session: Session, giant_lines: Table, items: FrequentItems, sample: Query, options: Options
+    session: Session, giant_lines: Table, items: FrequentItems, sample: Query, options: SearchOptions
 ) -> float:
     support, count = options.thresholds
     query = SQL.query(

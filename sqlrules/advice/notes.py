@@ -9,7 +9,7 @@ from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.errors import listing
 from sqlrules.itemsets.search import spare_length
-from sqlrules.options import Options
+from sqlrules.options.mining import ItemsetOptions, RuleOptions, SearchOptions
 from sqlrules.rules.explosion import filters_in_use
 from sqlrules.transactions.interface import NoLinesInDuckDB, Transactions
 from sqlrules.transactions.items import FrequentItems
@@ -20,23 +20,39 @@ SQL = SqlFile("advice/notes")
 _MOST_NAMED = 8
 
 
-def add_notes(
+def note_on_itemsets(
+    session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: ItemsetOptions
+) -> None:
+    _note_on_baskets(session, transactions, items, itemsets, None, options)
+    if not itemsets.rows:
+        session.note(f"No itemset was found. {_way_to_itemsets(session, transactions, options)}")
+
+
+def note_on_rules(
+    session: Session,
+    transactions: Transactions,
+    items: FrequentItems,
+    itemsets: Scratch,
+    rules: Scratch,
+    options: RuleOptions,
+) -> None:
+    _note_on_baskets(session, transactions, items, itemsets, rules, options)
+    if not rules.rows:
+        session.note(f"No rule was found. {_way_to_rules(session, transactions, items, itemsets, options)}")
+
+
+def _note_on_baskets(
     session: Session,
     transactions: Transactions,
     items: FrequentItems,
     itemsets: Scratch,
     rules: Scratch | None,
-    options: Options,
+    options: SearchOptions,
 ) -> None:
-    statistics = transactions.statistics
     with suppress(NoLinesInDuckDB):
         note_giant_baskets(session, transactions, items, itemsets, rules, options)
     _note_letter_case(session, transactions)
-    _note_small_segments(session, statistics, items)
-    if rules and not rules.rows:
-        session.note(f"No rule was found. {_way_to_rules(session, transactions, items, itemsets, options)}")
-    elif not itemsets.rows:
-        session.note(f"No itemset was found. {_way_to_itemsets(session, transactions, options)}")
+    _note_small_segments(session, transactions.statistics, items)
 
 
 def _note_letter_case(session: Session, transactions: Transactions) -> None:
@@ -59,8 +75,8 @@ def _note_small_segments(session: Session, statistics: Statistics, items: Freque
         session.note(f"These segments are too small for the thresholds, and yield nothing: {names}.")
 
 
-def _way_to_itemsets(session: Session, transactions: Transactions, options: Options) -> str:
-    narrowing = _given(options, "containing", "exclude", "min_length", *["max_length"] * spare_length(options.keep))
+def _way_to_itemsets(session: Session, transactions: Transactions, options: ItemsetOptions) -> str:
+    narrowing = options.changed("containing", "exclude", "min_length", *["max_length"] * spare_length(options.keep))
     if narrowing:
         return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
     count, baskets = session.row(transactions.commonest_item())
@@ -70,16 +86,16 @@ def _way_to_itemsets(session: Session, transactions: Transactions, options: Opti
 
 
 def _way_to_rules(
-    session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: Options
+    session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: RuleOptions
 ) -> str:
-    filters = [name for name in filters_in_use(options) if name != "top"] + _given(options, "max_antecedent")
+    filters = [name for name in filters_in_use(options) if name != "top"] + options.changed("max_antecedent")
     also = f" Loosen {', '.join(filters)} too." if filters else ""
     if best := best_confidence(session, items, itemsets):
         if best >= options.min_confidence:
             return f"Some rules meet min_support and min_confidence, but none also meets {', '.join(filters)}."
         return f"The highest confidence is {best:.3g}: try min_confidence={rounded_down(best):f}.{also}"
     # The commonest pair is no guide where the options may rule it out.
-    if barring := _given(options, "antecedent", "consequent", "containing", "exclude", "levels"):
+    if barring := options.changed("antecedent", "consequent", "containing", "exclude", "levels"):
         return (
             f"No frequent pair is allowed by {' and '.join(barring)}. Lower min_support or min_count, or loosen that."
         )
@@ -97,11 +113,7 @@ def best_confidence(session: Session, items: FrequentItems, itemsets: Scratch) -
     return best
 
 
-def _given(options: Options, *names: str) -> list[str]:
-    return [name for name in names if getattr(options, name)]
-
-
-def _support(count: int, baskets: int, options: Options) -> str:
+def _support(count: int, baskets: int, options: SearchOptions) -> str:
     support = f"min_support={rounded_down(count / baskets):f}"
     _, least = replace(options, min_support=1.0).thresholds  # the count that holds beside any support
     return f"{support} with min_count={count}" if count < least else f"{support} (min_count={count})"

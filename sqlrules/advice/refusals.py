@@ -16,12 +16,11 @@ from sqlrules.db.render import SqlFile, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import TooManyResults
 from sqlrules.itemsets.limits import ENDLESS, Overflow, rules_per_itemset, subsets_up_to
-from sqlrules.itemsets.search import FindItemsets, Search, spare_length
-from sqlrules.options import DEFAULT_SUPPORT, Options
+from sqlrules.itemsets.search import Search, spare_length
+from sqlrules.options.mining import DEFAULT_SUPPORT, ItemsetOptions, RuleOptions, SearchOptions
 from sqlrules.rules.explosion import JUDGED_PER_RESULT
 from sqlrules.rules.select import RuleOverflow
-from sqlrules.transactions.constraints import ItemConstraints
-from sqlrules.transactions.interface import Transactions
+from sqlrules.task import MiningTask
 from sqlrules.transactions.items import FrequentItems, frequent_items
 from sqlrules.transactions.statistics import SizeCount, Statistics
 
@@ -33,17 +32,6 @@ _CLOSE_ENOUGH = 0.1
 
 
 @dataclass(frozen=True)
-class MiningTask:
-    """All that stays the same when a search is tried again at other thresholds."""
-
-    kind: str
-    options: Options
-    transactions: Transactions
-    constraints: ItemConstraints
-    find_itemsets: FindItemsets
-
-
-@dataclass(frozen=True)
 class _Remedies:
     """Either is enough."""
 
@@ -51,8 +39,10 @@ class _Remedies:
     min_count: int
 
 
-def too_many_itemsets(session: Session, task: MiningTask, search: Search, overflow: Overflow) -> TooManyResults:
-    kind, transactions, items = task.kind, task.transactions, search.items
+def too_many_itemsets(
+    session: Session, task: MiningTask[SearchOptions], search: Search, overflow: Overflow
+) -> TooManyResults:
+    transactions, items, of_rules = task.transactions, search.items, isinstance(task.options, RuleOptions)
     statistics = transactions.statistics
     histogram = session.run(SQL.query("item_histogram", items=items.table))
     segment = session.value(SQL.query("overflowing_segment", items=items.table, rank=overflow.rank))
@@ -64,11 +54,11 @@ def too_many_itemsets(session: Session, task: MiningTask, search: Search, overfl
             per_segment[segment_no] += many * (count >= min_count)
         length = min(search.depth, max_length + spare_length(search.keep))
         bounds = _most_itemsets(list(per_segment.values()), statistics.sizes, max(min_count, least), length)
-        rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if kind == "rules" else 0
+        rules = sum(bound * rules_per_itemset(size) for size, bound in bounds.items()) if of_rules else 0
         return max(sum(bounds.values()), rules) <= search.max_results
 
     highest = max(count for _, count, _ in histogram)
-    remedies = _remedies(fits, range(2 if kind == "rules" else 1, search.depth), range(least, max(least, highest) + 2))
+    remedies = _remedies(fits, range(2 if of_rules else 1, search.depth), range(least, max(least, highest) + 2))
     if transactions.quick_to_search:
         remedies = replace(remedies, min_count=_lower_by_trial(session, task, search, least, remedies.min_count))
     problem = f"There are more than {task.options.max_results:,} frequent itemsets (max_results)."
@@ -77,7 +67,9 @@ def too_many_itemsets(session: Session, task: MiningTask, search: Search, overfl
     return _refusal(problem, statistics, segment, remedies, task.options)
 
 
-def too_many_rules(session: Session, task: MiningTask, items: FrequentItems, overflow: RuleOverflow) -> TooManyResults:
+def too_many_rules(
+    session: Session, task: MiningTask[RuleOptions], items: FrequentItems, overflow: RuleOverflow
+) -> TooManyResults:
     statistics, options, itemsets = task.transactions.statistics, task.options, overflow.itemsets
     histogram = session.run(SQL.query("itemset_histogram", itemsets=itemsets))
 
@@ -127,7 +119,7 @@ def _most_itemsets(items: list[int], sizes: list[SizeCount], min_count: int, len
     }
 
 
-def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: int, sure: int) -> int:
+def _lower_by_trial(session: Session, task: MiningTask[SearchOptions], search: Search, failed: int, sure: int) -> int:
     """The bounds are loose. A few quick searches find a count between `failed` and `sure` that fits as surely."""
     items, deadline = search.items, time.monotonic() + _TRIAL_SECONDS
     small = min(search.max_results, _TRIAL_ITEMSETS)
@@ -136,7 +128,9 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
         raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=tried))
         fewer = frequent_items(session, task.transactions, raised, task.constraints)
         itemsets = try_search(task.find_itemsets, replace(search, items=fewer, max_results=small, spare_candidates=0))
-        if itemsets and (task.kind != "rules" or most_rules(session, itemsets) <= search.max_results):
+        if itemsets and (
+            not isinstance(task.options, RuleOptions) or most_rules(session, itemsets) <= search.max_results
+        ):
             sure = tried
         else:
             failed = tried
@@ -144,7 +138,7 @@ def _lower_by_trial(session: Session, task: MiningTask, search: Search, failed: 
 
 
 def _refusal(
-    problem: str, statistics: Statistics, segment: str | None, remedies: _Remedies, options: Options
+    problem: str, statistics: Statistics, segment: str | None, remedies: _Remedies, options: SearchOptions
 ) -> TooManyResults:
     place, settings = "", f"min_count={remedies.min_count}"
     if statistics.segmented:
@@ -153,7 +147,8 @@ def _refusal(
         if options.min_support is None and options.min_count is None:
             settings += f" with min_support={DEFAULT_SUPPORT}"
     # A limit on length leaves few closed or maximal itemsets, and with "auto" it bounds nothing that was counted.
-    may_shorten = not spare_length(options.keep) and options.min_support != "auto"
+    keep = options.keep if isinstance(options, ItemsetOptions) else "all"
+    may_shorten = not spare_length(keep) and options.min_support != "auto"
     if may_shorten and (remedies.max_length or 0) >= (options.min_length or 1):
         settings = f"max_length={remedies.max_length} or {settings}"
     advice = f"Use {settings}, which is sure to fit; a looser setting may fit too. Or raise max_results."

@@ -1,7 +1,7 @@
 """Which baskets rules are applied to: the source and options of the run, or what the caller puts in their place."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 from sqlrules import checks
@@ -10,14 +10,14 @@ from sqlrules.db.catalog import TEMP, Catalog
 from sqlrules.db.render import snippet
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.masking import lacks_secret
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.lines import Lines, no_baskets, read_lines
 from sqlrules.sources.opening import check_given, gather, is_file_of_cells, query_needs_tables
 from sqlrules.sources.query_files import as_mined
 from sqlrules.sources.source import MissingColumn, loose_name
 from sqlrules.store.stored import OpenResult
 
-_OPTIONS = [option.name for option in fields(SourceOptions)]
+_OPTIONS = list(SourceOptions.declared())
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,18 @@ class BasketRequest:
     needs_baskets: bool = False  # whether the answer replaces a table, which a source without baskets must not empty
 
     @classmethod
-    def of(cls, source: object, overrides: Mapping[str, Any], by: str | None = None, amount: str | None = None) -> Self:
+    def of(cls, source: object, arguments: Mapping[str, Any], takes: Collection[str] = ()) -> Self:
+        """Check a method's arguments: any source options, and `by` and `amount` if it `takes` those."""
+        overrides = dict(arguments)
+        by, amount = (
+            checks.optional(checks.text, name, overrides.pop(name, None)) if name in takes else None
+            for name in ("by", "amount")
+        )
         if unknown := [name for name in overrides if name not in _OPTIONS]:
             raise SqlRulesError(
                 f"{listing(unknown)} is no option of a source; those are {listing(_OPTIONS)}. "
                 "To choose among the rules, use filter."
             )
-        by, amount = (
-            code if code is None else checks.text(name, code) for name, code in (("by", by), ("amount", amount))
-        )
         return cls(gather(source), overrides, by, amount)
 
     def given(self, inherited: set[str]) -> set[str]:

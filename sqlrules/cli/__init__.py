@@ -1,4 +1,4 @@
-"""The command line. It mirrors the Python functions, option for option."""
+"""The command line. It takes the arguments of a process, calls the public function or method, and prints the answer."""
 
 import io
 import os
@@ -7,13 +7,20 @@ from typing import Any
 
 import click
 
-from sqlrules.cli import applying, macros, mining, outputs, profiling, results
+from sqlrules.cli import applying, macros, mining, outputs, results
 from sqlrules.db.termination import tidy_termination
 from sqlrules.errors import SqlRulesError
 from sqlrules.masking import masked
 from sqlrules.version import __version__
 
 _INTERRUPTED = 130
+_TASKS = {
+    "Find what sells together": mining.COMMANDS,
+    "Look at a result, and share it": (results.show, *outputs.COMMANDS),
+    "Recommend": applying.RECOMMENDING,
+    "Check rules on other baskets, and count their revenue": applying.CHECKING,
+    "Look after the database": (results.list_results, results.drop, *macros.COMMANDS),
+}
 
 
 class _Commands(click.Group):
@@ -39,8 +46,11 @@ class _Commands(click.Group):
             # The database is closed by now. A normal exit could wait for, or crash in, a compiler thread.
             os._exit(_INTERRUPTED)
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for task, commands in _TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(100)) for each in commands])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -54,6 +64,6 @@ def main() -> None:
     """
 
 
-for _module in (mining, profiling, results, applying, outputs, macros):
-    for _command in _module.COMMANDS:
+for _commands in _TASKS.values():
+    for _command in _commands:
         main.add_command(_command)

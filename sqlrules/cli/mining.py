@@ -1,43 +1,51 @@
-"""The commands that mine."""
+"""The commands that start from a source: one for each analysis, and `profile`."""
 
+import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from sqlrules import api
-from sqlrules.cli.parameters import given, options_of
-from sqlrules.cli.running import DatabaseArgument, on_database, progress_option
+from sqlrules.cli.command import MirroringCommand, given
+from sqlrules.cli.running import DatabaseArgument, on_database
 
 if TYPE_CHECKING:
     from sqlrules.result import Result
 
 
-def _command(name: str, function: Callable[..., "Result"], default_name: str, help: str) -> click.Command:
-    @click.command(name, help=help)
-    @click.argument("database")
-    @click.argument("source")
-    @options_of(function)
-    @click.option("--into", default=default_name, show_default=True, metavar="NAME", help="The result's name.")
-    @progress_option
-    @on_database
-    def command(database: DatabaseArgument, source: str, into: str, **options: Any) -> None:
-        from sqlrules import calls
-        from sqlrules.store import places
+def _command_for(name: str, function: Callable[..., object]) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a command with the options and the first sentence of a public function."""
+    summary = (inspect.getdoc(function) or "").partition("\n")[0]
+    help = f"{summary}\n\nDATABASE is a DuckDB file or :memory:. SOURCE is a table, a view, a SELECT or a data file."
 
-        access = "read" if places.is_temporary(into) else calls.access_for_mining(database.path, source)
-        with database.open(access) as connection:
-            click.echo(function(connection, source, into=into, **given(options)).summary())
+    def make(callback: Callable[..., None]) -> click.Command:
+        callback = click.argument("database")(click.argument("source")(on_database(callback)))
+        return click.command(name, MirroringCommand, help=help, mirrors=f"sqlrules:{function.__name__}")(callback)
+
+    return make
+
+
+def _analysis_command(name: str, function: Callable[..., "Result"]) -> click.Command:
+    @_command_for(name, function)
+    def command(database: DatabaseArgument, source: str, **options: Any) -> None:
+        from sqlrules.sources.opening import access_for
+        from sqlrules.store.places import is_temporary
+
+        writes_nothing = options["into"] is not None and is_temporary(options["into"])
+        with database.open("read" if writes_nothing else access_for(database.path, source)) as connection:
+            click.echo(function(connection, source, **given(options)).summary())
 
     return command
 
 
-_ARGUMENTS = "\n\nDATABASE is a DuckDB file or :memory:. SOURCE is a table, a view, a SELECT or a data file."
+@_command_for("profile", api.profile)
+def profile(database: DatabaseArgument, source: str, **options: Any) -> None:
+    from sqlrules.advice.profile.survey import database_to_read
 
-COMMANDS = (
-    _command("mine", api.mine, "rules", "Mine rules, and store them." + _ARGUMENTS),
-    _command("itemsets", api.mine_itemsets, "itemsets", "Mine frequent itemsets, and store them." + _ARGUMENTS),
-    _command("themes", api.themes, "themes", "Find groups of items that sell together beyond chance." + _ARGUMENTS),
-    _command("substitutes", api.substitutes, "substitutes", "Find items that shun each other." + _ARGUMENTS),
-    _command("bought-together", api.bought_together, "bought_together", "Make rules to recommend from." + _ARGUMENTS),
-)
+    with replace(database, path=str(database_to_read(database.path, source))).open("read") as connection:
+        click.echo(api.profile(connection, source, **given(options)).summary())
+
+
+COMMANDS = (*(_analysis_command(analysis.command, function) for analysis, function in api.ANALYSES.items()), profile)

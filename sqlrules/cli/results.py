@@ -1,21 +1,23 @@
 """The commands that look after stored results."""
 
+from typing import Any
+
 import click
 
+from sqlrules.cli.command import MirroringCommand, given
 from sqlrules.cli.running import DatabaseArgument, filter_option, on_database
 from sqlrules.masking import masked
 
 
-@click.command()
+@click.command(cls=MirroringCommand, mirrors="sqlrules:Result.summary")
 @click.argument("database")
 @click.argument("name", default="rules")
-@click.option("-n", "--n", "shown", type=click.IntRange(1), default=10, show_default=True, help="Rows to show.")
 @filter_option
 @on_database
-def show(database: DatabaseArgument, name: str, shown: int, filters: tuple[str, ...]) -> None:
+def show(database: DatabaseArgument, name: str, filters: tuple[str, ...], **options: Any) -> None:
     """Show a stored result's counts and best rules."""
     with database.result(name, filters) as result:
-        click.echo(result.summary(shown))
+        click.echo(result.summary(**given(options)))
 
 
 @click.command("list")
@@ -23,11 +25,11 @@ def show(database: DatabaseArgument, name: str, shown: int, filters: tuple[str, 
 @on_database
 def list_results(database: DatabaseArgument) -> None:
     """List the stored results."""
-    from sqlrules import calls
     from sqlrules.grid import Grid
+    from sqlrules.store.upkeep import mined_results
 
     with database.open("read") as connection:
-        found = calls.mined_results(connection)
+        found = mined_results(connection)
     header = ["name", "rules", "itemsets", "baskets", "engine", "finished (UTC)", "kind", "source"]
     rows = [
         (
@@ -52,8 +54,8 @@ def list_results(database: DatabaseArgument) -> None:
 @on_database
 def drop(database: DatabaseArgument, name: str | None, macros: bool) -> None:
     """Drop a stored result, a table that --into wrote, or a macro."""
-    from sqlrules import calls
     from sqlrules.macros import installation
+    from sqlrules.store.upkeep import drop_result
 
     if macros == (name is not None):
         raise click.UsageError("Give either NAME or --macros.")
@@ -61,8 +63,5 @@ def drop(database: DatabaseArgument, name: str | None, macros: bool) -> None:
         if name is None or name.lower() in installation.NAMES:
             name = ", ".join(installation.uninstall(connection, name))
         else:
-            calls.drop(connection, name)
+            drop_result(connection, name)
     click.echo(f"Dropped {name}.", err=True)
-
-
-COMMANDS = (show, list_results, drop)

@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sqlrules import api
+from sqlrules.cli.command import option
 from sqlrules.errors import SqlRulesError
+from sqlrules.options.declaration import Group
+from sqlrules.options.source import SourceOptions
 
 if TYPE_CHECKING:
     import duckdb
@@ -20,8 +23,24 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-progress_option = click.option("--progress/--no-progress", default=None, help="Show progress. [default: at a terminal]")
-filter_option = click.option("--filter", "filters", multiple=True, metavar="SQL", help="Use only rules that meet this.")
+name_option = option("--name", default="rules", show_default=True, group=Group.COLUMNS, help="The stored result.")
+filter_option = option(
+    "--filter",
+    "filters",
+    multiple=True,
+    metavar="SQL",
+    group=Group.QUESTION,
+    help="Use only the rows of the result that meet this condition, such as lift > 3.",
+)
+without_option = option(
+    "--without",
+    multiple=True,
+    type=click.Choice(list(SourceOptions.declared())),
+    metavar="OPTION",
+    group=Group.COLUMNS,
+    help="Do not inherit this option of the run, such as where or weight. Repeat the option for several.",
+)
+_running_option = functools.partial(option, group=Group.RUNNING)
 
 
 @dataclass(frozen=True)
@@ -55,9 +74,11 @@ class DatabaseArgument:
 def on_database(command: Command) -> Command:
     """Give a command the DATABASE argument, with the options that go with it. Apply it right above the function."""
 
-    @click.option("--threads", type=click.IntRange(1, 4096), metavar="N", help="Threads to use. [default: all cores]")
-    @click.option("--memory-limit", metavar="SIZE", help="DuckDB's memory limit, such as 4GB.")
-    @click.option("--show-sql", is_flag=True, help="Show every statement as it runs.")
+    @_running_option(
+        "--threads", type=click.IntRange(1, 4096), metavar="N", help="Threads to use. [default: all cores]"
+    )
+    @_running_option("--memory-limit", metavar="SIZE", help="DuckDB's memory limit, such as 4GB.")
+    @_running_option("--show-sql", is_flag=True, help="Show every statement as it runs.")
     @functools.wraps(command)
     def run(database: str, threads: int | None, memory_limit: str | None, show_sql: bool, **options: Any) -> None:
         if show_sql and "progress" in options:

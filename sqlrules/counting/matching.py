@@ -13,6 +13,7 @@ SQL = SqlFile("counting/matching")
 
 # Rows that a chunk should make. How many a basket makes is learnt from the chunks before it.
 CHUNK_ROWS = 2_000_000
+_MEMORY_PER_ROW = 500  # Under a low memory_limit, a chunk has at most one row for so many bytes.
 _MOST_GROWTH = 50
 
 
@@ -32,7 +33,8 @@ class Totals:
 def match(session: Session, numbered: NumberedBaskets, trie: Trie) -> Iterator[Chunk]:
     """At least one chunk. Its tables last until the next is asked for."""
     all_baskets, first, rows_made = numbered.baskets.rows, 0, 0
-    size = max(1, 10 * CHUNK_ROWS // max(1, trie.edges.rows))  # few baskets hold a tenth of all itemsets
+    chunk_rows = min(CHUNK_ROWS, session.resources.memory // _MEMORY_PER_ROW)
+    size = max(1, 10 * chunk_rows // max(1, trie.edges.rows))  # few baskets hold a tenth of all itemsets
     while True:
         session.report("Matching baskets", first / max(1, all_baskets))
         last = first + size - 1
@@ -47,7 +49,7 @@ def match(session: Session, numbered: NumberedBaskets, trie: Trie) -> Iterator[C
         first, rows_made = last + 1, rows_made + lines.rows + sum(level.rows for level in levels)
         if first >= all_baskets:
             return
-        size = max(1, min(size * _MOST_GROWTH, CHUNK_ROWS * first // max(1, rows_made)))
+        size = max(1, min(size * _MOST_GROWTH, chunk_rows * first // max(1, rows_made)))
 
 
 def count(session: Session, numbered: NumberedBaskets, trie: Trie, with_amounts: bool = False) -> Totals:

@@ -14,8 +14,8 @@ from sqlrules.counting.pairs import refuse_giant_baskets
 from sqlrules.db.arrow import table_of, to_numpy
 from sqlrules.db.render import SqlFile, Table
 from sqlrules.db.session import Session
-from sqlrules.options import DEFAULT_MAX_P, Options
-from sqlrules.transactions.constraints import read_constraints
+from sqlrules.options.mining import PairOptions
+from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
 from sqlrules.transactions.items import all_items
 
@@ -39,15 +39,17 @@ class ComparedPairs(NamedTuple):
 class PairTests:
     """The baskets of a source, with all that is needed to judge any pair of their items."""
 
-    def __init__(self, session: Session, transactions: Transactions, options: Options, baseline: str | None) -> None:
+    def __init__(
+        self, session: Session, transactions: Transactions, constraints: ItemConstraints, options: PairOptions
+    ) -> None:
         self.session = session
         self.items = all_items(session, transactions)
-        self.is_excluded = read_constraints(session, transactions, options).lists("exclude", otherwise=False)
+        self.is_excluded = constraints.lists("exclude", otherwise=False)
         self.baskets = transactions.integer_baskets(self.items)
         self.baskets.hold_in_memory()
-        self._baseline = Baseline(self.baskets, even_for_one_size=baseline == "size")
-        is_plain = significance.is_plain(baseline, options.shape)
-        self._max_p = DEFAULT_MAX_P if options.max_p is None else options.max_p
+        self._baseline = Baseline(self.baskets, even_for_one_size=options.baseline == "size")
+        is_plain = significance.is_plain(options.baseline, options.shape)
+        self._max_p = options.max_p
         totals = session.arrow(SQL.query("segment_baskets", segments=transactions.statistics.segments)).column(0)
         # By id:
         self.item_counts = self._baseline.item_counts.astype(float)

@@ -1,5 +1,7 @@
 """`substitutes`: two items of one group that are bought together less than chance."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sqlrules.chance.significance import log_p_of_fewer
@@ -7,13 +9,14 @@ from sqlrules.compiled import Floats, Longs
 from sqlrules.counting.batch import IdLists, offsets_of
 from sqlrules.counting.totals import count_itemsets
 from sqlrules.db.arrow import to_numpy
-from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Session
 from sqlrules.findings.pairs import ComparedPairs, PairTests
 from sqlrules.findings.themes import best_themes
-from sqlrules.options import Options
+from sqlrules.options.mining import SubstituteOptions
 from sqlrules.rules.sides import item_values
-from sqlrules.transactions.interface import Transactions
+from sqlrules.store.publish import Contents, Tables
+from sqlrules.task import MiningTask
 
 SQL = SqlFile("findings/pairs")
 
@@ -22,9 +25,10 @@ _LEAST_EXPECTED = 4
 _MOST_THEMES = 50
 
 
-def find_substitutes(session: Session, transactions: Transactions, options: Options) -> Query:
+def find_substitutes(session: Session, task: MiningTask[SubstituteOptions]) -> Tables:
+    transactions, options = task.transactions, task.options
     # Plain independence forgets that one item takes a place in the basket, and so sees substitutes everywhere.
-    tests = PairTests(session, transactions, options, options.baseline or "size")
+    tests = PairTests(session, transactions, task.constraints, replace(options, baseline=options.baseline or "size"))
     tests.refuse_giant_baskets()
     values = item_values(transactions.catalogue, "within")
     groups = session.table(SQL.query("grouped_items", values=values, items=tests.items, is_excluded=tests.is_excluded))
@@ -43,7 +47,8 @@ def find_substitutes(session: Session, transactions: Transactions, options: Opti
             f"No substitutes were found. {len(items):,} pairs with one value of {options.within!r} were common enough "
             "to tell, and none is bought together clearly less often than chance."
         )
-    return SQL.query("substitutes", pairs=tests.register(pairs, log_p_of_fewer), groups=groups)
+    found = SQL.query("substitutes", pairs=tests.register(pairs, log_p_of_fewer), groups=groups)
+    return {"substitutes": Contents(session.table(found))}
 
 
 def _not_due_to_themes(tests: PairTests, pairs: ComparedPairs, tested: Floats) -> ComparedPairs:

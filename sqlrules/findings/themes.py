@@ -19,7 +19,9 @@ from sqlrules.db.threads import in_parallel
 from sqlrules.findings.clusters import PairGraph, Theme
 from sqlrules.findings.confirmation import confirmed_themes
 from sqlrules.findings.pairs import LEAST_COUNT, ComparedPairs, PairTests
-from sqlrules.options import DEFAULT_THEMES, Options
+from sqlrules.options.mining import ThemeOptions
+from sqlrules.store.publish import Contents, Tables
+from sqlrules.task import MiningTask
 from sqlrules.transactions.interface import Transactions
 
 SQL = SqlFile("findings/pairs")
@@ -28,14 +30,15 @@ _FEW_BUYERS = 9
 _PAIRS_AT_ONCE = 1 << 17
 
 
-def find_themes(session: Session, transactions: Transactions, options: Options) -> Query:
-    tests = PairTests(session, transactions, options, options.baseline)
+def find_themes(session: Session, task: MiningTask[ThemeOptions]) -> Tables:
+    transactions, options = task.transactions, task.options
+    tests = PairTests(session, transactions, task.constraints, options)
     tests.refuse_giant_baskets()
-    pairs, themes = best_themes(tests, options.n or DEFAULT_THEMES, allow_for_habits=options.customer is not None)
+    pairs, themes = best_themes(tests, options.n, allow_for_habits=options.customer is not None)
     if not themes:
         buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
         session.note(f"No theme was found: no items are bought together clearly more often than chance{buyers}.")
-    return _as_query(transactions, tests, pairs, themes, options)
+    return {"themes": Contents(session.table(_as_query(transactions, tests, pairs, themes, options)))}
 
 
 def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[ComparedPairs, list[Theme]]:
@@ -83,7 +86,7 @@ def _linked_pairs(
 
 
 def _as_query(
-    transactions: Transactions, tests: PairTests, pairs: ComparedPairs, themes: list[Theme], options: Options
+    transactions: Transactions, tests: PairTests, pairs: ComparedPairs, themes: list[Theme], options: ThemeOptions
 ) -> Query:
     session, numbers = tests.session, np.arange(len(themes))
     ids = np.concatenate([np.empty(0, np.int64), *(theme.members for theme in themes)])

@@ -20,7 +20,8 @@ _FPGROWTH_PER_PAIR = 1e-9
 _LONG_BASKET = 1_000  # The pairs of a basket with fewer lines are soon counted.
 
 
-def find_itemsets(session: Session, transactions: LocalTransactions, engine: str, search: Search) -> FrequentItemsets:
+def find_itemsets(session: Session, transactions: LocalTransactions, search: Search) -> FrequentItemsets:
+    engine = search.engine
     if not search.items.table.rows:
         return FrequentItemsets(no_itemsets(session), "apriori" if engine == "auto" else engine)
     encoded = transactions.encode(search.items)

@@ -35,6 +35,7 @@ class Search:
     items: FrequentItems
     max_results: int
     max_length: int | None = None
+    engine: str = "auto"
     keep: str = "all"
     containing: Sql | None = None  # a condition that one of an itemset's items must meet
     min_length: int = 1

@@ -3,7 +3,7 @@
 from sqlrules.db.render import Sql, SqlFile, snippet
 from sqlrules.itemsets.limits import ENDLESS
 from sqlrules.macros.steps import Steps
-from sqlrules.options import DEFAULT_MIN_COUNT, DEFAULT_SUPPORT, MAX_RESULTS, Options
+from sqlrules.options.mining import DEFAULT_MIN_COUNT, DEFAULT_SUPPORT, MAX_RESULTS, RuleOptions
 
 SQL = SqlFile("macros/arguments")
 
@@ -37,7 +37,7 @@ def _rule_options() -> Sql:
         min_confidence=_checked("min_confidence", "number BETWEEN 0 AND 1", "a fraction from 0 to 1 (5% is 0.05)"),
         min_lift=_checked("min_lift", "number >= 0 AND isfinite(number)", "0 or more"),
         max_consequent=_whole("max_consequent"),
-        confidence=Options.min_confidence,
+        confidence=RuleOptions.min_confidence,
         endless=ENDLESS,
     )
 

@@ -4,7 +4,7 @@ from sqlrules.db.render import Sql, SqlFile, snippet
 from sqlrules.macros.baskets import BasketSteps
 from sqlrules.macros.plan import RULE_LIMITS, subsets
 from sqlrules.macros.steps import Steps, value_of
-from sqlrules.options import MAX_RESULTS
+from sqlrules.options.mining import MAX_RESULTS
 from sqlrules.rules import generate
 
 SQL = SqlFile("macros/rules")

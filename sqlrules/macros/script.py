@@ -2,7 +2,6 @@
 
 import re
 
-from sqlrules import decode
 from sqlrules.db.render import Sql, SqlFile, Table, snippet, text
 from sqlrules.macros.arguments import add_lines, add_options
 from sqlrules.macros.baskets import add_baskets
@@ -10,6 +9,7 @@ from sqlrules.macros.plan import add_extent
 from sqlrules.macros.rules import add_rules
 from sqlrules.macros.search import add_itemsets
 from sqlrules.macros.steps import Steps
+from sqlrules.mining import decode
 from sqlrules.rules import generate
 from sqlrules.store import kinds, macro
 

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.session import Session
-from sqlrules.decode import Mined
 from sqlrules.itemsets.limits import ENDLESS, TREE_SHARE, Overflow, nodes_within
 from sqlrules.itemsets.search import Consequents, Search
+from sqlrules.mining.decode import Mined
 from sqlrules.mining.steps import rules_of
+from sqlrules.options.mining import RuleOptions
 from sqlrules.rules import bounds
 from sqlrules.rules.select import RuleOverflow
+from sqlrules.task import MiningTask
 from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequent_items
 
 # Short rules are soon found, and the best of them bound the search for longer ones.
@@ -18,7 +19,7 @@ _MOST_LINES_TIMES_CONSEQUENTS = 300_000_000
 _MOST_BASKETS = 2**31 - 1  # two counts must fit in one weight
 
 
-def is_suitable(session: Session, task: MiningTask, items: FrequentItems) -> bool:
+def is_suitable(session: Session, task: MiningTask[RuleOptions], items: FrequentItems) -> bool:
     options, statistics = task.options, task.transactions.statistics
     all_items = statistics.item_counts if options.min_support == "auto" else items.table
     consequents = min(all_items.rows, task.constraints.size("consequent") or all_items.rows)
@@ -34,16 +35,16 @@ def is_suitable(session: Session, task: MiningTask, items: FrequentItems) -> boo
     )
 
 
-def mine(session: Session, task: MiningTask) -> Mined | None:
+def mine(session: Session, task: MiningTask[RuleOptions]) -> Mined | None:
     """None if this too finds too much. With `min_support="auto"`, only the best rules so far set a threshold."""
     transactions, constraints, options = task.transactions, task.constraints, task.options
-    thresholds = fixed_thresholds(session, transactions.statistics, options)
+    thresholds = fixed_thresholds(session, transactions.statistics, *options.thresholds)
     items = frequent_items(session, transactions, thresholds, constraints, may_weigh=False)
     shortest, longest = max(2, options.min_length or 2), constraints.longest_rule(options) or ENDLESS
     short = range(shortest, min(shortest + _SHORT_ROUNDS, longest)) if bounds.ranks_by_counts(options) else ()
     # A rule is tested for productivity against shorter ones, confident or not.
     min_confidence = 0 if options.non_redundant and options.max_p is not None else options.min_confidence
-    search, best = Search(items, options.max_results, max_length=1), None
+    search, best = Search(items, options.max_results, max_length=1, engine=options.engine), None
     try:
         singles = task.find_itemsets(search).table
         for length in (*short, longest):

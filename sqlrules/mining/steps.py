@@ -1,20 +1,21 @@
 """What every way of mining rules ends in."""
 
-from sqlrules.advice.refusals import MiningTask
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.decode import Mined
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets.search import FrequentItemsets
+from sqlrules.mining.decode import Mined
+from sqlrules.options.mining import RuleOptions
 from sqlrules.rules import bounds
 from sqlrules.rules.generate import RuleGenerator
 from sqlrules.rules.select import RuleSelector
 from sqlrules.rules.sides import side_constraints
+from sqlrules.task import MiningTask
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.statistics import all_distinct
 
 
-def rules_of(session: Session, task: MiningTask, items: FrequentItems, found: FrequentItemsets) -> Mined:
+def rules_of(session: Session, task: MiningTask[RuleOptions], items: FrequentItems, found: FrequentItemsets) -> Mined:
     transactions, constraints, options, itemsets = task.transactions, task.constraints, task.options, found.table
     check_distinct(session, itemsets, "key", "itemsets")
     sides = side_constraints(session, transactions.catalogue, items, itemsets, constraints, options)

@@ -4,7 +4,7 @@ from sqlrules.db import build
 from sqlrules.db.render import Relation, SqlFile, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.measures import RISE_WITH_RARER_SIDES
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 from sqlrules.rules import explosion, top
 from sqlrules.rules.generate import lift
 from sqlrules.rules.select import RuleSelector
@@ -37,7 +37,7 @@ def rules_within_bounds(selector: RuleSelector) -> Scratch:
     return selector.collect(itemsets)
 
 
-def ranks_by_counts(options: Options) -> bool:
+def ranks_by_counts(options: RuleOptions) -> bool:
     """Whether `top` ranks by a measure that the three counts decide, and that a rarer side can only raise."""
     return options.top is not None and (options.rank_by or "lift") in RISE_WITH_RARER_SIDES
 
@@ -47,7 +47,7 @@ def promising_consequents(
     items: FrequentItems,
     singles: Scratch,
     constraints: ItemConstraints,
-    options: Options,
+    options: RuleOptions,
     baskets: int,
     best: Scratch | None,
 ) -> Scratch:

@@ -4,7 +4,7 @@ from sqlrules.db import build
 from sqlrules.db.render import Relation, SqlFile, snippet
 from sqlrules.db.session import log
 from sqlrules.itemsets.limits import ENDLESS, subsets_up_to
-from sqlrules.options import MAX_RESULTS, Options
+from sqlrules.options.mining import MAX_RESULTS, RuleOptions
 from sqlrules.rules.generate import RuleGenerator
 from sqlrules.rules.select import RuleOverflow, RuleSelector
 
@@ -28,8 +28,8 @@ _FILTERS = (
 )
 
 
-def filters_in_use(options: Options) -> list[str]:
-    return [name for name in _FILTERS if getattr(options, name) != getattr(Options, name)]
+def filters_in_use(options: RuleOptions) -> list[str]:
+    return options.changed(*_FILTERS)
 
 
 def most_rules_of(generator: RuleGenerator, itemsets: Relation) -> int:

@@ -11,7 +11,7 @@ from sqlrules.db import build
 from sqlrules.db.planning import in_chunks
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, Value, snippet
 from sqlrules.db.session import Scratch, Session, log
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 from sqlrules.rules.sides import SideConstraints
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.items import FrequentItems
@@ -47,7 +47,7 @@ class RuleGenerator:
     itemsets: Scratch
     constraints: ItemConstraints
     sides: SideConstraints
-    options: Options
+    options: RuleOptions
     baskets: int
     examined: int = 0  # about how many confident rules it has made
 

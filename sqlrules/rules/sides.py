@@ -9,7 +9,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.itemsets import condense
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 from sqlrules.transactions.catalogue import Catalogue
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.items import FrequentItems
@@ -43,7 +43,7 @@ def side_constraints(
     items: FrequentItems,
     itemsets: Scratch,
     constraints: ItemConstraints,
-    options: Options,
+    options: RuleOptions,
 ) -> SideConstraints:
     conditions = []
     if options.max_antecedent:

@@ -18,7 +18,7 @@ from sqlrules.db.arrow import from_numpy, table_of, to_numpy
 from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.db.threads import in_parallel
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 from sqlrules.transactions.items import FrequentItems
 from sqlrules.transactions.statistics import Statistics
 
@@ -78,7 +78,9 @@ def _in_standard_form(
 class SignificanceTest:
     """`steps` add the three columns. With `max_p` they test, at a level that allows for the search by default."""
 
-    def __init__(self, session: Session, statistics: Statistics, baseline: "Baseline | None", options: Options) -> None:
+    def __init__(
+        self, session: Session, statistics: Statistics, baseline: "Baseline | None", options: RuleOptions
+    ) -> None:
         self._session, self._baseline = session, baseline
         compare = partial(with_expected_counts, session, baseline=baseline)
         self.steps: list[Callable[[Scratch], Query]] = [compare, partial(with_p_values, session)]

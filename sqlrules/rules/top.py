@@ -4,21 +4,21 @@ from sqlrules.db import build
 from sqlrules.db.render import Query, Relation, SqlFile, identifier, snippet
 from sqlrules.db.session import Scratch, Session
 from sqlrules.measures import LOWER_IS_BETTER
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 from sqlrules.rules import measures
 from sqlrules.transactions.statistics import Statistics
 
 SQL = SqlFile("rules/top")
 
 
-def best_rules(session: Session, rules: Relation, segments: Scratch, options: Options) -> Query:
+def best_rules(session: Session, rules: Relation, segments: Scratch, options: RuleOptions) -> Query:
     columns = list(map(identifier, session.columns(rules)))
     block, best_first = "best_of_each_segment" if options.segment else "best_rules", SQL.expression("best_first")
     ranked = with_merit(session, rules, segments, options)
     return SQL.query(block, rules=ranked, columns=columns, best_first=best_first, top=options.top)
 
 
-def with_merit(session: Session, rules: Relation, segments: Scratch, options: Options) -> Query:
+def with_merit(session: Session, rules: Relation, segments: Scratch, options: RuleOptions) -> Query:
     """Adds `merit`: the measure of `rank_by`, turned so that the highest is best."""
     # Within a segment, the count ranks as the support does.
     measure = "count" if options.rank_by == "support" else options.rank_by or "lift"
@@ -28,20 +28,20 @@ def with_merit(session: Session, rules: Relation, segments: Scratch, options: Op
     return build.select("with_merit", rules, [snippet("*"), build.aliased(merit, "merit")])
 
 
-def cutoffs(session: Session, best: Scratch, segments: Scratch, options: Options) -> Scratch:
+def cutoffs(session: Session, best: Scratch, segments: Scratch, options: RuleOptions) -> Scratch:
     """The last of the best rules so far, in each segment that has enough."""
     ranked = with_merit(session, best, segments, options)
     return session.table(SQL.query("cutoffs", rules=ranked, best_first=SQL.expression("best_first"), top=options.top))
 
 
-def first_thresholds(session: Session, statistics: Statistics, options: Options) -> Scratch:
+def first_thresholds(session: Session, statistics: Statistics, options: RuleOptions) -> Scratch:
     _, floor = options.thresholds
     enough = snippet("baskets" if options.rank_by == "support" else "baskets // 4 + 1")  # leverage is 1/4 at most
     counts = {"segments": statistics.segments, "item_counts": statistics.item_counts}
     return session.table(SQL.query("first_thresholds", **counts, floor=floor, enough=enough))
 
 
-def lower_thresholds(session: Session, thresholds: Scratch, rules: Scratch, options: Options) -> Scratch | None:
+def lower_thresholds(session: Session, thresholds: Scratch, rules: Scratch, options: RuleOptions) -> Scratch | None:
     """The next thresholds to try, or None if no rule below the present ones could be among the best."""
     _, floor = options.thresholds
     enough = snippet("min(count)") if options.rank_by == "support" else SQL.expression("enough_for_leverage")

@@ -9,7 +9,7 @@ from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, counted
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources import first_lines, hierarchy, shapes, weights
 from sqlrules.sources.opening import open_source
 from sqlrules.sources.source import Source, item_text

@@ -4,7 +4,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.source import ITEMS, Source, SourceColumn
 
 SQL = SqlFile("sources/shapes")

@@ -10,10 +10,12 @@ import duckdb
 
 from sqlrules.db import user_sql
 from sqlrules.db.catalog import Catalog
+from sqlrules.db.connect import Access, Database, is_missing
 from sqlrules.db.render import Query
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import SourceOptions
+from sqlrules.options.declaration import SourceKind
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources import cursors, remote
 from sqlrules.sources.files import paths
 from sqlrules.sources.files.formats import kind_of
@@ -21,7 +23,6 @@ from sqlrules.sources.query_files import files_behind
 from sqlrules.sources.source import Source
 from sqlrules.sources.wanted import WantedColumns
 
-_FILE_OPTIONS = ("delimiter", "header", "encoding", "sheet", "decimal", "date_order")
 _FILE_LIKE = re.compile(r"[/\\*]|\.(csv|tsv|tab|psv|txt|dat|gz|parquet|jsonl?|ndjson|xls[xmb]?|ods)$", re.IGNORECASE)
 
 
@@ -32,7 +33,7 @@ def is_spark_frame(source: object) -> bool:
 
 def gather(source: object) -> object:
     """Take in an iterable or a cursor. Call this before the job starts: either may be bound to the caller's thread."""
-    if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation):
+    if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation) or is_spark_frame(source):
         return source
     if cursors.is_cursor(source):
         return cursors.fetch(source)
@@ -99,7 +100,12 @@ def query_needs_tables(code: str) -> bool:
     return False
 
 
-def lives_in_database(source: object) -> bool:
+def access_for(database: Database, source: object) -> Access:
+    """Say how to open a database for a run. A missing file is created only if the source does not live in it."""
+    return "create" if is_missing(database) and not _lives_in_database(source) else "write"
+
+
+def _lives_in_database(source: object) -> bool:
     if not isinstance(source, str) or _means_file(source):
         return False
     return not user_sql.is_query(source) or query_needs_tables(source)
@@ -107,17 +113,25 @@ def lives_in_database(source: object) -> bool:
 
 def is_file_of_cells(source: object) -> bool:
     """Whether a source is a text file or a workbook, whose columns have names only if it has a header."""
-    with suppress(SqlRulesError):  # a table may have the name; if not, opening it says what is wrong
-        if isinstance(source, str | os.PathLike) and _means_file(source):
-            return kind_of(paths.find(os.fsdecode(source)).files[0], delimiter=",") in ("text", "workbook")
-    return False
+    return source_kind(source) in (SourceKind.TEXT, SourceKind.WORKBOOK)
+
+
+def source_kind(source: object) -> SourceKind | None:
+    """Tell what a source is without opening it. None means a file that cannot be found; opening it will say why."""
+    if is_spark_frame(source):
+        return SourceKind.SPARK
+    if not (isinstance(source, str | os.PathLike) and _means_file(source)):
+        return SourceKind.TABLE
+    with suppress(SqlRulesError, OSError):
+        return kind_of(paths.find(os.fsdecode(source)).files[0], delimiter=",")
+    return None
 
 
 def prepare(source: object, options: SourceOptions) -> object:
     """`gather` a source to mine, and refuse options that cannot apply to it."""
-    options.check_fit_for_shape()
     source = gather(source)
     check_given(source, options)
+    options.check_fit_for_shape()
     return source
 
 
@@ -126,10 +140,9 @@ def check_given(source: object, options: SourceOptions) -> None:
 
     Options that are inherited from a stored result are not checked: those that do not apply are passed over.
     """
-    for name in _FILE_OPTIONS:
-        if getattr(options, name) is not None and not _means_file(source):
-            raise SqlRulesError(f"{name} says how to read a file, and the source is none. Leave it out.")
-    if not isinstance(source, str | os.PathLike):
+    if kind := source_kind(source):
+        options.check_fit_for(kind)
+    if kind is SourceKind.TABLE and not isinstance(source, str):
         from sqlrules.sources.iterables import AS_MATRIX, EXAMPLE, BasketList
 
         if isinstance(source, BasketList) and _names_columns(options):

@@ -15,7 +15,7 @@ from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources import onehot, split, weights, wide
 from sqlrules.sources.source import ITEMS, POSITION, Source, SourceColumn, item_text
 from sqlrules.sources.wanted import WantedColumns

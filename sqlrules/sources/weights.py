@@ -4,7 +4,7 @@ from sqlrules.db import types
 from sqlrules.db.render import Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.source import Source
 
 SQL = SqlFile("sources/lines")

@@ -7,7 +7,7 @@ from sqlrules.db import build, types
 from sqlrules.db.render import Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.source import Source, SourceColumn, among, item_text
 
 SQL = SqlFile("sources/shapes")

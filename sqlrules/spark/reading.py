@@ -12,6 +12,7 @@ from sqlrules.db import build, types
 from sqlrules.db.arrow import from_numpy, to_numpy
 from sqlrules.db.render import Sql, SqlFile, Table, identifier, snippet, text
 from sqlrules.db.session import Session
+from sqlrules.options.declaration import Role
 from sqlrules.sources import hierarchy, weights
 from sqlrules.sources.lines import read_lines
 from sqlrules.sources.source import SourceColumn, item_text
@@ -69,7 +70,7 @@ def _catalogue(session: Session, distinct_lines: Table, request: Request) -> Cat
         session,
         text(build.select("distinct_lines", distinct_lines)),
         replace(options, basket=(_NUMBER,), where=None, weight=None, max_basket_size=None),
-        columns={**options.item_details, "total": _TOTAL},
+        columns={**options.with_role(Role.ITEM_COLUMN), "total": _TOTAL},
     )
     catalogue = catalogue_of(session, lines, weight=snippet("CAST(total AS HUGEINT)"))
     return replace(catalogue, options=replace(lines.options, **done_in_spark), description=DESCRIPTION)

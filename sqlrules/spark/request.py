@@ -8,30 +8,11 @@ from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, functions, types
 
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import Options
+from sqlrules.options.declaration import Role
+from sqlrules.options.mining import AnalysisOptions
+from sqlrules.options.source import MAKE_LINES
 from sqlrules.sources.source import find_name
 from sqlrules.spark.failures import cause
-
-_ONLY_LINES = "Give it a row for each item of a basket; Spark's explode() and unpivot() make those."
-_ONLY_COUNTS = "Only counts come back from the cluster. Write the lines to Parquet, and pass the files."
-_NO_FILE = "Give it to spark.read instead."
-_REFUSED = {
-    "shape": _ONLY_LINES,
-    "columns": _ONLY_LINES,
-    "bins": _ONLY_LINES,
-    "ignore_case": "Apply Spark's lower() to the item column instead.",
-    "split": "Apply Spark's split() and explode() to the item column instead.",
-    "delimiter": _NO_FILE,
-    "header": _NO_FILE,
-    "encoding": _NO_FILE,
-    "sheet": _NO_FILE,
-    "decimal": _NO_FILE,
-    "date_order": _NO_FILE,
-    "customer": _ONLY_COUNTS,
-    "amount": _ONLY_COUNTS,
-    "engine": "A cluster runs FP-growth, which finds the same result: leave engine out.",
-}
-_HARMLESS = {"shape": ["lines"], "engine": ["auto", "fpgrowth"]}
 
 # The types whose values are equal in Spark exactly when they are in Arrow and in DuckDB.
 _PLAIN_TYPES = (
@@ -44,7 +25,7 @@ _PLAIN_TYPES = (
 class Request:
     """The columns that the options name, as the source spells them, and the rows that meet `where`."""
 
-    options: Options
+    options: AnalysisOptions
     rows: DataFrame  # its columns are named by `alias`, as the source's names may hold anything
     names: list[str]  # of all the source's columns
     basket: list[str]
@@ -57,13 +38,10 @@ class Request:
         return _alias(self.names.index(name))
 
 
-def read_request(frame: Any, options: Options) -> Request:
+def read_request(frame: Any, options: AnalysisOptions) -> Request:
     _check_frame(frame)
-    for option, way_out in _REFUSED.items():
-        if (value := getattr(options, option)) not in (getattr(Options(), option), *_HARMLESS.get(option, [])):
-            raise SqlRulesError(f"{option}={value!r} does not work on a Spark DataFrame. {way_out}")
     if not options.item or not options.basket:
-        raise SqlRulesError("A Spark DataFrame needs both basket and item, to name its columns. " + _ONLY_LINES)
+        raise SqlRulesError("A Spark DataFrame needs both basket and item, to name its columns. " + MAKE_LINES)
     if len(options.item) > 1:
         raise SqlRulesError("On Spark, item is one column. Make one of several with Spark's concat_ws('/', ...).")
 
@@ -71,7 +49,7 @@ def read_request(frame: Any, options: Options) -> Request:
         return [_find(frame, option, name, _PLAIN_TYPES) for name in names if name]
 
     nodes = plain("item", *options.item) + plain("levels", *options.levels)
-    details = nodes + [found for each in options.item_details.items() for found in plain(*each)]
+    details = nodes + [found for each in options.with_role(Role.ITEM_COLUMN).items() for found in plain(*each)]
     basket = [_find(frame, "basket", name, (types.DataType,)) for name in options.basket]
     segment = _find(frame, "segment", options.segment, _PLAIN_TYPES) if options.segment else None
     weight = _find(frame, "weight", options.weight, (types.NumericType,)) if options.weight else None
@@ -112,7 +90,7 @@ def _find(frame: DataFrame, option: str, name: str, allowed: tuple[type, ...]) -
     if option == "weight" and not isinstance(kind, allowed):
         raise SqlRulesError(f"weight must be a column of whole numbers, but {found!r} is {kind.simpleString()}.")
     if not isinstance(kind, (*allowed, types.NullType)):
-        way_out = _ONLY_LINES if isinstance(kind, types.ArrayType) else "Cast it to a string."
+        way_out = MAKE_LINES if isinstance(kind, types.ArrayType) else "Cast it to a string."
         raise SqlRulesError(f"{option}: on Spark, the column {found!r} cannot be {kind.simpleString()}. {way_out}")
     return found
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sqlrules.db.session import Session, log
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets.search import FindItemsets
-from sqlrules.options import Options
+from sqlrules.options.mining import AnalysisOptions
 from sqlrules.spark import reading
 from sqlrules.spark.cluster import Cluster
 from sqlrules.spark.failures import SnapshotLost, explained_failures
@@ -20,7 +20,9 @@ T = TypeVar("T")
 _ATTEMPTS = 3
 
 
-def on_cluster(session: Session, frame: Any, options: Options, mine: Callable[[Transactions, FindItemsets], T]) -> T:
+def on_cluster(
+    session: Session, frame: Any, options: AnalysisOptions, mine: Callable[[Transactions, FindItemsets], T]
+) -> T:
     """Call `mine` with the transactions of a Spark DataFrame, and the way to search them."""
     for _ in range(_ATTEMPTS):
         try:

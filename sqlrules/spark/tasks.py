@@ -11,7 +11,8 @@ from pyspark import Accumulator, AccumulatorParam, Broadcast
 from sqlrules.counting.batch import NO_BUYER, Batch
 from sqlrules.counting.integer_baskets import Task, as_table
 from sqlrules.db.arrow import from_numpy
-from sqlrules.itemsets.fpgrowth import feed, mining
+from sqlrules.itemsets.fpgrowth import parallel
+from sqlrules.itemsets.fpgrowth.batches import from_lists
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
 from sqlrules.itemsets.fpgrowth.found import Constraints
 from sqlrules.itemsets.fpgrowth.shards import Shard
@@ -105,7 +106,7 @@ def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], b
             yield _piece(key, 0, OUTGROWN, 0)
             continue
         try:
-            found = mining.mine_tree(tree, plan.constraints, plan.room, 1, lambda _: None)
+            found = parallel.mine_tree(tree, plan.constraints, plan.room, 1, lambda _: None)
         except Overflow as overflow:
             shard_counts.add({key: (plan.room + 1, overflow.rank)})
             yield _piece(key, 0, plan.room + 1, overflow.rank)
@@ -114,7 +115,7 @@ def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], b
         most = max(found, key=len)
         rank = int(most[len(most) // 2]["item"]) if len(most) else plan.shards[key].first
         shard_counts.add({key: (sum(map(len, found)), rank)})
-        for piece, itemsets in enumerate(mining.decode(found, plan.decoder, 1, batches=1)):
+        for piece, itemsets in enumerate(parallel.decode(found, plan.decoder, 1, batches=1)):
             yield _piece(key, piece, len(itemsets), rank, itemsets)
 
 
@@ -127,7 +128,7 @@ def _trees(plan: ShardPlan, batches: Batches) -> dict[int, Tree | None]:
             if key not in trees:
                 trees[key] = Tree(shard.first, shard.last)
             if tree := trees[key]:
-                for baskets in feed.from_lists(unpack(packed).to_batches()):
+                for baskets in from_lists(unpack(packed).to_batches()):
                     tree.add(*baskets)
                 if tree.must_split(plan.most_nodes):
                     trees[key] = None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlrules.measures import MEASURES
 from sqlrules.store import views
-from sqlrules.store.layout import Column, Excerpt, Kind, Layout, Part
+from sqlrules.store.layout import Column, Excerpt, Kind, Part
 
 _SEGMENT = Column("segment", "The value of the segment column. Each segment is mined on its own.", "segment", True)
 _BASKET = Column("basket", "The basket's key.", holds_users_values=True)
@@ -300,7 +300,7 @@ REVENUE = _answer(
         _GROUP_VALUE,
         _BASKETS.meaning("Baskets that hold the whole of at least one rule."),
         Column("lines", "Their lines that are an item of a rule which they hold."),
-        Column("amount", "The sum of those lines."),
+        Column("amount", "The sum of those lines.", "amount"),
         Column("total", "The sum of all lines, touched or not."),
     ],
     ["group_value ASC", "amount DESC"],
@@ -352,8 +352,3 @@ BACKTEST = _answer(
 _ANSWERS = (EVALUATION, COMPARISON, SHORTLIST, REVENUE, MATCHES, RECOMMENDATIONS, BACKTEST)
 KINDS = {kind.name: kind for kind in (RULES, ITEMSETS, THEMES, SUBSTITUTES, *_ANSWERS)}
 EXPORTED_PARTS = list(dict.fromkeys(part.name for kind in KINDS.values() for part in kind.parts if part.order))
-
-
-def layout_of(call: str, given: set[str]) -> Layout:
-    """What a mining call stores, if the options `given` are set. `bought_together` stores rules that have a score."""
-    return RULES.layout(given | {"score"}) if call == "bought_together" else KINDS[call].layout(given)

@@ -75,6 +75,11 @@ class Kind:
         """Whether it comes from a source, and has a run table, rather than from a method of another result."""
         return any(part.name == "run" for part in self.parts)
 
+    @property
+    def needs(self) -> set[str]:
+        """The options that bear on its main table's columns."""
+        return {column.needs for column in self.main.columns if column.needs}
+
     def layout(self, given: Collection[str]) -> "Layout":
         """The parts and columns that a result has if the options `given` are set."""
         wanted = {None, *given}

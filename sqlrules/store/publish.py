@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import TypeAlias
 
 from sqlrules.db import build
 from sqlrules.db.catalog import TEMP
@@ -41,6 +42,10 @@ class Contents:
 
     source: Relation
     rows: int = 0  # if known; it decides how numbers are stored
+
+
+# The rows of each table of a result, by the name of its part.
+Tables: TypeAlias = dict[str, Contents]
 
 
 def claim(session: Session, into: str, layout: Layout) -> Claim:

@@ -14,7 +14,7 @@ from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 from sqlrules.store import kinds
 from sqlrules.store.labels import Labels
 from sqlrules.store.layout import BaseTables, Kind, Part
@@ -101,7 +101,7 @@ def _read_run(session: Session, name: str, table: Table) -> Run | None:
     stored_format = session.value(SQL.query("format", run=table))
     check_format(name, stored_format)
     for finished_at, source, files, written, *rest in session.run(SQL.query("run", run=table)):
-        options = vars(Options()) | json.loads(written)
+        options = vars(RuleOptions()) | json.loads(written)
         if stored_format == 1 and options["rank_by"] == "lift":  # it wrote that whether given or not
             options["rank_by"] = None
         return Run(finished_at, source, files, options, *rest)
@@ -196,7 +196,7 @@ class OpenResult:
     def _described(self, name: str | None) -> Part:
         if name is None:
             return self.stored.kind.main
-        checks.one_of(*kinds.EXPORTED_PARTS)("part", name)
+        checks.OneOf(*kinds.EXPORTED_PARTS)("part", name)
         for part in self.stored.kind.parts:
             if part.name == name:
                 return part

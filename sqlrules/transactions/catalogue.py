@@ -7,7 +7,7 @@ from duckdb.sqltypes import DuckDBPyType
 from sqlrules.db import build
 from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.lines import Lines
 
 SQL = SqlFile("transactions/items")

@@ -9,7 +9,8 @@ from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet, to
 from sqlrules.db.session import Scratch, Session
 from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import SqlRulesError, listing
-from sqlrules.options import ITEM_LISTS, Options
+from sqlrules.options.declaration import Role
+from sqlrules.options.mining import AnalysisOptions, RuleOptions
 from sqlrules.sources.source import among
 from sqlrules.transactions.interface import Transactions
 
@@ -37,10 +38,10 @@ class ItemConstraints:
         """Lists of which every result holds at least one item."""
         return tuple(table for option, table in self.tables.items() if option != "exclude")
 
-    def longest_consequent(self, options: Options) -> int | None:
+    def longest_consequent(self, options: RuleOptions) -> int | None:
         return _tightest(options.max_consequent, self.size("consequent"), options.max_length and options.max_length - 1)
 
-    def longest_rule(self, options: Options) -> int | None:
+    def longest_rule(self, options: RuleOptions) -> int | None:
         """The most items in a rule that the lengths and item lists allow."""
         left = _tightest(options.max_antecedent, self.size("antecedent"))
         right = self.longest_consequent(options)
@@ -51,9 +52,11 @@ class ItemConstraints:
         return self.tables[option].rows if option in self.tables else None
 
 
-def read_constraints(session: Session, transactions: Transactions, options: Options) -> ItemConstraints:
+def read_constraints(session: Session, transactions: Transactions, options: AnalysisOptions) -> ItemConstraints:
     reader = _EntryReader(session, transactions, options)
-    return ItemConstraints({option: reader.items_of(option) for option in ITEM_LISTS if getattr(options, option)})
+    return ItemConstraints(
+        {name: reader.items_of(name) for name, items in options.with_role(Role.ITEM_LIST).items() if items}
+    )
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class _EntryReader:
 
     session: Session
     transactions: Transactions
-    options: Options
+    options: AnalysisOptions
 
     def items_of(self, option: str) -> Scratch:
         """A table of (typed, item)."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlrules.db import types
 from sqlrules.db.render import Sql, SqlFile, Table, Value, snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.options import Options
+from sqlrules.options.mining import Support
 from sqlrules.transactions import search_weights
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
@@ -40,9 +40,8 @@ def least_count(support: Value, baskets: Value) -> Sql:
     return SQL.expression("least_count", support=support, baskets=baskets)
 
 
-def fixed_thresholds(session: Session, statistics: Statistics, options: Options) -> Scratch:
-    """The segments, each with the `min_count` that the options ask for: with "auto", the lowest to try."""
-    support, count = options.thresholds
+def fixed_thresholds(session: Session, statistics: Statistics, support: Support | None, count: int) -> Scratch:
+    """Give each segment the `min_count` that meets both thresholds. With "auto", that is the lowest to try."""
     for_support = least_count(0.0 if support in ("auto", None) else support, snippet("baskets"))
     return session.table(SQL.query("thresholds", segments=statistics.segments, count=count, for_support=for_support))
 

@@ -5,7 +5,8 @@ import pytest
 from helpers import mine, objects
 
 import sqlrules
-from sqlrules import SqlRulesError, calls
+from sqlrules import SqlRulesError
+from sqlrules.store.upkeep import drop_result
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def test_a_table_is_replaced_by_a_later_call_and_dropped(con, result):
     )
     assert all(comments.values())
     assert "do not add up" in comments["missed_amount"]
-    calls.drop(con, "out")
+    drop_result(con, "out")
     assert objects(con) == before
 
 

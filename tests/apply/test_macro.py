@@ -7,7 +7,7 @@ import duckdb
 import pytest
 from helpers import mine, mine_itemsets, store
 
-from sqlrules import calls
+from sqlrules.store.upkeep import drop_result
 
 SALES = "ab×3, ac×2, bc, a, d"
 OWN = "CREATE MACRO sqlrules_recommend(x) AS TABLE SELECT x"
@@ -61,8 +61,8 @@ def test_it_goes_with_the_last_rules(con):
     for into in ("rules", "analytics.rules", "temp.mine"):
         mine(con, into=into)
     assert macros(con) == ["shop", "temp"]
-    calls.drop(con, "temp.mine")
-    calls.drop(con, "rules")
+    drop_result(con, "temp.mine")
+    drop_result(con, "rules")
     assert macros(con) == ["shop"]
     mine_itemsets(con, into="analytics.rules")
     assert macros(con) == []
@@ -73,7 +73,7 @@ def test_a_users_macro_is_never_replaced_hidden_or_dropped(con, into):
     con.execute(OWN)
     assert mine(con, SALES, into=into).recommend(["b"]).num_rows == 1
     assert con.execute("FROM sqlrules_recommend(7)").fetchall() == [(7,)]
-    calls.drop(con, into)
+    drop_result(con, into)
     assert con.execute("FROM sqlrules_recommend(7)").fetchall() == [(7,)]
 
 

@@ -12,7 +12,7 @@ from hypothesis import given
 from strategies import random_sales, seeds
 
 import sqlrules
-from sqlrules.apply import best_offers
+from sqlrules.recommending import best_offers
 
 
 class Shop:

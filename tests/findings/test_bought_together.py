@@ -10,8 +10,8 @@ from hypothesis import given
 from strategies import random_sales, seeds
 
 import sqlrules
-from sqlrules import calls
-from sqlrules.findings.feed import sample, tuning
+from sqlrules.recommending.feed import sample, tuning
+from sqlrules.store.upkeep import drop_result
 
 KEYS = {"basket": "basket", "item": "item"}
 
@@ -102,7 +102,7 @@ def test_it_serves_as_rules_and_leads_with_no_fluke(con, tmp_path):
     assert feed.report(tmp_path / "feed.html").stat().st_size
     assert len(feed.to_mlxtend()) == 4
     assert feed.filter("consequent = ['a']").shortlist()["added"].to_pylist() == [30]
-    calls.drop(con, "bought_together")
+    drop_result(con, "bought_together")
     assert objects(con) == ["sales"]
 
 

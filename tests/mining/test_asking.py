@@ -9,7 +9,7 @@ from strategies import FURTHER_MEASURES, random_sales
 
 import sqlrules
 from sqlrules import SqlRulesError
-from sqlrules.options import RANKINGS
+from sqlrules.options.mining import RANKINGS
 
 NAMES = {"a": "Mug", "b": "Mug", "c": "a", "d": "Tea", "e": "Jam"}
 

@@ -13,7 +13,7 @@ from strategies import random_options, random_sales, random_thresholds, seeds
 from sqlrules.db.session import log
 from sqlrules.itemsets import limits
 from sqlrules.itemsets.apriori import costs, dense, sparse
-from sqlrules.itemsets.fpgrowth import building, decoding, feed, miner
+from sqlrules.itemsets.fpgrowth import batches, building, decoding, worker
 from sqlrules.rules import generate
 from sqlrules.transactions import local, search_weights
 
@@ -66,7 +66,7 @@ METHODS = {
         [
             (building, "BATCH_LINES", 3),
             (decoding, "BATCH_ITEMSETS", 7),
-            (miner, "_FIRST_BUFFER", 2),
+            (worker, "_FIRST_BUFFER", 2),
             (generate, "CHUNK_CANDIDATES", 40),
             (local, "all_distinct", lambda *_: False),
         ],
@@ -96,9 +96,9 @@ def trace(monkeypatch):
 
     for level in ("debug", "info"):
         watch(log, level, lambda message, *values: message % values)
-    watch(feed, "_regrouped", lambda *_: "a basket was regrouped")
+    watch(batches, "_regrouped", lambda *_: "a basket was regrouped")
     watch(decoding, "decode_itemsets", lambda _found, start, *_: "a later batch was decoded" if start else "")
-    watch(miner, "allocate", lambda size, _: "the workspace grew" if size > miner._FIRST_BUFFER else "")
+    watch(worker, "allocate", lambda size, _: "the workspace grew" if size > worker._FIRST_BUFFER else "")
     return lines
 
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 from helpers import baskets_of
 
-from sqlrules.itemsets.fpgrowth import feed
+from sqlrules.itemsets.fpgrowth.batches import from_lines
 from sqlrules.itemsets.fpgrowth.shards import Shard, split
 from sqlrules.itemsets.fpgrowth.tree import Tree
 
@@ -17,7 +17,7 @@ A, B, D = 1, 2, 4
 def textbook_tree(batch_lines):
     lines = [{"basket": key, "rank": " ABCDE".index(item)} for key, items in enumerate(TEXTBOOK) for item in items]
     tree = Tree(1, 5)
-    for baskets in feed.from_lines(pa.Table.from_pylist(lines).to_batches(batch_lines), most_runs=100):
+    for baskets in from_lines(pa.Table.from_pylist(lines).to_batches(batch_lines), most_runs=100):
         tree.add(*baskets)
     return tree
 

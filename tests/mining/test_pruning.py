@@ -13,8 +13,8 @@ from strategies import random_options, random_sales, seeds
 import sqlrules
 from sqlrules import TooManyResults
 from sqlrules.itemsets import limits
-from sqlrules.itemsets.fpgrowth import decoding, miner
-from sqlrules.mining import miners
+from sqlrules.itemsets.fpgrowth import decoding, worker
+from sqlrules.mining import rules as mining_rules
 from sqlrules.rules import bounds, explosion
 
 KEEP = ["closed", "maximal", "generators"]
@@ -22,14 +22,14 @@ KEEP = ["closed", "maximal", "generators"]
 
 @pytest.fixture
 def pruning_at_any_size(monkeypatch, caplog):
-    monkeypatch.setattr(miners, "MANY_ITEMSETS", 1)
+    monkeypatch.setattr(mining_rules, "MANY_ITEMSETS", 1)
     monkeypatch.setattr(bounds, "FEW_RULES", 0)
     caplog.set_level(logging.DEBUG, "sqlrules")
 
 
 @given(rng=seeds)
 def test_a_direct_search_in_small_buffers_and_shards(shared_con, monkeypatch, rng):
-    monkeypatch.setattr(miner, "_FIRST_BUFFER", 2)
+    monkeypatch.setattr(worker, "_FIRST_BUFFER", 2)
     monkeypatch.setattr(decoding, "BATCH_ITEMSETS", 7)
     monkeypatch.setattr(limits, "_MOST_NODES", rng.choice([12, 10_000]))
     rows = random_sales(rng)

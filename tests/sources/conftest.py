@@ -2,7 +2,7 @@ import pytest
 
 from sqlrules.db.job import run_job
 from sqlrules.db.render import snippet
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.lines import read_lines
 
 

@@ -8,7 +8,8 @@ import pytest
 from helpers import mine, mine_itemsets, objects, store, store_rows
 
 import sqlrules
-from sqlrules import SqlRulesError, calls
+from sqlrules import SqlRulesError
+from sqlrules.store.upkeep import drop_result
 
 SALES = "ab×2, a, c"
 FORMAT_1 = (Path(__file__).parent / "format_1.sql").read_text(encoding="utf-8")
@@ -90,7 +91,7 @@ def test_view_dependencies_stop_neither_a_run_nor_a_drop(con):
     con.execute("SET enable_view_dependencies = true")
     mine(con, SALES, ignore_case=True, max_basket_size=5)
     assert len(mine(con).filter("lift > 1").evaluate()) == 2
-    calls.drop(con, "rules")
+    drop_result(con, "rules")
     assert objects(con) == ["sales"]
 
 
@@ -102,7 +103,7 @@ def test_a_restored_backup_is_loaded_mined_again_and_dropped(mined, tmp_path, mi
         assert "_labels" in sqlrules.load(con).export(tmp_path / "rules.csv").read_text()
         if mine_again:
             assert len(mine(con)) == 2
-        calls.drop(con, "rules")
+        drop_result(con, "rules")
         assert objects(con) == ["sales"]
         assert con.sql("FROM duckdb_functions() WHERE function_name LIKE 'sqlrules%'").fetchall() == []
 

@@ -42,9 +42,9 @@ def state(path):
 # Forks a run for each line that it reads, and kills it after that share of a run's time. Forking saves the imports.
 KILLER = """
 import os, signal, sys, time
-import sqlrules.calls
-from sqlrules.itemsets.fpgrowth import found, mining
-mining.warm_up(found.ALL)
+import sqlrules.pipeline
+from sqlrules.itemsets.fpgrowth import found, parallel
+parallel.warm_up(found.ALL)
 took = 0
 for line in sys.stdin:
     min_support, share = map(float, line.split())

@@ -7,7 +7,7 @@ from sqlrules.db import types
 from sqlrules.db.render import SqlFile, snippet, text
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, counted
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources import shapes
 from sqlrules.sources.lines import Lines, read_lines
 from sqlrules.sources.opening import is_file_of_cells

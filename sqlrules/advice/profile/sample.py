@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sqlrules.db import build, types
 from sqlrules.db.render import Query, Relation, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch, Session
-from sqlrules.options import Options
 from sqlrules.sources.lines import Lines
 from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequent_items, least_count
@@ -28,7 +27,7 @@ class Sample:
     partial: bool
 
     def items(self, session: Session, support: float) -> FrequentItems:
-        thresholds = fixed_thresholds(session, self.transactions.statistics, Options(min_support=support))
+        thresholds = fixed_thresholds(session, self.transactions.statistics, support, count=1)
         return frequent_items(session, self.transactions, thresholds, ItemConstraints())
 
 

@@ -14,7 +14,7 @@ from sqlrules.advice.trials import most_rules, try_search
 from sqlrules.db.session import Session
 from sqlrules.itemsets.planner import find_itemsets
 from sqlrules.itemsets.search import Search
-from sqlrules.options import Options
+from sqlrules.options.mining import RuleOptions
 
 _ENOUGH_PAIRS = 1_000
 _SOLID_COUNT = 5
@@ -24,7 +24,7 @@ _MOST_RULES = 30_000
 
 class Suggestion(NamedTuple):
     min_support: float | None
-    min_confidence: float = Options.min_confidence
+    min_confidence: float = RuleOptions.min_confidence
     max_length: int | None = None
 
 
@@ -52,11 +52,11 @@ def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
 def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
     """A suggestion at this support, unless it could give too many rules."""
     items = sample.items(session, rung.min_support)
-    search = Search(items, items.table.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS)
-    itemsets = try_search(partial(find_itemsets, session, sample.transactions, "apriori"), search)
+    search = Search(items, items.table.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS, engine="apriori")
+    itemsets = try_search(partial(find_itemsets, session, sample.transactions), search)
     if not itemsets or most_rules(session, itemsets, least_size=3) > _MOST_RULES:
         return None
     best = best_confidence(session, items, itemsets)
     # Leave room below the best rule, so that it has company, also outside the sample.
     confidence = float(rounded_down(0.8 * (best or 1.0), digits=1))
-    return Suggestion(rung.min_support, min(Options.min_confidence, confidence))
+    return Suggestion(rung.min_support, min(RuleOptions.min_confidence, confidence))

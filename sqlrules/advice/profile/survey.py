@@ -8,10 +8,13 @@ from sqlrules.advice.profile.figures import BasketSizes, Common, Profile, Rung
 from sqlrules.advice.profile.sample import count_pairs, frequent_at, read_whole_and_sample
 from sqlrules.advice.profile.suggestion import suggest
 from sqlrules.db import types
+from sqlrules.db.connect import MEMORY, Database
+from sqlrules.db.job import run_job
 from sqlrules.db.render import SqlFile, snippet
 from sqlrules.db.session import Session
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.lines import Lines
+from sqlrules.sources.opening import access_for, prepare
 from sqlrules.transactions.statistics import Statistics
 
 SQL = SqlFile("advice/profile")
@@ -23,7 +26,19 @@ _SUPPORTS = [
 _SHOWN = 10
 
 
-def survey(session: Session, source: object, options: SourceOptions) -> Profile:
+def profile_source(database: Database, source: object, options: SourceOptions, progress: bool | None) -> Profile:
+    source = prepare(source, options)
+    return run_job(
+        database_to_read(database, source), "read", lambda session: _survey(session, source, options), progress
+    )
+
+
+def database_to_read(database: Database, source: object) -> Database:
+    """A profile writes nothing, so it does without a file that mining would have to create."""
+    return MEMORY if access_for(database, source) == "create" else database
+
+
+def _survey(session: Session, source: object, options: SourceOptions) -> Profile:
     with session.transaction():
         lines = returns.read_with_quantities(session, source, options)
         returns.note_returns(session, source, lines)

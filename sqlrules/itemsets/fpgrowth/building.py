@@ -12,7 +12,8 @@ from sqlrules.db import build
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Session, log
 from sqlrules.db.threads import in_parallel
-from sqlrules.itemsets.fpgrowth import feed, mining, reduced
+from sqlrules.itemsets.fpgrowth import parallel, reduced
+from sqlrules.itemsets.fpgrowth.batches import Baskets, Scattered, from_lines
 from sqlrules.itemsets.fpgrowth.ranked_items import RankedItems
 from sqlrules.itemsets.fpgrowth.shards import Shard, Workload, split
 from sqlrules.itemsets.fpgrowth.spool import Spool
@@ -42,7 +43,7 @@ def _with_lines(session: Session, encoded: EncodedBaskets, read: Callable[[Itera
     columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
     lines = build.select("basket_lines", encoded.lines, [columns])
     session.report("FP-growth: reading the baskets")
-    with suppress(feed.Scattered), session.stream(lines, BATCH_LINES) as batches:
+    with suppress(Scattered), session.stream(lines, BATCH_LINES) as batches:
         return read(session.until_cancelled(batches), 1.1 * encoded.distinct_baskets + BATCH_LINES)
     with session.stream(SQL.query("sorted_lines", lines=lines), BATCH_LINES) as batches:
         return read(session.until_cancelled(batches), math.inf)
@@ -52,7 +53,7 @@ def _whole_tree(
     session: Session, workload: Workload, nodes: int, batches: Iterator[pa.RecordBatch], most_runs: float
 ) -> Tree:
     tree, seen = Tree(1, len(workload.loads) - 1, nodes), 0
-    for more in mining.fill_tree(tree, feed.from_lines(batches, most_runs), session.resources.threads):
+    for more in parallel.fill_tree(tree, from_lines(batches, most_runs), session.resources.threads):
         seen += more
         session.report("FP-growth: building the tree", seen / max(1, seen, workload.lines))
     return tree
@@ -61,8 +62,8 @@ def _whole_tree(
 def _spool_baskets(
     session: Session, spool: Spool[SortedBaskets], last: int, batches: Iterator[pa.RecordBatch], most_runs: float
 ) -> None:
-    with Spool[feed.Baskets]() as waiting:
-        whole = session.until_cancelled(feed.from_lines(batches, most_runs, waiting))
+    with Spool[Baskets]() as waiting:
+        whole = session.until_cancelled(from_lines(batches, most_runs, waiting))
         for baskets in in_parallel(lambda each: sorted_baskets(*each, last), whole, session.resources.threads):
             spool.append(baskets)
 

@@ -16,7 +16,8 @@ from sqlrules.db.arrow import from_numpy
 from sqlrules.db.render import SqlFile
 from sqlrules.db.session import Scratch, Session
 from sqlrules.db.threads import in_parallel
-from sqlrules.itemsets.fpgrowth import feed, mining
+from sqlrules.itemsets.fpgrowth import parallel
+from sqlrules.itemsets.fpgrowth.batches import Baskets, from_lists
 from sqlrules.itemsets.fpgrowth.engine import load_kernels
 from sqlrules.itemsets.fpgrowth.found import ALL, GENERATORS, Constraints, join_found
 from sqlrules.itemsets.fpgrowth.ranked_items import RankedItems, read_ranked_items
@@ -39,7 +40,7 @@ def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded:
     load_kernels(session, kind)
     constraints = ranked.constraints._replace(keep=kind, compared_bits=_HIT - 1)
     with session.stream(encoded.as_lists(), _BATCH_BASKETS) as batches:
-        baskets = list(feed.from_lists(session.until_cancelled(batches)))
+        baskets = list(from_lists(session.until_cancelled(batches)))
     consequents = session.run(SQL.query("consequents", consequents=wanted.table, max_length=search.depth))
     searcher = _AntecedentSearch(session, ranked, baskets, constraints, wanted.min_confidence)
 
@@ -50,7 +51,7 @@ def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded:
         if sum(map(len, parts)) > search.max_results:
             raise Overflow(int(found[0]["item"]))
     ranks = np.repeat(np.array([rank for rank, *_ in consequents], np.int32), list(map(len, parts)))
-    decoded = pa.concat_tables(mining.decode([join_found(parts)], ranked.decoder, session.resources.threads))
+    decoded = pa.concat_tables(parallel.decode([join_found(parts)], ranked.decoder, session.resources.threads))
     antecedents = session.register("antecedents", decoded.append_column("consequent", from_numpy(ranks)))
     query = SQL.query(
         "itemsets_of_rules", antecedents=antecedents, items=search.items.table, singles=wanted.singles, hit=_HIT
@@ -64,7 +65,7 @@ def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded:
 class _AntecedentSearch:
     session: Session
     ranked: RankedItems
-    baskets: list[feed.Baskets]
+    baskets: list[Baskets]
     constraints: Constraints
     min_confidence: float
 
@@ -80,7 +81,7 @@ class _AntecedentSearch:
             tree.add(offsets, ranks * ~is_consequent, weights * np.where(hits, _HIT, in_segment))
         min_counts = np.full(len(segments), min_count * _HIT)
         constraints = self.constraints._replace(min_counts=min_counts, max_length=max_length - 1)
-        found = join_found(mining.mine_tree(tree, constraints, constraints.max_results, 1, self._check_cancelled))
+        found = join_found(parallel.mine_tree(tree, constraints, constraints.max_results, 1, self._check_cancelled))
         hits, counterexamples = np.divmod(found["count"], _HIT)
         found["count"] *= hits >= self.min_confidence * _ROUNDING * (hits + counterexamples)
         return found

@@ -4,7 +4,7 @@ from functools import partial
 
 from sqlrules.db.job import interruptibly
 from sqlrules.db.session import Scratch, Session
-from sqlrules.itemsets.fpgrowth import building, mining
+from sqlrules.itemsets.fpgrowth import building, parallel
 from sqlrules.itemsets.fpgrowth.ranked_items import read_ranked_items
 from sqlrules.itemsets.search import Search, as_candidates, as_itemsets
 from sqlrules.transactions.local import EncodedBaskets
@@ -17,9 +17,9 @@ def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scrat
     for tree in building.trees(session, encoded, ranked):
         stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {search.items.table.rows:,}"
         room = search.room - (itemsets.rows if itemsets else 0)
-        found = mining.mine_tree(tree, ranked.constraints, room, threads, partial(session.report, stage))
+        found = parallel.mine_tree(tree, ranked.constraints, room, threads, partial(session.report, stage))
         tree.release()
-        for batches in mining.decode(found, ranked.decoder, threads):
+        for batches in parallel.decode(found, ranked.decoder, threads):
             itemsets = store_itemsets(session, search, itemsets, batches)
     assert itemsets
     return itemsets
@@ -35,4 +35,4 @@ def store_itemsets(session: Session, search: Search, itemsets: Scratch | None, b
 
 def load_kernels(session: Session, keep: int) -> None:
     session.report("Loading FP-growth (the first time, it is compiled, which takes a few seconds)")
-    interruptibly(session, partial(mining.warm_up, keep))
+    interruptibly(session, partial(parallel.warm_up, keep))

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Spool(Generic[T]):
-    """The part of a list that feed.py needs. Several threads may go through it at once."""
+    """The part of a list that batches.py needs. Several threads may go through it at once."""
 
     def __init__(self) -> None:
         self._file, self._reading = tempfile.TemporaryFile(), threading.Lock()  # noqa: SIM115

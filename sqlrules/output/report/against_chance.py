@@ -10,11 +10,12 @@ from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Scratch
 from sqlrules.findings.pairs import ComparedPairs, PairTests
 from sqlrules.findings.themes import best_themes
-from sqlrules.options import DEFAULT_THEMES, Options
+from sqlrules.options.mining import ThemeOptions
 from sqlrules.output.report.mined_baskets import MinedBaskets
 from sqlrules.output.report.selection import Selection
 from sqlrules.rules import significance
 from sqlrules.store.stored import OpenResult
+from sqlrules.transactions.constraints import ItemConstraints
 
 SQL = SqlFile("output/report/against_chance")
 
@@ -24,7 +25,8 @@ class PageAgainstChance(PairTests):
 
     def __init__(self, result: OpenResult, selection: Selection, mined: MinedBaskets) -> None:
         self._selection, self._mined, self._choice = selection, mined, result.stored.run.options["baseline"]
-        super().__init__(result.session, mined.transactions, Options(shape=mined.lines.options.shape), self._choice)
+        options = ThemeOptions(shape=mined.lines.options.shape, baseline=self._choice)
+        super().__init__(result.session, mined.transactions, ItemConstraints(), options)
         self._ids = self.session.table(
             SQL.query(
                 "page_ids",
@@ -53,7 +55,7 @@ class PageAgainstChance(PairTests):
         except GiantBaskets as refusal:
             self.session.note(f"The page has no themes. {refusal}")
             return None
-        pairs, themes = best_themes(self, DEFAULT_THEMES, allow_for_habits="customer" in self._mined.lines.types)
+        pairs, themes = best_themes(self, ThemeOptions.n, allow_for_habits="customer" in self._mined.lines.types)
         if not themes:
             return None
         ids = np.concatenate([theme.members for theme in themes])

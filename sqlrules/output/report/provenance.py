@@ -4,17 +4,18 @@ A page is passed on, so it names columns and thresholds. Queries, folders and li
 """
 
 import re
-from dataclasses import fields
 from pathlib import PureWindowsPath
 from typing import Any
 
 import sqlglot
 
 from sqlrules.apply.baskets import BasketRequest
+from sqlrules.checks import OneOf
 from sqlrules.db import user_sql
 from sqlrules.errors import counted
 from sqlrules.masking import masked
-from sqlrules.options import ITEM_LISTS, Options
+from sqlrules.options.declaration import Role
+from sqlrules.options.mining import ItemsetOptions, RuleOptions, default_thresholds
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
 
@@ -22,7 +23,8 @@ _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding")
 _NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across", "customer")
 _MAY_BE_EXPRESSIONS = ("segment", "across")
 _LITERAL_OR_COMMENT = re.compile(r"'|\$\w*\$|\b\d|--|/\*")
-_FIELDS = {option.name: option for option in fields(Options)}
+_DECLARED = ItemsetOptions.declared() | RuleOptions.declared()  # Earlier releases stored the options of both.
+_ITEM_LISTS = [name for name, option in _DECLARED.items() if option.role is Role.ITEM_LIST]
 
 
 def source_name(source: str, verbatim: bool) -> str:
@@ -44,13 +46,15 @@ def segment_name(segment: str | None, verbatim: bool) -> str | None:
 def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
     """The thresholds, every other option that was set and bears on the result, and the filters."""
     options = dict(result.stored.run.options)
-    support, count = Options.thresholds_for(options["min_support"], options["min_count"], result.stored.segmented)
-    options |= {"min_support": support, "min_count": count}
-    defaults = {name: option.default for name, option in _FIELDS.items() if name != "min_confidence"}
+    defaults = {name: option.default for name, option in _DECLARED.items()}
+    if "score" not in result.own_columns:  # A feed has no thresholds. Other rules show theirs, even by default.
+        support, count = default_thresholds(options["min_support"], options["min_count"], result.stored.segmented)
+        options |= {"min_support": support, "min_count": count}
+        del defaults["min_confidence"]
     given = [
         (name, value)
         for name, value in options.items()
-        if value not in (defaults.get(name), [])
+        if value not in (defaults.get(name), None, [])
         and name not in _HAVE_NO_BEARING
         and (name, value) != ("shape", "lines")
     ]
@@ -78,11 +82,11 @@ def _without_literals(name: str, value: Any, result: OpenResult) -> str:
         # In Spark's SQL, "double quotes" hold text, not a column's name. A blanked source may have been Spark's.
         may_be_spark = name != "filter" and result.stored.run.source in ("<Spark DataFrame>", "")
         return _on_columns(value, "spark" if may_be_spark else "duckdb")
-    if name in (*ITEM_LISTS, "columns"):  # one-hot columns are items too
+    if name in (*_ITEM_LISTS, "columns"):  # one-hot columns are items too
         return counted(len(value), "columns" if name == "columns" else "items")
     if name == "bins":
         return f"on {', '.join(value)}"
-    is_choice = name == "min_support" or (name in _FIELDS and "choices" in _FIELDS[name].metadata)
+    is_choice = name == "min_support" or (name in _DECLARED and isinstance(_DECLARED[name].check, OneOf))
     return _as_written(value) if name in _NAME_COLUMNS or is_choice or isinstance(value, int | float) else "(given)"
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
-from sqlrules.options import SourceOptions
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.files.paths import scratch_file
 
 _CHUNK = 1 << 16

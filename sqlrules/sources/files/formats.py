@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from sqlrules.errors import SqlRulesError
+from sqlrules.options.declaration import SourceKind
 
 _ORANGE_TYPE = rb"(?:[dcst]|discrete|continuous|string|time|basket)"
 _JSON_START = rb"""\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[["'\d\s]"""
@@ -37,21 +38,21 @@ def is_parquet(file: Path) -> bool:
         return stream.read(5) == b"PAR1\x15"
 
 
-def kind_of(file: Path, delimiter: str | None = None) -> str:
-    """'Parquet', 'workbook', 'JSON' or 'text'. A `delimiter` overrules the look of another tool's file."""
+def kind_of(file: Path, delimiter: str | None = None) -> SourceKind:
+    """Tell what kind a file is. A `delimiter` says that it is text, even if it looks like another tool's format."""
     with file.open("rb") as stream:
         start = stream.read(1 << 16)
     if not start:
         raise SqlRulesError(f"The file {file} is empty.")
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return "workbook"
+        return SourceKind.WORKBOOK
     if is_parquet(file):
-        return "Parquet"
+        return SourceKind.PARQUET
     if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE) or re.match(_JSON_START, start):
-        return "JSON"
+        return SourceKind.JSON
     for signature, what in {} if delimiter else _FOREIGN.items():
         if re.search(signature, start):
             raise SqlRulesError(f"{file} is {what}.")
     if file.suffix == ".basket" and re.search(rb"=[\d.]+\s*(,|$)", start) and not delimiter:
         raise SqlRulesError(f"{file} is in Orange's basket format. Delete each =quantity, and use shape='baskets'.")
-    return "text"
+    return SourceKind.TEXT

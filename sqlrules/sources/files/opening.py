@@ -12,6 +12,7 @@ from sqlrules.db import build, types, user_sql
 from sqlrules.db.render import Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
+from sqlrules.options.declaration import FILE_NAMES, SourceKind
 from sqlrules.sources.files import baskets, cells, delimited, parquet, paths, workbook
 from sqlrules.sources.files.column_types import with_types
 from sqlrules.sources.files.decoding import decode
@@ -24,8 +25,6 @@ from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/files")
 
-_OPTIONS = {"text": ("delimiter", "encoding", "header"), "workbook": ("sheet", "header"), "JSON": ("encoding",)}
-
 
 def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
     found = paths.find(source)
@@ -35,28 +34,31 @@ def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
             "These files were left out, because a name in their path starts with _ or they are not Parquet: "
             f"{listing(map(str, found.left_out), most=3)}."
         )
-    kind, *others = sorted({kind_of(file, wanted.options.delimiter) for file in files})
-    if others:
-        raise SqlRulesError(f"{source} matches files of several kinds: {listing([kind, *others])}. Narrow the pattern.")
-    for name in ("delimiter", "encoding", "header", "sheet"):
-        if getattr(wanted.options, name) is not None and name not in _OPTIONS.get(kind, ()):
-            session.note(f"{name} was not used: it does not apply to a {kind} file.")
-    if kind == "Parquet":
+    kinds = {kind_of(file, wanted.options.delimiter) for file in files}
+    if len(kinds) > 1:
+        names = " and ".join(sorted(FILE_NAMES[kind] for kind in kinds))
+        raise SqlRulesError(f"{source} matches files of several kinds: {names}. Narrow the pattern.")
+    (kind,) = kinds
+    if kind is SourceKind.PARQUET:
         opened = _open_parquet(session, files, description)
-    elif kind == "JSON":
+    elif kind is SourceKind.JSON:
         opened = _open_json(session, files, description, wanted)
     else:
         opened = _open_cells(session, files, description, wanted, kind)
     return replace(opened, files=(description,))
 
 
-def _open_cells(session: Session, files: list[Path], description: str, wanted: WantedColumns, kind: str) -> Source:
+def _open_cells(
+    session: Session, files: list[Path], description: str, wanted: WantedColumns, kind: SourceKind
+) -> Source:
     options, has_columns = wanted.options, baskets.has_columns(wanted)
     of_baskets = options.shape == "baskets" and not options.item and not (options.split and has_columns)
     parts, has_point = [], True
     for file in files:
         session.report("Reading the file")
-        text = workbook.as_text(session, file, wanted) if kind == "workbook" else decode(session, file, options)
+        text = (
+            workbook.as_text(session, file, wanted) if kind is SourceKind.WORKBOOK else decode(session, file, options)
+        )
         part, separator = (baskets.load if of_baskets else delimited.load)(session, text, wanted)
         text.path.unlink()
         cells.drop_strays(session, part, wanted, text.where)

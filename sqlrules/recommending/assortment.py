@@ -1,0 +1,99 @@
+"""What a result knows of the items themselves: which there are, which sell best, and which `only` allows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from duckdb.sqltypes import VARCHAR
+
+from sqlrules.db import build, types
+from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, identifier, snippet
+from sqlrules.errors import SqlRulesError, listing
+from sqlrules.options.source import SourceOptions
+from sqlrules.sources.opening import open_source
+from sqlrules.sources.source import FLOATS, POSITION
+from sqlrules.sources.wanted import WantedColumns
+from sqlrules.store.stored import OpenResult
+
+SQL = SqlFile("recommending/assortment")
+
+
+@dataclass(frozen=True)
+class Assortment:
+    result: OpenResult
+    only: object  # as in OfferOptions
+
+    @property
+    def ignores_case(self) -> bool:
+        return bool(self.result.stored.run.options["ignore_case"]) and self.result.item_type == VARCHAR
+
+    @property
+    def comparable(self) -> Sql:
+        """What two spellings of `item` have in common."""
+        return types.exact(snippet("lower(item)" if self.ignores_case else "item"), self.result.item_type)
+
+    @property
+    def is_complete(self) -> bool:
+        """Format 1 records only the frequent items."""
+        return "catalogue" in self.result.stored.columns["run"]
+
+    @cached_property
+    def catalogue(self) -> Table:
+        """(segment, item, sold, is_ancestor): the items of the mined source."""
+        result = self.result
+        exact = {"segment": result.segment, "item": self._exact}
+        frequent = SQL.query("frequent_items", itemsets=result.stored.table("itemsets"), **exact)
+        recorded = SQL.query("recorded_items", run=result.run, **exact) if self.is_complete else frequent
+        levels = result.stored.table("levels")
+        is_ancestor = SQL.expression("is_ancestor", levels=levels) if levels else False
+        return result.session.view(
+            SQL.query("catalogue", recorded=recorded, frequent=frequent, is_ancestor=is_ancestor)
+        )
+
+    @cached_property
+    def allows(self) -> Sql | bool:
+        """A condition on `item`."""
+        if self.only is None:
+            return True
+        return self._is_among(self.result.session.table(self._only_items()))
+
+    @property
+    def best_sellers(self) -> Query:
+        """(segment, item, place): what may fill an empty place. No ancestor does, nor an item that was excluded."""
+        result, entries = self.result, self.result.stored.run.options["exclude"]
+        is_excluded: Sql | bool = False
+        if entries:
+            typed = types.read_as(entries, result.item_type).named("exclusions")
+            labels = result.labels or SQL.query("no_labels", entries=typed)
+            fold = snippet("lower" if result.stored.run.options["ignore_case"] else "")
+            excluded = SQL.query("excluded_items", entries=typed, labels=labels, catalogue=self.catalogue, fold=fold)
+            is_excluded = self._is_among(excluded)
+        return SQL.query("best_sellers", catalogue=self.catalogue, is_allowed=self.allows, is_excluded=is_excluded)
+
+    @property
+    def _exact(self) -> Sql:
+        return types.exact(snippet("item"), self.result.item_type)
+
+    def _is_among(self, items: Relation) -> Sql:
+        return SQL.expression("is_among", item=self.comparable, items=items)
+
+    def _only_items(self) -> Query:
+        """A lone text is an item if the mined data has that, and else names a source."""
+        session, item_type = self.result.session, self.result.item_type
+        if isinstance(self.only, tuple):
+            return types.read_as(self.only, item_type)
+        if isinstance(self.only, str):
+            lone = types.read_as([self.only], item_type)
+            if session.count(build.select("known", self.catalogue, where=self._is_among(lone))):
+                return lone
+        try:
+            everything = WantedColumns(SourceOptions(), {}, {}, also=lambda names: names)
+            source = open_source(session, self.only, everything).table
+        except SqlRulesError as error:
+            raise SqlRulesError(f"only must be a list of items, or a table or query of one column. {error}") from error
+        columns = {name: kind for name, kind in session.columns(source).items() if name != POSITION}
+        if len(columns) != 1:
+            raise SqlRulesError(f"only needs one column, and has {listing(columns)}. Pass a SELECT of the items.")
+        ((name, kind),) = columns.items()
+        text = types.as_text(identifier(name), kind)
+        typed = SQL.query("as_typed", source=source, text=text, is_float=kind.id in FLOATS)
+        return build.select("only_items", typed, [build.aliased(types.from_text(snippet("typed"), item_type), "item")])

@@ -1,0 +1,41 @@
+"""What a caller means by a value. SQL finds that by reading its text in the column's type; this does so in Python."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import Any, Literal
+
+from sqlrules.checks import spellings
+
+
+@dataclass
+class Lookup:
+    """From each known value to some numbers, such as the ids of an item and of its ancestors."""
+
+    compared_as: Literal["text", "caseless", "number"]
+    _by_text: dict[str, list[int]] = field(default_factory=dict)
+    _by_meaning: dict[object, list[int]] = field(default_factory=dict)
+
+    def add(self, texts: Iterable[str], numbers: list[int]) -> None:
+        for text in texts:
+            self._by_text[text] = self._by_meaning[self._meaning(text)] = numbers
+
+    def find(self, argument: str, values: Iterable[Any]) -> list[int]:
+        """The numbers of all values that are known."""
+        found = []
+        for value in values:
+            if type(value) in (str, int) and (text := str(value)) in self._by_text:  # the usual case, and quick
+                found += self._by_text[text]
+            else:
+                for text in spellings(argument, [value])[0]:
+                    found += self._by_meaning.get(self._meaning(text), ())
+        return found
+
+    def _meaning(self, text: str) -> object:
+        if self.compared_as == "caseless":
+            return "".join(letter.lower()[0] for letter in text)  # letter by letter, as DuckDB does
+        if self.compared_as == "number":
+            with suppress(InvalidOperation):
+                return number if (number := Decimal(text)).is_finite() else text
+        return text
