@@ -1,7 +1,7 @@
 -- Finding the type of a column of text from all of its values.
 
 -- name: first_values
--- Enough of a key column to see whether it holds dates.
+-- The first values of a key column, which are enough to see whether it holds dates.
 --   $cells, $column  a file's table, and one of its columns
 SELECT $column FROM $cells AS cells WHERE $column IS NOT NULL LIMIT 1000;
 
@@ -19,7 +19,7 @@ WITH texts AS (
         text,
         regexp_matches(text, '^\d{4}[-/.]\d\d?[-/.]\d\d?($$|[ T])') AS year_first,
         regexp_matches(text, '^\d\d?[-/.]\d\d?[-/.](\d\d|\d{4})($$|,? )') AS year_last,
-        -- Without a currency sign, and with the minus of (5), 5- and −5 in front.
+        -- Drop any currency sign, and write (5), 5- and −5 as -5.
         CASE
             WHEN year_first OR year_last THEN NULL
             WHEN regexp_full_match(text, '-?[\d.,]+') THEN text
@@ -62,11 +62,12 @@ SELECT
 FROM prepared;
 
 -- name: verdict
--- How well the best reading does: its narrowest type, whether it fits most values, one that it does not fit, one that its
--- rival reads otherwise, and a mark for "missing". Numbers without a fraction are whole, and midnights are dates.
---   $readings      from `readings`
+-- One row on how well the best reading fits. Columns: its narrowest type, whether it fits most values, a value that it
+-- does not fit, a value that the rival reads differently, and a mark for a missing value. Numbers without a fraction
+-- are BIGINT, and timestamps that are all midnights are DATE.
+--   $readings      the rows of `readings`
 --   $best, $rival  two of its columns, which fit equally many values; they may be the same
---   $has_point     whether 1.234 is surely no thousand
+--   $has_point     whether the file surely uses a decimal point, so that 1.234 cannot mean 1234
 SELECT
     CASE any_value(typeof($best)) FILTER ($best IS NOT NULL)
         WHEN 'VARCHAR' THEN if(bool_and(regexp_full_match(CAST($best AS VARCHAR), '-?\d+')), 'BIGINT', 'DOUBLE')
@@ -81,8 +82,9 @@ SELECT
 FROM $readings;
 
 -- name: item_spellings
--- Each value of a wide file's column as a frame would give it: 1.50 is 1.5. Codes such as 1-2-03 and 1:18 stay.
---   $readings  from `readings`
+-- Each distinct value of a wide file's column, with its spelling as an item, which is the one that a frame would give:
+-- 1.50 becomes 1.5. Codes such as 1-2-03 and 1:18 stay as they are.
+--   $readings  the rows of `readings`
 --   $best      the name of the reading to take where two disagree, or NULL for neither
 SELECT
     text,
@@ -104,18 +106,18 @@ FROM (
 
 -- name: cast_suffices
 -- Whether a plain cast reads every value as the chosen reading does.
---   $readings, $reading  from `readings`, and one of its columns
+--   $readings, $reading  the rows of `readings`, and one of its columns
 --   $type                the column's type
 SELECT bool_and(TRY_CAST(text AS $type) IS NOT DISTINCT FROM CAST($reading AS $type)) FROM $readings;
 
 -- name: looked_up
--- A cell's value, where a plain cast would not give it.
---   $readings, $reading  from `readings`, and one of its columns
+-- A cell's typed value, looked up among the readings because a plain cast would not give it.
+--   $readings, $reading  the rows of `readings`, and one of its columns
 --   $cell, $type         the text, and the column's type
 (SELECT CAST(known.$reading AS $type) FROM $readings AS known WHERE known.text = $cell);
 
 -- name: typed
--- A file's table, with types.
+-- The rows of a file's table, with types for the columns that need them.
 --   $cells    the table of text
---   $columns  its columns, some with a type; and other spellings of some, under new names
+--   $columns  the table's columns, some cast to a type, and the text copies of keys and items under new names
 SELECT $columns FROM $cells AS cells;

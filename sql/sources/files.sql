@@ -6,7 +6,7 @@
 FROM read_parquet($files, union_by_name = true, hive_partitioning = false);
 
 -- name: partitioned_parquet
--- The same, with a column for folders such as store=7, if all files are in such folders.
+-- Parquet files as one table, with a column for each folder key such as store=7, if all files are in such folders.
 --   $files  a list of paths
 FROM read_parquet($files, union_by_name = true);
 
@@ -16,7 +16,7 @@ FROM read_parquet($files, union_by_name = true);
 SELECT DISTINCT file_index, CAST($key AS VARCHAR) FROM read_parquet($files, union_by_name = true);
 
 -- name: folder_value
--- The value of a row's own file.
+-- The value that the folder of a row's file gives to a key.
 --   $values, $type  a list from `folder_values`, and the key's type
 CAST($values[CAST(file_index AS BIGINT) + 1] AS $type);
 
@@ -27,7 +27,8 @@ CAST($values[CAST(file_index AS BIGINT) + 1] AS $type);
 SELECT *, $columns FROM read_parquet($files, union_by_name = true, hive_partitioning = false);
 
 -- name: json_guessed
--- Every record has a say in the fields, so that a late one is not forced into those of the first.
+-- The records of JSON files, with fields and types that DuckDB guesses. It reads every record to guess, so that a late
+-- record is not forced into the fields of the first ones.
 --   $files  a list of paths
 FROM read_json(
     $files, sample_size = -1, union_by_name = true, map_inference_threshold = -1,
@@ -35,19 +36,19 @@ FROM read_json(
 );
 
 -- name: json_fields
--- Some fields, with nothing left to guess.
+-- The records of JSON files, with only the given fields and in the given types.
 --   $files     a list of paths
 --   $fields    a struct of the fields to read, each with its type
 --   $records   false if each line is a list or a single value
---   $columns   what to make of them
+--   $columns   the expressions to select from those fields
 SELECT $columns FROM read_json($files, columns = $fields, records = $records, format = 'auto', hive_partitioning = false);
 
 -- name: cells
--- Some fields of a text file, all as text. Nothing is left for DuckDB to guess, and it sets a faulty line aside.
+-- The rows of a delimited file, with the chosen fields as text. DuckDB guesses nothing, and sets faulty lines aside.
 --   $file, $delimiter  a file of UTF-8, and the mark between its fields
---   $skip              the lines above its rows
+--   $skip              the number of lines above the first row of data
 --   $fields            a struct of all its fields, each 'VARCHAR'
---   $columns           those to read, each trimmed and with its name
+--   $columns           the fields to read, each trimmed and with its name
 --   $rejects, $scans   names for the tables in which DuckDB reports faults
 SELECT $columns
 FROM read_csv(
@@ -58,12 +59,13 @@ FROM read_csv(
 );
 
 -- name: rejected_lines
--- Each line that `cells` set aside, after the number of bytes before it.
+-- Each line that `cells` set aside, with its offset in bytes from the start of the file.
 --   $rejects  DuckDB's table of faults
 SELECT DISTINCT line_byte_position - 1 AS start, csv_line COLLATE "binary" FROM $rejects ORDER BY start ASC;
 
 -- name: text_lines
--- A file of baskets, line by line. Remarks, Markdown's fences, SPMF's declarations and a count are no baskets.
+-- Each line of a file of baskets, with its number and whether it is a remark. Comments, Markdown's fences, SPMF's
+-- declarations and a count of the rows are all remarks.
 --   $file      a file of UTF-8
 --   $declared  a pattern for the line that tells Excel the separator
 SELECT
@@ -82,15 +84,15 @@ FROM read_csv(
 
 -- name: broken_items
 -- The first and last line of each item in quotes that holds a line break.
---   $lines  from `text_lines`
+--   $lines  the rows of `text_lines`
 SELECT line AS first, lead(line) OVER (ORDER BY line ASC) AS last
 FROM $lines
 WHERE contains(text, '"') AND NOT is_remark AND (strlen(text) - strlen(replace(text, '"', ''))) % 2 = 1
 QUALIFY last IS NOT NULL AND regexp_matches(text, '^([^"]|"[^"]*")*?\B"([^"]|"")*$$');
 
 -- name: joined_lines
--- The lines, of which those that share an item are one.
---   $lines, $broken  from `text_lines` and `broken_items`
+-- The lines of the file, with those that one quoted item spans joined into one line.
+--   $lines, $broken  the rows of `text_lines` and `broken_items`
 SELECT
     if(line <= last, first, line) AS line,
     string_agg(text, chr(10) ORDER BY lines.line ASC) AS text,
@@ -100,16 +102,18 @@ ASOF LEFT JOIN $broken ON line >= first
 GROUP BY ALL;
 
 -- name: remarks
---   $lines  from `text_lines`
+-- The text of each line that is a remark, in the order of the file.
+--   $lines  the rows of `text_lines`
 SELECT text FROM $lines WHERE is_remark ORDER BY line ASC;
 
 -- name: first_lines
---   $lines, $most  from `text_lines`, and how many
+-- The number and text of the first lines that are not remarks.
+--   $lines, $most  the rows of `text_lines`, and how many to return
 SELECT line, text FROM $lines WHERE NOT is_remark ORDER BY line ASC LIMIT $most;
 
 -- name: split_lines
--- Each line's cells. A quote that is left at the start of one was never closed.
---   $lines  from `text_lines`
+-- Each line with its list of cells, whether it is blank, and whether a cell opens a quote that is never closed.
+--   $lines  the rows of `text_lines`
 --   $cells  the list of the cells in `text`
 --   $first  the first line that is no remark
 SELECT
@@ -120,13 +124,15 @@ SELECT
 FROM (SELECT line, text, $cells AS cells FROM $lines WHERE NOT is_remark AND line >= $first);
 
 -- name: first_rows
---   $rows, $most  from `split_lines`, and how many
+-- The number and cells of the first lines, with empty text for a blank cell.
+--   $rows, $most  the rows of `split_lines`, and how many to return
 SELECT line, list_transform(cells, lambda cell: coalesce(cell, '')) FROM $rows ORDER BY line ASC LIMIT $most;
 
 -- name: oddities
--- The first line with an open quote, the number of blank lines above the last basket, and a cell that is no item.
---   $rows      from `split_lines`
---   $no_items  a list of such cells
+-- One row of things to report. Columns: the first line with an open quote, the number of blank lines above the last
+-- basket, and an example of a cell that is not an item.
+--   $rows      the rows of `split_lines`
+--   $no_items  a list of the cells that only fill or end a line
 SELECT
     min(line) FILTER (is_open),
     count(*) FILTER (is_blank AND line < (SELECT max(line) FROM $rows WHERE NOT is_blank)),
@@ -147,12 +153,13 @@ list_filter(
 );
 
 -- name: whole_numbers
--- In a column with blanks, pandas writes the item 2 as 2.0.
+-- A list of items with 2.0 spelt as 2, because pandas writes whole numbers as floats in a column with blanks.
 --   $items  a list of text
 list_transform($items, lambda item: regexp_replace(item, '^(\d+)\.0$$', '\1'));
 
 -- name: is_remark
--- Whether a row of a table is a remark, or Markdown's rule below the header. The plain tests spare most rows the pattern.
+-- Whether a row of a table is a remark, or Markdown's rule below the header. The cheap tests come first, so that most
+-- rows skip the regular expression.
 --   $key  the row's basket key
 (starts_with($key, '# ') OR starts_with($key, '---') OR starts_with($key, ':---'))
     AND regexp_full_match($key, '# \pL\pL.*|:?-{3,}:?');
@@ -164,14 +171,17 @@ list_transform($items, lambda item: regexp_replace(item, '^(\d+)\.0$$', '\1'));
 DELETE FROM $cells WHERE $is_stray;
 
 -- name: add_column
+-- Add a column of the next file to the combined table, unless the table already has it.
 --   $cells, $name  the table of the files so far, and a column of the next file
 ALTER TABLE $cells ADD COLUMN IF NOT EXISTS $name VARCHAR;
 
 -- name: number_on
+-- Shift the next file's row numbers so that they continue from those of the combined table.
 --   $cells, $part  the table of the files so far, and that of the next
 --   $position      the column that numbers the rows
 UPDATE $part SET $position = $position + (SELECT coalesce(max($position), 0) FROM $cells);
 
 -- name: add_rows
+-- Append the next file's rows to the combined table, matching the columns by name.
 --   $cells, $part  the table of the files so far, and that of the next
 INSERT INTO $cells BY NAME FROM $part;

@@ -1,18 +1,19 @@
 -- Fields that stand on each basket's first line only.
 
 -- name: first_rows
--- Enough of a table or a frame to judge by.
+-- The first rows of a table or a frame, which are enough to see how its columns are filled.
 --   $source  the user's rows
 SELECT * FROM $source LIMIT 10_000;
 
 -- name: has_blanks
+-- Whether a column holds any NULL.
 --   $rows, $column  a source, and one of its columns
 SELECT count($column) < count(*) FROM $rows;
 
 -- name: on_first_lines
--- The baskets of several lines that have a column's value on their first line, and all baskets of several lines.
--- There is no row if some basket has two values, or if values stand on other lines too.
--- Nearly all will do, as a caller's settings may let DuckDB read parts of a source out of order.
+-- Two counts of the baskets with several lines: those with the column's value on their first line, and all of them.
+-- There is no row if some basket has two values, or unless over 95% of the values stand on first lines. The margin is
+-- there because a caller's settings may let DuckDB read parts of a source out of order.
 --   $rows, $column  a source, and one of its columns
 --   $key            a row's basket key
 SELECT count(*) FILTER (lines > 1 AND is_first), count(*) FILTER (lines > 1)

@@ -16,14 +16,14 @@ FROM (SELECT * FROM $source WHERE $where);
 
 -- name: in_subsets
 -- Each row once for each subset that it is in. Its group is that subset, together with any value of `by`.
---   $rows  from `rows`, with a list of the subsets' names, in which NULL stands for one that the row is not in
+--   $rows  the rows of `rows`, with a list of the subsets' names, in which NULL stands for one that the row is not in
 SELECT * EXCLUDE (subset) REPLACE ({'value': "by", 'subset': subset} AS "by")
 FROM (SELECT * EXCLUDE (subsets), unnest(subsets) AS subset FROM $rows)
 WHERE subset IS NOT NULL;
 
 -- name: lines
--- A row without a basket key belongs to no basket.
---   $rows  from `rows`
+-- The rows that have a basket key. A row without one belongs to no basket.
+--   $rows  the rows of `rows`
 SELECT * FROM $rows WHERE basket IS NOT NULL;
 
 -- name: bad_weight
@@ -48,12 +48,12 @@ ORDER BY basket ASC
 LIMIT 1;
 
 -- name: weighted
--- A basket that occurred no times is no basket.
+-- The lines with their weights as BIGINT, without the baskets of weight 0.
 --   $lines  the lines so far
 SELECT * REPLACE (CAST(weight AS BIGINT) AS weight) FROM $lines WHERE weight > 0;
 
 -- name: spellings
--- For each spelling, the commonest one that differs from it only in letter case. Of equally common ones, the first.
+-- Each spelling, with the commonest one that equals it apart from letter case. A tie goes to the one that sorts first.
 --   $lines   the lines so far
 --   $column  the item, or one of its ancestors
 SELECT spelling, first(spelling) OVER (PARTITION BY lower(spelling) ORDER BY lines DESC, spelling ASC) AS commonest
@@ -63,13 +63,13 @@ FROM (SELECT $column AS spelling, sum(weight) AS lines FROM $lines WHERE $column
 -- The lines, with one spelling for each name.
 --   $lines      the lines so far
 --   $column     the item, or one of its ancestors
---   $spellings  from `spellings`
+--   $spellings  the rows of `spellings`
 SELECT line.* REPLACE (known.commonest COLLATE "binary" AS $column)
 FROM $lines AS line
 LEFT JOIN $spellings AS known ON line.$column = known.spelling;
 
 -- name: large_baskets
--- Baskets with more distinct items than the limit. Only one with that many rows can be among them.
+-- The baskets with more distinct items than the limit. Rows are counted first, which cheaply rules out most baskets.
 --   $lines  the lines so far
 --   $limit  max_basket_size
 --   $group  the column that holds the value of `by`, or NULL
@@ -84,8 +84,8 @@ HAVING count(DISTINCT item) > $limit;
 -- name: without_baskets
 -- The lines of all baskets but the given ones.
 --   $lines    the lines so far
---   $baskets  from `large_baskets`
---   $group    as there
+--   $baskets  the rows of `large_baskets`
+--   $group    the column that holds the value of `by`, or NULL
 SELECT line.*
 FROM $lines AS line
 ANTI JOIN $baskets AS gone
@@ -94,7 +94,7 @@ ANTI JOIN $baskets AS gone
     AND $group IS NOT DISTINCT FROM gone.group_value;
 
 -- name: lines_without_amount
--- How many lines of an item have an amount that cannot be added up.
+-- The number of lines that have an item, but whose amount is NULL, NaN or infinite.
 --   $lines  the lines so far
 SELECT count(item) FROM $lines WHERE amount IS NULL OR NOT isfinite(CAST(amount AS DOUBLE));
 
@@ -105,8 +105,8 @@ SELECT * REPLACE (CASE WHEN isfinite(CAST(amount AS DOUBLE)) THEN amount END AS 
 
 -- name: with_ancestors
 -- Each line once for its item and once for each ancestor.
---   $lines      with a column for each ancestor
---   $ancestors  those columns
+--   $lines      the lines so far, with a column for each ancestor
+--   $ancestors  the ancestors' columns
 --   $nodes      a list of the item and its ancestors
 --   $depth      the number of levels
 SELECT
@@ -117,9 +117,10 @@ SELECT
 FROM $lines;
 
 -- name: same_row_pairs
--- Two nodes that stand on one source row. A rule such as "milk -> category=dairy" says nothing.
---   $lines      with a column for each ancestor
---   $ancestors  those columns
+-- Each pair of items or ancestors that stand on one row of the source. A rule between such a pair, such as "milk ->
+-- category=dairy", says nothing.
+--   $lines      the lines so far, with a column for each ancestor
+--   $ancestors  the ancestors' columns
 --   $nodes      a list of the item and its ancestors
 WITH row_nodes AS (
     SELECT segment, $nodes AS nodes FROM (SELECT DISTINCT segment, item, $ancestors FROM $lines)

@@ -12,7 +12,7 @@ SELECT *, row_number() OVER () AS $position FROM $source;
 SELECT list_filter(CAST($items AS VARCHAR[]), lambda item: item IS NOT NULL) FROM $source LIMIT 200;
 
 -- name: looks_like_key
--- Whether the first rows each have a value of their own.
+-- Whether a column has a different value on each of the first rows, as a key does.
 --   $source, $column  a one-hot source, and its first column
 --   $fewest           the fewest rows from which to judge
 SELECT count(*) >= $fewest AND count(DISTINCT value) = count(*) FROM (SELECT $column AS value FROM $source LIMIT 1000);
@@ -30,7 +30,7 @@ END;
 -- The first one-hot column with text that says neither yes nor no, and that text.
 --   $source  a one-hot source
 --   $cells   a list of a row's cells of text
---   $mark    `text_mark`
+--   $mark    the expression `text_mark`
 SELECT place, cell
 FROM (SELECT unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM (SELECT $cells AS cells FROM $source))
 WHERE ($mark) IS NULL
@@ -38,8 +38,8 @@ ORDER BY place ASC, cell ASC
 LIMIT 1;
 
 -- name: bin_edges
--- The lowest value of each bin but the first. Bins hold equal weight, as nearly as equal values, which stay
--- together, allow: a value goes to the bin in which the middle of its rows falls.
+-- The lowest value of each bin but the first. The bins hold nearly equal weight, and equal values stay together: a
+-- value goes to the bin in which the middle of its rows falls.
 --   $rows            the source's rows that will be mined
 --   $value, $weight  a row's number, and its weight
 --   $bins            how many bins to make
@@ -63,6 +63,7 @@ CASE WHEN $value IS NOT NULL THEN
 END;
 
 -- name: unnested
--- A line for each item. An empty basket keeps one line, to count towards N; so does a row that will be skipped.
+-- One line for each item of a row's list. An empty basket gives one NULL item, so that it still counts as a basket. A
+-- row without a key gives one NULL item too, and is left out later.
 --   $basket, $items  a row's key, and the list of its items
 unnest(list_transform([CASE WHEN $basket IS NOT NULL THEN ($items)[:] END], lambda l: if(len(l) > 0, l, [NULL]))[1]);

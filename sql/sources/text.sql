@@ -25,7 +25,8 @@ CASE
 END;
 
 -- name: unbracketed
--- A list without its brackets, as Python, NumPy, R, PostgreSQL or JSON write them. Those of `(new) tea, jam (large)` stay.
+-- A list without the brackets that Python, NumPy, R, PostgreSQL or JSON write around it. Brackets that belong to items,
+-- as in `(new) tea, jam (large)`, stay.
 --   $text  a whole list
 regexp_replace(
     $text,
@@ -35,11 +36,12 @@ regexp_replace(
 );
 
 -- name: pieces
--- The cells of a text. A separator inside quotes is part of its cell, and many spaces separate no more than one.
+-- The list of a text's cells. A separator inside quotes is part of its cell, and if the separator is a space, a run of
+-- spaces counts as one.
 --   $text                 a list without brackets
---   $separator, $pattern  the mark between cells, and the same for a regular expression
+--   $separator, $pattern  the mark between cells, and that mark escaped for a regular expression
 --   $is_blank             whether `sqlrules_cell`, as it is written, stands for no value
---   $unquoted, $trimmed   those blocks, of `sqlrules_cell`
+--   $unquoted, $trimmed   the blocks `unquoted` and `trimmed`, applied to `sqlrules_cell`
 list_transform(
     CASE
         WHEN NOT regexp_matches($text, '["'']') THEN list_filter(

@@ -1,7 +1,7 @@
-"""Any library's column as Arrow, in a type that DuckDB reads rightly.
+"""Convert a column of any library to an Arrow type that DuckDB reads correctly.
 
-It takes a pandas period for a number, refuses some numbers, and on a dictionary of anything but text may fail
-in a way that invalidates the whole database.
+Without this, DuckDB takes a pandas period for a number and refuses some numeric types. On a dictionary of anything but
+text, it may fail in a way that invalidates the whole database.
 """
 
 import sys
@@ -19,12 +19,15 @@ _MISSING = ("None", "nan", "NaT", "<NA>")
 
 
 def is_a(value: object, module: str, *names: str) -> bool:
-    """A library that was never imported has made no value."""
+    """Return whether a value is an instance of one of a library's named classes, without importing the library."""
     return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in names))
 
 
 def to_arrow(column: Any) -> tuple[pa.Array | pa.ChunkedArray, bool]:
-    """The column, and whether it mixes types. Values without one type in Arrow become text, equal ones the same."""
+    """Return the column as Arrow, and whether it mixes types.
+
+    If Arrow has no one type for the values, they become text, and equal values get the same text.
+    """
     if is_a(column, "polars", "Series"):
         is_foreign = str(column.dtype) in ("Object", "Int128", "UInt128")
         column = column.to_list() if is_foreign else with_pandas_types(column.to_frame().to_arrow())[0]
@@ -36,7 +39,7 @@ def to_arrow(column: Any) -> tuple[pa.Array | pa.ChunkedArray, bool]:
         return READABLE.of_column(column), False
     kinds = set(map(type, column)) if str(getattr(column, "dtype", "object")) == "object" else set()
     if date in kinds and any(issubclass(kind, datetime) for kind in kinds):
-        # Among moments, a date is its midnight. Arrow would go by the first value, and may cut off the times.
+        # Turn dates into midnights. Arrow would take the type from the first value, and might cut off the times.
         column = [datetime.combine(each, time()) if type(each) is date else each for each in column]
     try:
         return READABLE.of_column(pa.array(column, from_pandas=True)), False
@@ -46,7 +49,10 @@ def to_arrow(column: Any) -> tuple[pa.Array | pa.ChunkedArray, bool]:
 
 
 def with_pandas_types(table: pa.Table) -> pa.Table:
-    """Arrow knows pandas' types only once pandas has used one. Until then they are a remark on the field."""
+    """Return the table with its pandas periods and intervals restored to their Arrow extension types.
+
+    Arrow knows these types only after pandas has converted one. Until then, they are only metadata on the field.
+    """
     names = {(field.metadata or {}).get(b"ARROW:extension:name", b"").decode() for field in table.schema}
     if names.isdisjoint(_PANDAS_RANGES):
         return table
@@ -57,7 +63,7 @@ def with_pandas_types(table: pa.Table) -> pa.Table:
 def _is_unreadable(kind: pa.DataType) -> bool:
     if pa.types.is_dictionary(kind):
         return kind.value_type not in (pa.string(), pa.large_string())
-    if isinstance(kind, pa.BaseExtensionType):  # DuckDB knows Arrow's own, such as UUIDs
+    if isinstance(kind, pa.BaseExtensionType):  # DuckDB knows Arrow's own extension types, such as UUIDs.
         return not kind.extension_name.startswith("arrow.") or READABLE.changes(kind.storage_type)
     return bool(pa.types.is_run_end_encoded(kind) or pa.types.is_float16(kind) or pa.types.is_decimal256(kind))
 

@@ -1,4 +1,4 @@
-"""Rows whose columns have names: those of a DB-API cursor, named tuples and the like."""
+"""Read rows whose columns have names, such as the rows of a DB-API cursor or named tuples."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from sqlrules.errors import SqlRulesError
 
 @dataclass(frozen=True)
 class NamedRows:
+    """Rows held in memory, with the names of their columns."""
+
     names: list[str]
     rows: Sequence[Sequence[Any]]
 
@@ -24,7 +26,7 @@ def fetch(cursor: Any) -> NamedRows:
     """Take all the rows that a cursor has left."""
     try:
         rows = cursor.fetchall()
-    except Exception as error:  # each driver has error classes of its own
+    except Exception as error:  # Each driver has error classes of its own.
         raise SqlRulesError(f"Cannot read the cursor. Execute a SELECT on it first. {error}") from error
     if not cursor.description:
         raise SqlRulesError("The cursor has no rows to read. Execute a SELECT on it first.")
@@ -34,7 +36,7 @@ def fetch(cursor: Any) -> NamedRows:
 
 
 def field_names(row: Any) -> list[str] | None:
-    """The names in a named tuple, or in a row of SQLAlchemy, Spark or sqlite3. None for a plain basket."""
+    """Return the field names of a named tuple or a SQLAlchemy, Spark or sqlite3 row, or None for any other value."""
     if isinstance(row, Sequence) and hasattr(row, "keys") and callable(row.keys):
         return list(row.keys())
     names = getattr(row, "_fields", None) or getattr(row, "__fields__", None)
@@ -42,6 +44,7 @@ def field_names(row: Any) -> list[str] | None:
 
 
 def named_rows(names: list[str], rows: list[Any]) -> NamedRows:
+    """Return the rows as `NamedRows`, after checking that each has one value for each name."""
     if not all(isinstance(row, Sequence) and len(row) == len(names) for row in rows):
         raise SqlRulesError(f"The first row has the fields {', '.join(names)}, but some other row does not.")
     return NamedRows(names, rows)

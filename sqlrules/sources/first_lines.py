@@ -1,4 +1,4 @@
-"""Fields that stand on each basket's first line only, as a shop's export gives an order's status and date."""
+"""Handle columns that are filled only on each basket's first line, like an order's date in a shop's export."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,12 +12,15 @@ from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/first_lines")
 
-# Fewer values than this often stand on first lines by chance.
+# If fewer baskets than this have a value, it may be on their first lines by chance, so no note is given.
 _FEWEST_TO_NOTE = 3
 
 
 def fill_down(session: Session, cells: Table, wanted: WantedColumns) -> None:
-    """In a file they hold for all the basket's lines, but for amounts."""
+    """Copy a value that a file gives only on a basket's first line to the basket's other lines.
+
+    A column that `amount` reads is refused instead, because copying it would count the amount many times.
+    """
     for name, key in _fields(session, cells, wanted):
         if among([name], user_sql.names_in([wanted.expressions.get("amount") or "0"]) or ()):
             raise SqlRulesError(f"{name!r} stands on each basket's first line only, so it is no amount of a line.")
@@ -26,7 +29,10 @@ def fill_down(session: Session, cells: Table, wanted: WantedColumns) -> None:
 
 
 def note_unfilled(session: Session, table: Table, wanted: WantedColumns) -> None:
-    """In a table or a frame, a NULL means what it means in SQL."""
+    """Add a note for each column of a table or frame that seems to be filled only on each basket's first line.
+
+    Unlike a file's blanks, these NULLs are not filled in, because they keep their meaning in SQL.
+    """
     for name, _ in _fields(session, SQL.query("first_rows", source=table), wanted):
         session.note(
             f"{name!r} seems to stand on each basket's first line only, and was taken as NULL on the others. "
@@ -35,7 +41,10 @@ def note_unfilled(session: Session, table: Table, wanted: WantedColumns) -> None
 
 
 def _fields(session: Session, rows: Relation, wanted: WantedColumns) -> Iterator[tuple[str, Sql]]:
-    """The fields that choose or group lines, and that most baskets have on their first line only, with their key."""
+    """Yield each column that most baskets fill only on their first line, with the SQL of the basket key.
+
+    Only the columns that a filter, a grouping or a calculation other than `amount` uses are checked.
+    """
     options, choosing = wanted.options, replace(wanted, expressions={**wanted.expressions, "amount": None})
     if not (options.basket and options.item and (options.segment or choosing.code([]))):
         return

@@ -1,4 +1,4 @@
-"""Frames, matrices, records, Arrow data and DuckDB relations. Only the columns that a job reads are touched."""
+"""Open frames, matrices, records, Arrow data and DuckDB relations, converting only the columns that a job reads."""
 
 import sys
 from collections import Counter
@@ -23,10 +23,11 @@ NamedColumns = list[tuple[str, Any]]
 
 
 class Records(list[Any]):
-    """The dicts of an iterable."""
+    """The dicts that an iterable yielded, each of which is one row."""
 
 
 def is_frame(source: object) -> bool:
+    """Return whether a source is a table of columns that `open_frame` reads, rather than a sequence of baskets."""
     if is_a(source, "pandas", "Series") or is_a(source, "polars", "Series") or isinstance(source, pa.ChunkedArray):
         return False
     is_lazy = is_a(source, "polars", "LazyFrame") or is_a(source, "pyarrow.dataset", "Dataset")
@@ -36,14 +37,16 @@ def is_frame(source: object) -> bool:
 
 
 def is_matrix(source: Any) -> bool:
+    """Return whether a source is a two-dimensional NumPy or SciPy array of numbers or booleans."""
     is_array = isinstance(source, np.ndarray) or is_a(source, "scipy.sparse", "sparray", "spmatrix")
     return is_array and source.ndim == 2 and source.dtype.kind in "biuf"
 
 
 def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
+    """Convert the wanted columns of a frame to Arrow, and register them with DuckDB as a `Source`."""
     try:
         description, columns = _columns(source, wanted)
-    except Exception as error:  # a lazy frame or a stream runs the user's own code, with its library's errors
+    except Exception as error:  # A lazy frame or a stream runs the user's code, which may raise any error.
         raise SqlRulesError(f"Cannot read the {type(source).__name__}: {error}") from error
     if not columns:
         raise SqlRulesError("The frame has no columns.")
@@ -51,7 +54,7 @@ def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
     arrays = {} if wanted.options.basket else {POSITION: np.arange(1, rows + 1)}
     used = set(wanted.used(names))
     if wanted.options.shape == "onehot" and (marked := _marked_items(columns, rows, wanted)) is not None:
-        # The first item column stays, to be told from a key.
+        # Keep the first item column, so that a later check can tell whether it is really a key.
         arrays[ITEMS], used = marked, {*wanted.apart_from_items(names), wanted.item_columns(names)[0]}
     if twice := [name for name, count in Counter(fold(name) for name in names if name in used).items() if count > 1]:
         raise SqlRulesError(f"The frame has more than one column named {listing(twice)}. Rename them.")
@@ -61,7 +64,10 @@ def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
 
 
 def _columns(source: Any, wanted: WantedColumns) -> tuple[str, NamedColumns]:
-    """What the source is, and its columns. Of one that is yet to be computed, only those that are used."""
+    """Return a description of the source, and its columns by name.
+
+    Of a lazy source, only the columns that the job uses are computed.
+    """
     if is_a(source, "pandas", "DataFrame"):
         # After a groupby or a pivot, the key is in the index.
         in_index = wanted.apart_from_items([str(name) for name in (*source.index.names, *source.columns)])
@@ -102,7 +108,10 @@ def _converted(session: Session, name: str, column: Any) -> pa.Array | pa.Chunke
 
 
 def _marked_items(columns: NamedColumns, rows: int, wanted: WantedColumns) -> pa.Array | None:
-    """Each one-hot row's items, if all are flags or numbers. NumPy passes over empty cells far faster than SQL."""
+    """Return the list of items in each one-hot row, or None if an item column is missing or is not flags or numbers.
+
+    This is done in NumPy, which skips empty cells far faster than SQL does.
+    """
     names = [name for name, _ in columns]
     item_columns = set(wanted.item_columns(names))
     try:
@@ -119,6 +128,7 @@ def _marked_items(columns: NamedColumns, rows: int, wanted: WantedColumns) -> pa
 
 
 def _marked_rows(column: Any) -> NDArray[Any]:
+    """Return the positions of the rows in which a one-hot column is true or above zero."""
     if is_a(column, "scipy.sparse", "spmatrix"):
         return np.asarray(column.indices[column.data > 0])
     if is_a(getattr(column, "dtype", None), "pandas", "SparseDtype") and column.array.fill_value == 0:

@@ -1,4 +1,4 @@
-"""`levels`: each line also stands for its item's ancestors."""
+"""Apply the option `levels`, which adds an item's ancestors, such as its category, to each basket that holds it."""
 
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
@@ -11,7 +11,7 @@ SQL = SqlFile("sources/lines")
 
 
 def ancestor_columns(levels: dict[str, tuple[Sql, DuckDBPyType]]) -> dict[str, Sql]:
-    """Each ancestor as an item that reads `category=dairy`."""
+    """Return an expression for each level that spells the ancestor as an item, such as `category=dairy`."""
     return {
         _name(place): types.exact(snippet("$prefix || $value", prefix=f"{name}=", value=item_text(*level)), VARCHAR)
         for place, (name, level) in enumerate(levels.items())
@@ -19,7 +19,10 @@ def ancestor_columns(levels: dict[str, tuple[Sql, DuckDBPyType]]) -> dict[str, S
 
 
 def with_ancestors(session: Session, lines: Table, depth: int) -> tuple[Table, Query]:
-    """The lines with a row for each ancestor, and a query of the pairs of nodes that share a row."""
+    """Return the lines with an added row for each ancestor, and a query of the related pairs.
+
+    Two items or ancestors are related if they stand on the same row of the source.
+    """
     ancestors = [identifier(_name(place)) for place in range(depth)]
     nodes = build.array([identifier("item"), *ancestors])
     widened = session.view(SQL.query("with_ancestors", lines=lines, nodes=nodes, ancestors=ancestors, depth=depth))

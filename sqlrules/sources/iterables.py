@@ -1,4 +1,4 @@
-"""Python iterables: of baskets, or of records that are dicts or named tuples."""
+"""Read Python iterables of baskets, or of records such as dicts and named tuples."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -20,11 +20,16 @@ AS_MATRIX = "If each column is an item, give a frame or a NumPy or SciPy matrix,
 
 @dataclass(frozen=True)
 class BasketList:
-    table: pa.Table  # basket, items
+    """The baskets of an iterable as an Arrow table, with one row for each basket."""
+
+    table: pa.Table  # Columns: basket, items.
 
 
 def collect(source: Any) -> BasketList | Records | cursors.NamedRows:
-    """Go through an iterable once."""
+    """Read an iterable into memory in one pass.
+
+    Its first element decides whether it holds dicts, named rows or baskets.
+    """
     if isinstance(source, Mapping | bytes | bytearray) or hasattr(source, "readline"):
         raise SqlRulesError(f"source cannot be a {type(source).__name__}. Give a path, a frame, or baskets: {EXAMPLE}.")
     if is_matrix(source) and not (isinstance(source, np.ndarray) and (source > 1).any()):
@@ -49,6 +54,7 @@ def collect(source: Any) -> BasketList | Records | cursors.NamedRows:
 
 
 def _items(items: list[Any]) -> pa.Array:
+    """Return the items as one Arrow array, and refuse booleans, nested values and mixed types."""
     kinds = set(map(type, items)) - {type(None)}
     if kinds & {bool, np.bool_}:
         raise SqlRulesError(f"The baskets hold True and False, not items. {AS_MATRIX}")

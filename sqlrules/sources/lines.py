@@ -1,4 +1,4 @@
-"""From a source to its lines. No later stage knows where they came from."""
+"""Turn any source into lines, so that no later stage needs to know what kind of source it was."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,17 +20,18 @@ SQL = SqlFile("sources/lines")
 
 @dataclass(frozen=True)
 class Lines:
-    """One row per item of a basket, repeats and NULL items included.
+    """A source as a table with one row for each item of a basket, including repeated and NULL items.
 
-    A basket is a distinct (`segment`, `basket`). Without those options, `segment` is NULL and `weight` is 1.
-    Text is collated by bytes.
+    A basket is a distinct (`segment`, `basket`). Without the option `segment` that column is NULL, and without the
+    option `weight` every weight is 1. Text is compared by its bytes.
     """
 
-    table: Table  # segment, basket, item, weight, and whatever else was asked for
+    table: Table  # Columns: segment, basket, item, weight, and any others that the caller asked for.
     types: dict[str, DuckDBPyType]
-    rows: Table  # the same columns before any row was left out
-    same_row_pairs: Query | None  # with levels: (segment, item, other) for each two nodes that stand on one row
-    options: SourceOptions  # as given, with what the data decided filled in
+    rows: Table  # These are the rows that meet `where`, before any other row is left out.
+    # With `levels`, this query gives (segment, item, other) for each two items or ancestors on one source row.
+    same_row_pairs: Query | None
+    options: SourceOptions  # These are the user's options, with any bin edges computed from the data.
     description: str
     source: Source
 
@@ -52,14 +53,18 @@ def read_lines(
     also: Callable[[list[str]], list[str]] | None = None,
     subsets: Mapping[str, str] = {},
 ) -> Lines:
-    """Read a source. `columns` and `expressions` map further options to what they name in it, to carry along.
+    """Open a source, apply the reading options and return its lines.
 
-    `subsets` are named conditions, which may overlap. They become groups in the column `by`; other rows are left out.
+    `columns` and `expressions` add columns to the lines: each maps an option's name to a column of the source, or to
+    SQL on its rows. `also` picks further columns to read, given the names of all the source's columns.
+
+    `subsets` maps names to conditions, which may overlap. Each subset becomes a group in the column `by`, and rows that
+    are in no subset are left out.
     """
     wanted = WantedColumns(options, columns, {**expressions, **subsets}, also)
     shaped = shapes.read_shape(session, open_source(session, source, wanted), wanted)
     opened, options = shaped.source, shaped.options
-    if opened.repeatable:  # a query is run only once
+    if opened.repeatable:  # The check reads the source again, and a user's query must run only once.
         first_lines.note_unfilled(session, opened.table, wanted)
     levels = {
         level.name: shaped.per_item("levels", level.sql, level.type)
@@ -104,7 +109,7 @@ def read_lines(
 
 
 def no_baskets(options: SourceOptions) -> SqlRulesError:
-    """The error of a call that would replace a stored result with an empty one."""
+    """Return the error for a source without baskets, whose empty result must not replace a stored one."""
     given = [f"`{name}`" for name in ("where", "max_basket_size", "weight") if getattr(options, name)]
     culprit = f" that is left by {' and '.join(given)}" if given else ""
     return SqlRulesError(
@@ -136,7 +141,10 @@ def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:
 
 
 def _without_large_baskets(session: Session, lines: Table, limit: int, grouped: bool) -> Table:
-    """With `by`, a basket is its lines in one group, just as `where` would have it."""
+    """Leave out the baskets with more than `limit` distinct items.
+
+    With `by`, a basket's size is counted in each group apart, as if `where` had selected that group.
+    """
     group = identifier("by") if grouped else None
     large = session.table(SQL.query("large_baskets", lines=lines, limit=limit, group=group))
     return session.view(SQL.query("without_baskets", lines=lines, baskets=large, group=group))

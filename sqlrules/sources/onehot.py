@@ -1,4 +1,4 @@
-"""`shape="onehot"`: a column per item, which is in the basket if its cell is true or above zero."""
+"""Read `shape="onehot"`, in which each item has a column and is in the basket if its cell is true or above zero."""
 
 from sqlrules.db import build, types
 from sqlrules.db.render import Sql, SqlFile, identifier, snippet
@@ -17,7 +17,7 @@ _FEWEST_KEYS = 10
 
 
 def items(session: Session, source: Source, columns: list[SourceColumn], options: SourceOptions) -> Sql:
-    """The list of a row's items."""
+    """Return an expression for the list of the items that a row marks as present."""
     if columns and not options.columns and not options.basket:
         _refuse_key(session, source, columns[0])
     if ITEMS in source.columns:
@@ -56,7 +56,7 @@ def _text_marks(session: Session, source: Source, columns: list[SourceColumn]) -
 
 
 def _refuse_key(session: Session, source: Source, first: SourceColumn) -> None:
-    """An order number that nobody named would be an item of every basket."""
+    """Refuse a first column that looks like a key, such as an order number, which would be an item of every basket."""
     if first.type.id in types.INTEGERS | {"varchar"} and session.value(
         SQL.query("looks_like_key", source=source.table, column=first.sql, fewest=_FEWEST_KEYS)
     ):

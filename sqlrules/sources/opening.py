@@ -1,4 +1,4 @@
-"""Telling what kind of source a user gave, and opening it."""
+"""Tell what kind of source a user gave, and open it."""
 
 import os
 import re
@@ -27,12 +27,15 @@ _FILE_LIKE = re.compile(r"[/\\*]|\.(csv|tsv|tab|psv|txt|dat|gz|parquet|jsonl?|nd
 
 
 def is_spark_frame(source: object) -> bool:
-    """Told by the names of its classes, so that no other source makes us import pyspark."""
+    """Return whether a source is a Spark DataFrame, judging by class names so that pyspark is never imported."""
     return any(kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.") for kind in type(source).__mro__)
 
 
 def gather(source: object) -> object:
-    """Take in an iterable or a cursor. Call this before the job starts: either may be bound to the caller's thread."""
+    """Read an iterable or a cursor into memory, and return any other source unchanged.
+
+    Call this before the job starts, because an iterable or a cursor may work only on the caller's thread.
+    """
     if isinstance(source, str | os.PathLike | duckdb.DuckDBPyRelation) or is_spark_frame(source):
         return source
     if cursors.is_cursor(source):
@@ -45,6 +48,7 @@ def gather(source: object) -> object:
 
 
 def open_source(session: Session, source: object, wanted: WantedColumns) -> Source:
+    """Open any kind of source as a relation with named columns. A table wins over a file of the same name."""
     if isinstance(source, str) and (opened := _open_in_database(session, source)):
         return opened
     if isinstance(source, str | os.PathLike):
@@ -67,7 +71,7 @@ def open_source(session: Session, source: object, wanted: WantedColumns) -> Sour
         try:
             table = session.register("relation", source)
             opened = Source(table, session.columns(table), "<relation>", repeatable=False)
-        except duckdb.InvalidInputException:  # it belongs to another connection, which must run it
+        except duckdb.InvalidInputException:  # The relation belongs to another connection, which must run it.
             opened = frames.open_frame(session, source, wanted)
         return replace(opened, files=files_behind(session, source.sql_query()))
     if frames.is_frame(source):
@@ -76,7 +80,7 @@ def open_source(session: Session, source: object, wanted: WantedColumns) -> Sour
 
 
 def _open_in_database(session: Session, source: str) -> Source | None:
-    """A query, a table or a view. None if the text means a file."""
+    """Open the query, table or view that the text names. Return None if the text names a file instead."""
     if user_sql.is_query(source) and not _means_file(source):
         query = Query("query", user_sql.query(session, source))
         return Source(session.view(query), session.columns(query), source, False, files=files_behind(session, source))
@@ -91,7 +95,7 @@ def _open_in_database(session: Session, source: str) -> Source | None:
 
 
 def query_needs_tables(code: str) -> bool:
-    """Whether a query names a table, rather than only files or values."""
+    """Return whether a query reads a table of the database, rather than only files or values."""
     with duckdb.connect() as empty:
         try:
             user_sql.query(Session(empty), code)
@@ -112,12 +116,12 @@ def _lives_in_database(source: object) -> bool:
 
 
 def is_file_of_cells(source: object) -> bool:
-    """Whether a source is a text file or a workbook, whose columns have names only if it has a header."""
+    """Return whether a source is a text file or a workbook, whose columns have names only if it has a header."""
     return source_kind(source) in (SourceKind.TEXT, SourceKind.WORKBOOK)
 
 
 def source_kind(source: object) -> SourceKind | None:
-    """Tell what a source is without opening it. None means a file that cannot be found; opening it will say why."""
+    """Return the kind of a source. Return None for a file that cannot be found or read; opening it will say why."""
     if is_spark_frame(source):
         return SourceKind.SPARK
     if not (isinstance(source, str | os.PathLike) and _means_file(source)):
@@ -128,7 +132,7 @@ def source_kind(source: object) -> SourceKind | None:
 
 
 def prepare(source: object, options: SourceOptions) -> object:
-    """`gather` a source to mine, and refuse options that cannot apply to it."""
+    """Return the source as `gather` gives it, after refusing the options that cannot apply to it."""
     source = gather(source)
     check_given(source, options)
     options.check_fit_for_shape()
@@ -136,9 +140,10 @@ def prepare(source: object, options: SourceOptions) -> object:
 
 
 def check_given(source: object, options: SourceOptions) -> None:
-    """Refuse options that were given for this very source, already gathered, and cannot apply to it.
+    """Refuse the options that the user gave for this source but that cannot apply to it.
 
-    Options that are inherited from a stored result are not checked: those that do not apply are passed over.
+    The source must have been through `gather`. Options that are inherited from a stored result are not checked: those
+    that do not apply are ignored.
     """
     if kind := source_kind(source):
         options.check_fit_for(kind)
@@ -158,7 +163,7 @@ def _names_columns(options: SourceOptions) -> bool:
 
 
 def _means_file(source: object) -> bool:
-    """Whether a source is a file, unless a table has its name."""
+    """Return whether a source is an existing path, or looks like a path or an address. Tables are not looked up."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
     is_file_like = bool(_FILE_LIKE.search(source)) or remote.is_remote(source)

@@ -1,4 +1,4 @@
-"""The files that a query or a view reads: to read the same ones later, and never to write over them."""
+"""Find the files that a query or a view reads, so that later calls read the same files and never overwrite them."""
 
 import glob
 import os
@@ -18,17 +18,19 @@ from sqlrules.errors import SqlRulesError
 
 @dataclass(frozen=True)
 class FileName:
-    written: str  # a path or a pattern
-    span: tuple[int, int] | None  # where it stands in the source's own text, if it does
+    """A name in a query or a view that may be the path of a file."""
+
+    written: str  # This is the path or pattern as the SQL gives it.
+    span: tuple[int, int] | None  # These are the name's start and end in the source's own text, if known.
 
     @property
     def absolute(self) -> str:
-        """It ends with what was written, by which `as_mined` knows it again."""
+        """Return the absolute path. It is not normalised, so that `as_mined` can match its end to the written name."""
         return os.path.join(os.getcwd(), os.path.expanduser(self.written))
 
 
 def files_read(session: Session, source: str) -> list[FileName]:
-    """By a query, or by the view that a name stands for, and by all the views behind either."""
+    """Return the possible file names in a query or a named view, and in all the views that it reads."""
     catalog = Catalog(session)
     if user_sql.is_query(source):
         own = list(_read_by(session, source))
@@ -48,16 +50,20 @@ def files_read(session: Session, source: str) -> list[FileName]:
 
 
 def files_behind(session: Session, source: str) -> tuple[str, ...]:
-    """The absolute paths and patterns that a query or view reads."""
+    """Return the absolute paths and patterns of the existing files that a query or a view reads."""
     return tuple(dict.fromkeys(name.absolute for name in files_read(session, source) if expand(name.absolute)))
 
 
 def expand(path_or_pattern: str) -> list[str]:
+    """Return the path itself if it exists, and otherwise the paths that match it as a pattern."""
     return [path_or_pattern] if os.path.exists(path_or_pattern) else glob.glob(path_or_pattern, recursive=True)
 
 
 def as_mined(session: Session, source: str, mined_files: Sequence[str]) -> str:
-    """A source whose relative paths lead to the files that were mined, from whatever folder."""
+    """Rewrite a query's relative paths to lead to the files that were mined, whatever the current folder is.
+
+    Raise an error if such a path cannot be rewritten, as when it stands inside a view.
+    """
     names = files_read(session, source) if mined_files else []
     for name in sorted(names, key=lambda name: name.span or (0, 0), reverse=True):
         namesakes = [path for path in mined_files if path.endswith(os.sep + name.written) and expand(path)]
@@ -75,10 +81,10 @@ def as_mined(session: Session, source: str, mined_files: Sequence[str]) -> str:
 
 
 def _read_by(session: Session, code: str) -> Iterator[FileName]:
-    """Whatever stands in a table's place, and so may be a file."""
+    """Yield each name that the SQL reads as a table or passes to a table function, since any of them may be a file."""
     try:
         tree = sqlglot.parse_one(code, read="duckdb")
-    except sqlglot.errors.SqlglotError:  # syntax that only DuckDB knows, in which any text may be a file
+    except sqlglot.errors.SqlglotError:  # Only DuckDB knows this syntax, so any token may name a file.
         tokens = sqlglot.tokenize(code, read="duckdb")
         yield from (FileName(token.text, None) for token in tokens if token.text.strip())
         return
@@ -92,6 +98,7 @@ def _read_by(session: Session, code: str) -> Iterator[FileName]:
 
 
 def _first_argument(session: Session, reader: exp.Func) -> Iterator[FileName]:
+    """Yield the file names in the first argument of a table function, evaluating it if it is an expression."""
     argument = next(reader.iter_expressions(), None)
     for each in argument.expressions if isinstance(argument, exp.Array) else filter(None, [argument]):
         if each.is_string:
@@ -100,7 +107,7 @@ def _first_argument(session: Session, reader: exp.Func) -> Iterator[FileName]:
         computed = Query("file_name", snippet("SELECT $name", name=verbatim(each.sql("duckdb"))))
         try:
             (kind,) = map(str, session.columns(computed).values())
-        except duckdb.Error:  # it reads a column, and so is no file name
+        except duckdb.Error:  # The argument reads a column, so it is not a file name.
             continue
         if kind in ("VARCHAR", "VARCHAR[]"):
             value = session.value(computed)

@@ -1,4 +1,4 @@
-"""Sources that name a server or a service. They are refused, with advice on reaching them through DuckDB."""
+"""Recognise sources that name a server or a service, and refuse them with advice on how to read their data."""
 
 from sqlrules.db.addresses import is_connection_string, is_url, scheme_of
 from sqlrules.errors import SqlRulesError
@@ -8,11 +8,12 @@ _OTHER_DATABASES = ("mssql", "sqlserver", "oracle", "redshift", "snowflake", "bi
 
 
 def is_remote(source: str) -> bool:
+    """Return whether a source is a URL or the address of a database."""
     return is_url(source) or is_connection_string(source) or _system(source) in (*_ATTACHABLE, *_OTHER_DATABASES)
 
 
 def refusal(source: str) -> SqlRulesError:
-    """The message does not repeat the address, which may hold a password."""
+    """Return the error for a remote source. Its message does not repeat the address, which may hold a password."""
     cursor = "pass a cursor of the database's own driver as the source, after executing a SELECT on it"
     if _system(source) in _ATTACHABLE or is_connection_string(source):
         return SqlRulesError(
@@ -31,5 +32,5 @@ def refusal(source: str) -> SqlRulesError:
 
 
 def _system(source: str) -> str:
-    """The scheme without the driver that SQLAlchemy adds, as in postgresql+psycopg."""
+    """Return an address's scheme without SQLAlchemy's driver, so that postgresql+psycopg gives postgresql."""
     return (scheme_of(source) or "").partition("+")[0]

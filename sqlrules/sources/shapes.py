@@ -1,4 +1,4 @@
-"""What one row of a source is: its basket, and its item or the list of its items."""
+"""Work out, for each shape of source, the SQL that gives a row's basket and its item or list of items."""
 
 import re
 from collections import Counter
@@ -32,17 +32,20 @@ _FEWEST_KEYS = 4
 
 @dataclass(frozen=True)
 class Shaped:
-    """Expressions on a row of `source`."""
+    """A source, with the SQL expressions that give the basket and the item of each of its rows."""
 
     source: Source
-    options: SourceOptions  # with what the data decided filled in
+    options: SourceOptions  # These are the user's options, with any bin edges computed from the data.
     basket: Sql
     item: Sql
     item_type: DuckDBPyType
-    spread: bool  # whether `item` unnests a list, so that a row becomes several lines
+    spread: bool  # This is true if `item` unnests a list, so that a row becomes several lines.
 
     def per_item(self, option: str, value: Sql, kind: DuckDBPyType) -> tuple[Sql, DuckDBPyType]:
-        """A value that belongs to one item, such as its label."""
+        """Return the SQL and type of a value that belongs to one item, such as its label.
+
+        If a row holds a list of items, the value must be a list too, and is unnested beside them.
+        """
         if not self.spread:
             return value, kind
         if self.options.shape in ("onehot", "wide") or kind.id not in types.LISTS:
@@ -53,23 +56,26 @@ class Shaped:
         return SQL.expression("unnested", items=value, basket=self.basket), types.member(kind)
 
     def value(self, session: Session, option: str, given: str, wanted: WantedColumns) -> tuple[Sql, DuckDBPyType]:
-        """The column that an option names, or the formula that it may give instead."""
+        """Return the SQL and type of the column that an option names, or of the formula that it gives instead."""
         if given in wanted.formulas(self.source.names):
             return self.expression(session, option, given)
         column = self.source.column(option, given)
         return column.sql, column.type
 
     def expression(self, session: Session, option: str, code: str) -> tuple[Sql, DuckDBPyType]:
+        """Check the user's SQL for an option against the source, and return it with its type."""
         with _with_doubts(self.source):
             value, kind = user_sql.expression(session, option, code, self.source.table)
             if option == "amount":
-                value, kind = self.per_item(option, value, kind)  # on each of a row's items, it would count many times
+                # A row's one amount would count many times if it were repeated for each of the row's items.
+                value, kind = self.per_item(option, value, kind)
                 if kind.id not in types.NUMBERS:
                     raise SqlRulesError(f"amount must be a number, but {code} gives {kind}. Cast it.")
         return value, kind
 
 
 def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shaped:
+    """Find the basket and the item of a source's rows, from the options and the types of the columns."""
     options = wanted.options
     if source.of_baskets:
         return _from_list(session, source, options, identifier("basket"), identifier("items"), source.columns["items"])
@@ -88,21 +94,23 @@ def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shape
 
 
 def where(session: Session, source: Source, options: SourceOptions) -> Sql | bool:
+    """Return the option `where` as a checked condition, or True if it was not given."""
     return condition(session, source, "where", options.where) if options.where else True
 
 
 def condition(session: Session, source: Source, option: str, code: str) -> Sql:
+    """Check a user's condition against the source, and return its SQL."""
     with _with_doubts(source):
         return user_sql.condition(session, option, code, source.table)
 
 
 def numbered(rows: Relation) -> Query:
-    """Rows with their position, which is the basket's key where the user names none."""
+    """Return the rows with a column of their positions, which serves as the basket key if the user names none."""
     return SQL.query("numbered", source=rows, position=identifier(POSITION))
 
 
 def _item(source: Source, options: SourceOptions) -> tuple[Sql, DuckDBPyType]:
-    """A row's item, or the list of its items."""
+    """Return the SQL and type of a row's item, or of the list of its items."""
     first, *others = [source.column("item", name) for name in options.item] or [_only_column(source, options)]
     if others:
         if lists := [each.name for each in (first, *others) if each.type.id in types.LISTS]:
@@ -140,7 +148,10 @@ def _from_list(
 
 
 def _check_are_baskets(session: Session, baskets: list[list[str]], options: SourceOptions) -> None:
-    """Whether the first lists are something else that looks like baskets."""
+    """Check whether the first lists only look like baskets.
+
+    Refuse one-hot marks and records, and add a note if the separator seems wrong or the first item seems a key.
+    """
     counts, sizes = Counter(chain(*baskets)), set(map(len, baskets))
     if set(counts) == {"0", "1"} and len(sizes) == 1 and min(len(baskets), *sizes) > 2:
         raise SqlRulesError(
@@ -176,7 +187,8 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
         items = onehot.items(session, source, columns, options)
     elif options.shape == "wide":
         kept = build.all_of([where(session, source, options), snippet("$basket IS NOT NULL", basket=basket)])
-        rows = session.view(build.select("kept_rows", source.table, where=kept))  # no step may hide a user's table
+        # A view is used because the name of a WITH step could hide a table that the user's condition reads.
+        rows = session.view(build.select("kept_rows", source.table, where=kept))
         options = wide.with_edges(session, source, options, rows, weights.column(source, options))
         items = wide.items(source, columns, options)
     elif ITEMS in source.columns:
@@ -191,10 +203,11 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
 
 
 def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
-    """Baskets that were padded to one width: item_1, item_2 and so on."""
+    """Return the SQL and type of a row's list of items, where each cell holds one item: item_1, item_2 and so on."""
     kinds = {str(kind): kind for kind in (types.plain(column.type) for column in columns)}
     kind = next(iter(kinds.values()))
-    if len(kinds) > 1 and all(each.id in types.NUMBERS for each in kinds.values()):  # padding makes floats in a frame
+    # In a frame, padding with NaN turns some columns of whole numbers into floats.
+    if len(kinds) > 1 and all(each.id in types.NUMBERS for each in kinds.values()):
         return build.array(item_text(column.sql, column.type) for column in columns), duckdb.list_type(VARCHAR)
     if len(kinds) > 1 or kind.id in {"boolean", *types.LISTS}:
         raise SqlRulesError(
@@ -206,7 +219,7 @@ def _cells(columns: list[SourceColumn]) -> tuple[Sql, DuckDBPyType]:
 
 
 def _keyed(session: Session, source: Source, options: SourceOptions) -> tuple[Source, Sql]:
-    """The source, and its baskets' key: the named columns, or else the row's position."""
+    """Return the source and the SQL of its basket key. If no key is named, the source gains row numbers as its key."""
     if options.basket:
         return source, _basket_key(source, options)
     if POSITION not in source.columns:
@@ -228,7 +241,10 @@ def _basket_key(source: Source, options: SourceOptions) -> Sql:
 
 @contextmanager
 def _with_doubts(source: Source) -> Iterator[None]:
-    """Where the user's SQL fails on a file, the cause is often one stray value in a column of numbers."""
+    """Add to an error in the user's SQL the reasons why columns of the file stayed text.
+
+    The cause of such an error is often one stray value in a column of numbers.
+    """
     try:
         yield
     except SqlRulesError as error:

@@ -1,4 +1,4 @@
-"""A user's source as a relation with named columns, whatever it was to begin with."""
+"""An opened source, which is a relation with named columns, and the rules for finding its columns by name."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -11,9 +11,10 @@ from sqlrules.db.catalog import match_name
 from sqlrules.db.render import Sql, Table, identifier, snippet
 from sqlrules.errors import SqlRulesError, listing
 
-POSITION = "sqlrules_position"  # a column that numbers the rows from 1, where baskets have no key
-ITEMS = "sqlrules_items"  # a column that lists a row's items, where they were found in reading it
-AS_TEXT = "sqlrules_text "  # starts the name of a file's column as a key or an item, where SQL sees it with a type
+POSITION = "sqlrules_position"  # This column numbers the rows from 1 when baskets have no key.
+ITEMS = "sqlrules_items"  # This column lists a row's items, if opening the source has already found them.
+# This prefix names the text copy of a file's column. Keys and items use the copy, and SQL sees the typed column.
+AS_TEXT = "sqlrules_text "
 
 FLOATS = ("float", "double")
 _TIMESTAMPS = ("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns")
@@ -27,9 +28,11 @@ class MissingColumn(SqlRulesError):
 
 @dataclass(frozen=True)
 class SourceColumn:
+    """One column of an opened source, with its name and type."""
+
     name: str
     type: DuckDBPyType
-    prefix: str = ""  # before its name in the source's table
+    prefix: str = ""  # This prefix stands before the column's name in the source's table.
 
     @property
     def sql(self) -> Sql:
@@ -37,24 +40,30 @@ class SourceColumn:
 
     @property
     def exact(self) -> Sql:
+        """Return the column's SQL, with any text in it compared by its bytes."""
         return types.exact(self.sql, self.type)
 
 
 @dataclass(frozen=True)
 class Source:
+    """A table, query, file, frame or iterable that has been opened as a DuckDB relation."""
+
     table: Table
     columns: dict[str, DuckDBPyType]
-    description: str  # for the run table: a name, a query or a path, or <a kind> if it cannot be read again
-    repeatable: bool  # whether it is cheap to read twice, and gives the same rows both times
-    of_baskets: bool = False  # whether it is just (`basket`, `items`), whatever the options name
-    files: tuple[str, ...] = ()  # the absolute paths or patterns of the files that it reads
-    doubts: dict[str, str] = field(default_factory=dict)  # why a column of a file stayed text
+    # The run table stores this name, query or path. A source that cannot be read again has its kind, as in <matrix>.
+    description: str
+    repeatable: bool  # This is true if the source is cheap to read twice, and gives the same rows both times.
+    of_baskets: bool = False  # This is true if the columns are just `basket` and `items`, whatever the options name.
+    files: tuple[str, ...] = ()  # These are the absolute paths or patterns of the files that the source reads.
+    doubts: dict[str, str] = field(default_factory=dict)  # This says, by column, why a file's column stayed text.
 
     @property
     def names(self) -> list[str]:
+        """Return the names of the user's columns, without those that reading has added."""
         return [name for name in self.columns if not name.startswith((POSITION, ITEMS, AS_TEXT))]
 
     def column(self, option: str, name: str) -> SourceColumn:
+        """Return the column that an option names, or raise `MissingColumn`."""
         found = find_name(name, self.names)
         if found is None:
             error = MissingColumn(
@@ -65,21 +74,22 @@ class Source:
         return SourceColumn(found, self.columns[found]) if option in ("weight", "bins") else self.as_name(found)
 
     def as_name(self, name: str) -> SourceColumn:
-        """A column whose values name baskets or items."""
+        """Return a column for use as a basket key or an item. If a file's column has a text copy, that copy is used."""
         prefix = AS_TEXT if AS_TEXT + name in self.columns else ""
         return SourceColumn(name, self.columns[prefix + name], prefix)
 
     def doubt(self, name: str) -> str:
+        """Return the reason why a file's column stayed text, to append to a message, or "" if there is none."""
         return f" {self.doubts[name]}" if name in self.doubts else ""
 
 
 def item_text(value: Sql, kind: DuckDBPyType) -> Sql:
-    """A value as the text of an item, such as the 3 in `floor=3`: the same whatever kind of source held it."""
-    if kind.id in FLOATS:  # a frame turns whole numbers into floats as soon as one is missing
+    """Return SQL that spells a value as an item, such as the 3 in `floor=3`, alike for every kind of source."""
+    if kind.id in FLOATS:  # A frame turns whole numbers into floats as soon as one is missing.
         text = snippet(
             r"nullif(regexp_replace(CAST($value + 0 AS VARCHAR), '\.0$$|^-(nan)', '\1'), 'nan')", value=value
         )
-    elif kind.id in _TIMESTAMPS:  # and holds dates as midnights
+    elif kind.id in _TIMESTAMPS:  # A frame holds dates as timestamps at midnight.
         text = snippet("regexp_replace(CAST($value AS VARCHAR), ' 00:00:00$$', '')", value=value)
     else:
         text = types.as_text(value, kind)
@@ -87,16 +97,17 @@ def item_text(value: Sql, kind: DuckDBPyType) -> Sql:
 
 
 def tidy_name(name: str) -> str:
+    """Return a column name without a byte order mark or extra spaces, and with its accents composed."""
     return " ".join(unicodedata.normalize("NFC", name.replace("\ufeff", "")).split())
 
 
 def loose_name(name: str) -> str:
-    """What two spellings of one header have in common."""
+    """Return a column name in a form for comparing, which ignores letter case and extra spaces."""
     return tidy_name(name).casefold()
 
 
 def find_name(name: str, names: list[str]) -> str | None:
-    """The column that DuckDB would match, or else the only one that differs just in case and spacing."""
+    """Return the name that DuckDB would match, or else the only one that differs just in case and spacing, or None."""
     if (found := match_name(name, names)) is not None:
         return found
     near = [each for each in names if loose_name(each) == loose_name(name)]
@@ -104,5 +115,6 @@ def find_name(name: str, names: list[str]) -> str | None:
 
 
 def among(names: Iterable[str], wanted: Iterable[str | None]) -> list[str]:
+    """Return the `names` that are in `wanted`, ignoring letter case and extra spaces."""
     keys = {loose_name(name) for name in wanted if name}
     return [name for name in names if loose_name(name) in keys]

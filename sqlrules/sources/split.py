@@ -1,4 +1,4 @@
-"""Text that holds a whole basket: a cell with `split`, or a line in a file of baskets."""
+"""Split text that holds a whole basket into items. The text is a cell read with `split`, or a line of a file."""
 
 import re
 from collections import Counter
@@ -15,17 +15,18 @@ _ALSO_IN_NAMES = "+/ "
 
 
 def trimmed(cell: Sql) -> Sql:
+    """Return SQL for a cell without its surrounding space, or for NULL if the cell is blank."""
     return SQL.expression("trimmed", cell=snippet('($cell COLLATE "binary")', cell=cell))
 
 
 def items(text: Sql, separator: str) -> Sql:
-    """The items of a list, which may stand in quotes or brackets."""
+    """Return SQL that splits a written list into items, after removing any quotes or brackets around the list."""
     bare = SQL.expression("unbracketed", text=SQL.expression("unquoted", text=snippet("trim($text)", text=text)))
     return cells(bare, separator, SQL.expression("is_null_in_list", cell=_CELL, list=text))
 
 
 def cells(text: Sql, separator: str, is_blank: Sql | bool = False) -> Sql:
-    """The list of a text's cells, with NULL for a blank one."""
+    """Return SQL that splits text at a separator into a list of trimmed cells, with NULL for a blank cell."""
     steps = {"unquoted": SQL.expression("unquoted", text=_CELL), "trimmed": trimmed(_CELL)}
     return SQL.expression(
         "pieces", text=text, separator=separator, pattern=re.escape(separator), is_blank=is_blank, **steps
@@ -33,7 +34,10 @@ def cells(text: Sql, separator: str, is_blank: Sql | bool = False) -> Sql:
 
 
 def refuse_whole_baskets(session: Session, item_counts: Table, has_no_pairs: bool) -> None:
-    """For baskets that nearly all have one item. If some have more, there may be rules, and so it is only a note."""
+    """Refuse items that are surely unsplit lists. Call this when nearly all baskets have one item.
+
+    If some baskets have more items, there may be rules, so only a note is added. An unsure finding is a note too.
+    """
     advice, is_sure = advise_split([item for (item,) in session.run(SQL.query("some_items", item_counts=item_counts))])
     if is_sure and has_no_pairs:
         raise SqlRulesError(f"{advice} If not, name the column that its rows share as basket.")
@@ -42,9 +46,13 @@ def refuse_whole_baskets(session: Session, item_counts: Table, has_no_pairs: boo
 
 
 def advise_split(lone_items: list[str]) -> tuple[str | None, bool]:
-    """Items that are made of the same few parts are baskets themselves. Also says whether that is sure."""
+    """Return advice to use `split` if the items look like lists, or else None, and whether that finding is sure.
+
+    Items look like lists if splitting them at some separator gives parts that recur.
+    """
     found = []
-    for mark in " " if any("' '" in item for item in lone_items) else _SEPARATORS + _ALSO_IN_NAMES:  # NumPy's lists
+    # NumPy writes a list as ['a' 'b'], with only spaces between the items.
+    for mark in " " if any("' '" in item for item in lone_items) else _SEPARATORS + _ALSO_IN_NAMES:
         parts = Counter(part for item in lone_items for part in {each.strip(" []{}'\"") for each in item.split(mark)})
         lists = [item for item in lone_items if mark in item]
         if lists and any(part and count > 1 for part, count in parts.items()):

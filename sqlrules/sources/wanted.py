@@ -1,4 +1,4 @@
-"""What a job reads from its source, so that files and frames can leave the other columns alone."""
+"""Work out which columns a job reads from its source, so that the other columns of files and frames are skipped."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,45 +10,55 @@ from sqlrules.sources.source import among, loose_name
 
 @dataclass(frozen=True)
 class WantedColumns:
+    """The options and expressions of a job that refer to columns of its source.
+
+    A method that takes `names` is given the names of the source's columns.
+    """
+
     options: SourceOptions
-    columns: Mapping[str, str | None]  # as in `read_lines`
+    columns: Mapping[str, str | None]  # This maps further options to the columns that they name.
     expressions: Mapping[str, str | None]
-    also: Callable[[list[str]], list[str]] | None = None  # picks further columns to read, from those that there are
+    # This picks further columns to read, given the names of all the source's columns.
+    also: Callable[[list[str]], list[str]] | None = None
 
     @property
     def across_columns(self) -> bool:
-        """Whether a row's items stand in many columns."""
+        """Return whether a row's items are spread over many columns."""
         return self.options.shape in ("onehot", "wide") or (self.options.shape == "baskets" and not self.options.item)
 
     @property
     def keys(self) -> list[str]:
-        """Columns that name something. In a file they are text, however much they look like numbers."""
+        """Return the columns that identify things such as baskets and items.
+
+        In a file they stay text, however much they look like numbers.
+        """
         options = self.options
         return list(filter(None, [*options.basket, *options.item, *options.levels, *self.columns.values()]))
 
     @property
     def named(self) -> list[str]:
-        """Every column that an option surely names, and that the source must therefore have."""
+        """Return every column that an option surely names, and that the source must therefore have."""
         options = self.options
         spread = [*options.columns, *(options.bins or ())] if self.across_columns else []
         given = [*self.keys, options.segment, options.weight, *spread]
         return [name for name in given if name and name not in self.formulas([])]
 
     def formulas(self, names: list[str]) -> list[str]:
-        """`segment` and `across`, where they are SQL rather than one of these columns."""
+        """Return the values of `segment` and `across` that are SQL expressions rather than column names."""
         given = filter(None, [self.options.segment, self.columns.get("across")])
         return [code for code in given if not among(names, [code]) and user_sql.is_formula(code)]
 
     def code(self, names: list[str]) -> list[str]:
+        """Return all the user's SQL that runs on the source: `where`, the expressions and the formulas."""
         return list(filter(None, [self.options.where, *self.expressions.values(), *self.formulas(names)]))
 
     def computed(self, names: list[str]) -> list[str]:
-        """The columns whose values are compared or calculated with."""
+        """Return the columns whose values are compared or calculated with, and which therefore need a type."""
         mentioned = user_sql.names_in(self.code(names)) or ()
         return among(names, [self.options.weight, *(self.options.bins or ()), *mentioned])
 
     def item_columns(self, names: list[str]) -> list[str]:
-        """Where a row's items stand, if that is in many columns."""
+        """Return the columns that hold a row's items, or none unless the items are spread over many columns."""
         if not self.across_columns:
             return []
         options = self.options
@@ -58,7 +68,10 @@ class WantedColumns:
         return [name for name in names if name not in taken]
 
     def apart_from_items(self, names: list[str]) -> list[str]:
-        """The other columns to read. All of them if something is not found, so that its error can list them."""
+        """Return the columns to read besides `item_columns`.
+
+        Return all columns if the needed ones are unknown or one is missing, so that an error can list them.
+        """
         mentioned = user_sql.names_in(self.code(names))
         lacks_item = not self.options.item and not self.across_columns
         absent = set(map(loose_name, [*self.named, *(mentioned or ())])) - set(map(loose_name, names))
@@ -68,4 +81,5 @@ class WantedColumns:
         return among(names, [*self.keys, self.options.segment, *self.computed(names), *further])
 
     def used(self, names: list[str]) -> list[str]:
+        """Return every column that the job reads, or the first column if it needs none."""
         return among(names, [*self.apart_from_items(names), *self.item_columns(names)]) or names[:1]

@@ -1,4 +1,4 @@
-"""`weight`: how many times each basket occurred."""
+"""Read and check the option `weight`, which says how many times each basket occurred."""
 
 from sqlrules.db import types
 from sqlrules.db.render import Sql, SqlFile, Table, snippet
@@ -14,6 +14,7 @@ MOST_BASKETS = 10**14
 
 
 def column(source: Source, options: SourceOptions) -> Sql:
+    """Return the SQL of a row's weight, which is 1 without the option. Refuse a column that is not numeric."""
     if not options.weight:
         return snippet("1")
     weight = source.column("weight", options.weight)
@@ -26,7 +27,10 @@ def column(source: Source, options: SourceOptions) -> Sql:
 
 
 def checked(session: Session, lines: Table, name: str) -> Table:
-    """The lines with BIGINT weights. A basket that occurred no times is left out."""
+    """Return the lines with BIGINT weights, leaving out baskets of weight 0.
+
+    Raise an error unless each basket has one whole weight from 0 to `MOST_BASKETS`.
+    """
     for basket, fault, lowest, highest in session.run(SQL.query("bad_weight", lines=lines, most=MOST_BASKETS)):
         found = {"NULL": "a NULL weight", "differs": f"both {lowest} and {highest}"}.get(fault, f"{lowest}, {fault}")
         raise SqlRulesError(
@@ -37,5 +41,6 @@ def checked(session: Session, lines: Table, name: str) -> Table:
 
 
 def check_total(baskets: int) -> None:
+    """Refuse a total weight that is too large to count with exactly."""
     if baskets > MOST_BASKETS:
         raise SqlRulesError(f"The weights add up to {baskets:,}; the limit is {MOST_BASKETS:,}. Scale them down.")

@@ -1,4 +1,4 @@
-"""`shape="wide"`: a record whose items read `column=value`, with numbers cut into ranges if asked."""
+"""Read `shape="wide"`, in which each cell gives an item `column=value`, and `bins` cuts numbers into ranges."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -14,11 +14,12 @@ SQL = SqlFile("sources/shapes")
 
 
 def with_edges(session: Session, source: Source, options: SourceOptions, rows: Table, weight: Sql) -> SourceOptions:
-    """The options, with each number of bins replaced by edges that share the rows out evenly."""
+    """Return the options with each number of bins replaced by edges that share out the rows' weight evenly."""
     edges: dict[str, int | tuple[float, ...]] = {}
     for name, bins in (options.bins or {}).items():
         column = source.column("bins", name)
-        if column.type.id not in types.NUMBERS | {"null"}:  # a few new records may all lack the value
+        # A column has no type if all its values are missing, as they may be in a small batch of new records.
+        if column.type.id not in types.NUMBERS | {"null"}:
             raise SqlRulesError(f"bins needs numbers, but {column.name!r} is {column.type}.{source.doubt(column.name)}")
         if not options.columns and among([name], [*options.basket, options.segment, options.weight]):
             raise SqlRulesError(f"bins names {name!r}, which is the basket, segment or weight, and so gives no item.")
@@ -30,7 +31,7 @@ def with_edges(session: Session, source: Source, options: SourceOptions, rows: T
 
 
 def items(source: Source, columns: list[SourceColumn], options: SourceOptions) -> Sql:
-    """The list of a row's items, with a NULL for each NULL."""
+    """Return SQL for the list of a row's `column=value` items, in which a NULL cell gives NULL."""
     values = {column.name: item_text(column.sql, column.type) for column in columns}
     for name, edges in (options.bins or {}).items():
         assert isinstance(edges, tuple)
@@ -40,7 +41,8 @@ def items(source: Source, columns: list[SourceColumn], options: SourceOptions) -
 
 
 def range_names(edges: tuple[float, ...]) -> list[str]:
-    """
+    """Return the names of the ranges below, between and above the edges.
+
     >>> range_names((18.0, 40.5))
     ['(-inf, 18)', '[18, 40.5)', '[40.5, inf)']
     """
@@ -49,6 +51,6 @@ def range_names(edges: tuple[float, ...]) -> list[str]:
 
 
 def _number(column: SourceColumn) -> Sql:
-    # Through text, so that the FLOAT 0.1 meets the edge 0.1.
+    # A FLOAT is cast through text, so that its 0.1 equals the edge 0.1.
     value = snippet("CAST($value AS VARCHAR)", value=column.sql) if column.type.id == "float" else column.sql
     return snippet("nullif(CAST($value AS DOUBLE), 'NaN'::DOUBLE)", value=value)

@@ -1,4 +1,4 @@
-"""`shape="baskets"` in a file: each line lists one basket's items, and may be of any length."""
+"""Read a file with `shape="baskets"`, in which each line lists one basket's items and may be of any length."""
 
 import re
 from itertools import chain
@@ -20,17 +20,21 @@ SQL = SqlFile("sources/files")
 
 _QUOTED = r""""(?:[^"\n]|"")*"|\B'[^'\n]*'\B"""
 _BRACKETED = r'"?(\[.*\]|\{.*\}|(c|set|frozenset)?\(.*\))"?'
-_ITEMS = r"(?i:(item(set)?|basket|product|transaction)s?)"  # as a header calls them
+_ITEMS = r"(?i:(item(set)?|basket|product|transaction)s?)"  # A header uses these words for a column of items.
 _PADDING = ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "none", "<NA>", "\\N", "?", "-")
 _FEWEST_TO_JUDGE = 5
 
 
 def has_columns(wanted: WantedColumns) -> bool:
+    """Return whether a file of baskets is read by columns, because `header` is true or an option names a column."""
     return bool(wanted.options.header or wanted.named)
 
 
 def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table, str]:
-    """Each basket's line number, its items and any columns that options name; and the separator."""
+    """Load a file of baskets, and return its table and its separator.
+
+    The table holds each basket's line number, its list of items and any columns that options name.
+    """
     rows, separator = _split_lines(session, text, wanted.options.split)
     first_rows = session.run(SQL.query("first_rows", rows=rows, most=HEAD_ROWS))
     numbers, head = [0, *(line for line, _ in first_rows)], [cells for _, cells in first_rows]
@@ -42,7 +46,7 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
         named = {name: layout.used[name] + 1 for name in wanted.apart_from_items(names)}
         of_items = {layout.used[name] for name in wanted.item_columns(names)}
         last, headed = len(layout.cells) if wanted.options.columns else None, filled(layout.cells)
-        # A place without a name holds items, unless it is an index that comes first.
+        # A column without a name holds items, unless it comes first and so is an index.
         places = range(last) if last else [*range(headed[0]), *headed]
         others = [place + 1 for place in places if place not in of_items]
     else:
@@ -54,7 +58,7 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
     _report_oddities(session, text.where, body, no_items)
     columns = {name: snippet("cells[$place]", place=place) for name, place in named.items()}
     columns[ITEMS] = SQL.expression("basket_items", others=build.array(others), last=last, no_items=no_items)
-    if any(row[:2] in (["0", "1"], ["", "0"]) for row in head[:above]):  # the header of pandas
+    if any(row[:2] in (["0", "1"], ["", "0"]) for row in head[:above]):  # pandas wrote this header.
         columns[ITEMS] = SQL.expression("whole_numbers", items=columns[ITEMS])
     columns[POSITION] = identifier("line")
     kept = build.select("baskets", body, map(build.aliased, columns.values(), columns), where=snippet("NOT is_blank"))
@@ -64,7 +68,7 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
 
 
 def _split_lines(session: Session, text: TextCopy, given: str | None) -> tuple[Table, str]:
-    """The cells of each line that is no remark, and their separator."""
+    """Return a table of the cells of each line that is not a remark, and the separator between the cells."""
     lines = session.table(SQL.query("text_lines", file=literal(text.path), declared=DECLARED))
     if session.count(broken := SQL.query("broken_items", lines=lines)):
         lines = session.table(SQL.query("joined_lines", lines=lines, broken=broken))
@@ -93,14 +97,17 @@ def _report_oddities(session: Session, where: str, rows: Query, no_items: Sql) -
 
 
 def _marked_off(lines: list[str]) -> int:
-    """How many of the first lines start with a sign of remarks that no basket below them holds."""
+    """Count the first lines that are remarks: they start with #, % or @, and no later word starts with their sign."""
     count = next((place for place, line in enumerate(lines) if line.strip()[:1] not in "#%@"), 0)
     signs = {line.strip()[:1] for line in lines[:count]} - {""}
     return count if signs and signs.isdisjoint(re.findall(r"\B[#%@]", "\n".join(lines[count:]))) else 0
 
 
 def _cells(lines: list[str], separator: str | None, text: TextCopy) -> tuple[Sql, str]:
-    """A line's cells, and their separator: the commonest mark. One that a space follows may be part of a name."""
+    """Return the SQL that splits a line into cells, and the separator that it uses.
+
+    If none is given, the commonest mark is taken. A mark before a space counts less, as it may be part of a name.
+    """
     lines = [line.strip() for line in (lines[1:] if _stands_apart(lines) else lines) if line.strip()]
     in_brackets = all(re.fullmatch(f"{_BRACKETED}|{_ITEMS}", line) for line in lines)
     marks = [separator] if separator else DELIMITERS
@@ -119,12 +126,12 @@ def _cells(lines: list[str], separator: str | None, text: TextCopy) -> tuple[Sql
 
 
 def _stands_apart(lines: list[str]) -> bool:
-    """Whether a blank line follows the first, and not each."""
+    """Return whether the first line is set off like a title: a blank line follows it, and then two filled lines."""
     return [bool(line.strip()) for line in lines[1:4]] == [False, True, True]
 
 
 def _preamble(session: Session, where: str, rows: list[list[str]], header: bool | None) -> tuple[int, list[int]]:
-    """How many of the first rows are a title that stands apart or a header, and the places that hold no items."""
+    """Return how many of the first rows are a title or a header, and the positions (from 1) that hold no items."""
     for place, row in enumerate(rows):
         words, later = [cell for cell in row if cell], rows[place + 1 :]
         is_new, is_prose = set(words).isdisjoint(chain(*later)), any(" " in word or word.istitle() for word in words)
@@ -147,7 +154,10 @@ def _preamble(session: Session, where: str, rows: list[list[str]], header: bool 
 
 
 def _beside_items(where: str, row: list[str], later: list[list[str]]) -> list[int] | None:
-    """If a row is a header, the places before its items: an index without a name, or the basket's size."""
+    """Return the positions (from 1) before a header's item columns, or None if the row is not a header.
+
+    Such a position holds an unnamed index or the basket's size.
+    """
     row = [re.sub(r"^Unnamed: \d+$", "", cell) for cell in row]
     if not filled(row) or not (slots := _slots(row, later)):
         return None
@@ -165,7 +175,7 @@ def _beside_items(where: str, row: list[str], later: list[list[str]]) -> list[in
 
 
 def _slots(row: list[str], later: list[list[str]]) -> int:
-    """How many cells at a row's end name places for items: `Item 1, Item 2`, pandas' `0, 1`, or just `Items`."""
+    """Count the cells at a row's end that are headings for items: `Item 1, Item 2`, pandas' `0, 1`, or just `Items`."""
     words = [cell for cell in row if cell]
     if row == ["", "0"] or (re.fullmatch(_ITEMS, words[-1]) and set(words).isdisjoint(chain(*later))):
         return words.count(words[-1])
@@ -182,7 +192,7 @@ def _slots(row: list[str], later: list[list[str]]) -> int:
 
 
 def _no_items(rows: list[list[str]]) -> Sql:
-    """SPMF's ends of an itemset and a sequence, or what fills rows to one width."""
+    """Return a SQL list of the cells that are not items: SPMF's end marks, or the padding of rows of equal width."""
     if all(row[filled(row)[-1]] in ("-1", "-2") for row in rows):
         return build.array(["-1", "-2"])
     return build.array(_PADDING if len(set(map(len, rows))) == 1 else [])

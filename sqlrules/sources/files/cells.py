@@ -1,4 +1,4 @@
-"""The rows of text files or sheets as one table, without what a report or an export does to them."""
+"""Remove the rows that are not data from a text file's or a sheet's table, and combine several such tables."""
 
 from collections.abc import Iterable
 
@@ -13,9 +13,9 @@ SQL = SqlFile("sources/files")
 
 
 def drop_strays(session: Session, cells: Table, wanted: WantedColumns, where: str) -> None:
-    """Rows that a report, or joining several exports, puts between the data."""
+    """Delete the remarks, repeated headers and totals that stand between the rows of data, and note each kind."""
     columns, key, item = list(session.columns(cells)), wanted.options.basket, wanted.options.item
-    if not key:  # a one-hot or wide row can be data though each cell repeats its column's name
+    if not key:  # A one-hot or wide row can be data even if each cell repeats its column's name.
         return
     names = [name for name in columns if name not in (POSITION, ITEMS)]
     strays = {"a remark": SQL.expression("is_remark", key=identifier(among(names, key)[0]))}
@@ -33,7 +33,7 @@ def drop_strays(session: Session, cells: Table, wanted: WantedColumns, where: st
 
 
 def combine(session: Session, first: Table, others: Iterable[Table]) -> Table:
-    """Several files as one, with their columns matched by name. Their rows are numbered through."""
+    """Append the other tables to the first and return it, matching columns by name and continuing row numbers."""
     for part in others:
         columns = session.columns(part)
         for name in columns:

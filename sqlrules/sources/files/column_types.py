@@ -1,4 +1,8 @@
-"""Types for the text in a CSV, a workbook or JSON. Every value has a say, and none is changed in silence."""
+"""Give types to the text columns of a CSV file, a workbook or JSON.
+
+A reading is one way to parse text, such as a date with the day first. A column's reading is chosen from all of its
+values rather than a sample, so that no value is silently misread.
+"""
 
 from dataclasses import dataclass
 
@@ -13,7 +17,8 @@ from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/column_types")
 
-# The columns of the query `readings`, and what each finds. Where two find the same, they must agree.
+# This maps columns of the query `readings` to the kind of value that each parses. Two readings of one kind that fit
+# equally well must agree.
 _READINGS = {"point": "number", "comma": "number", "dmy": "date", "mdy": "date", "clock": "time", "flag": "flag"}
 _RULED_OUT = {".": "comma", ",": "point", "dmy": "mdy", "mdy": "dmy", None: None}
 _ASK = {
@@ -36,20 +41,23 @@ _FORMATS = {name: build.array(day + clock for day in days for clock in _CLOCKS) 
 
 @dataclass(frozen=True)
 class _Survey:
-    """The reading that fits most of a column's distinct values."""
+    """The reading that fits most of a column's distinct values, with examples of the values that cause doubt."""
 
     readings: Table
     reading: str
-    kind: str  # a number, a date, a time or a flag
-    type: str | None  # None if it fits no value
+    kind: str  # The kind is "number", "date", "day" (a date written as a number), "time" or "flag".
+    type: str | None  # The SQL type is None if the reading fits no value.
     fits_most: bool
-    stray: str | None  # a value that it does not fit
-    ambiguous: str | None  # a value that an equally good reading takes for something else
-    missing: str | None  # a mark for a missing value
+    stray: str | None  # This is a value that the reading does not fit.
+    ambiguous: str | None  # This is a value that an equally good reading takes for something else.
+    missing: str | None  # This is a mark for a missing value, such as n/a, that the column holds.
 
 
 def with_types(session: Session, cells: Table, wanted: WantedColumns, description: str, has_point: bool) -> Source:
-    """`has_point` says that 1.234 is surely no thousand."""
+    """Return a table of text as a `Source`, with types for the columns that are computed with or give segments.
+
+    `has_point` says that the file surely uses a decimal point, so that 1.234 cannot mean 1234.
+    """
     options = wanted.options
     names = [name for name, kind in session.columns(cells).items() if kind == VARCHAR]
     keys, computed, segment = among(names, wanted.keys), wanted.computed(names), among(names, [options.segment])
@@ -72,10 +80,11 @@ def with_types(session: Session, cells: Table, wanted: WantedColumns, descriptio
             )
         if name in computed:
             _check(session, name, survey, doubts.get(name))
-        is_plain = survey.type and not survey.ambiguous and not survey.missing  # as a segment, `n/a` is a value
+        # In a segment column, a mark such as `n/a` is a value of its own, so the column stays text.
+        is_plain = survey.type and not survey.ambiguous and not survey.missing
         if not survey.stray and (name in computed or (name in segment and is_plain)):
             value = _looked_up(session, survey.readings, survey.reading, cell, survey.type) if survey.type else None
-            typed.append(build.aliased(value, name))  # a NULL of no type compares with anything
+            typed.append(build.aliased(value, name))  # A NULL without a type compares with anything.
     if typed or texts:
         star = snippet("* REPLACE ($typed)" if typed else "*", typed=typed)
         cells = session.view(SQL.query("typed", cells=cells, columns=[star, *texts]))
@@ -83,6 +92,7 @@ def with_types(session: Session, cells: Table, wanted: WantedColumns, descriptio
 
 
 def _survey(session: Session, cells: Relation, name: str, wanted: WantedColumns, has_point: bool) -> _Survey:
+    """Try every allowed reading on a column's distinct values, and report on the one that fits most of them."""
     readings = session.table(SQL.query("readings", cells=cells, column=identifier(name), number=_NUMBER, **_FORMATS))
     is_day = among([name], user_sql.compared_with_dates(wanted.code([name])))
     ruled_out = [_RULED_OUT[wanted.options.decimal], _RULED_OUT[wanted.options.date_order]]
@@ -98,7 +108,10 @@ def _survey(session: Session, cells: Relation, name: str, wanted: WantedColumns,
 
 
 def _check(session: Session, name: str, survey: _Survey, doubt: str | None) -> None:
-    """For a column that is compared or calculated with."""
+    """Refuse a column that SQL computes with if its values are ambiguous, or are dates with a stray value.
+
+    Add a note if marks are read as NULL, or numbers as dates.
+    """
     # Numbers that stay text fail to compare with a number. Dates would compare, wrongly, with a date in quotes.
     if doubt and survey.kind in ("date", "day") and survey.fits_most:
         raise SqlRulesError(doubt)
@@ -114,12 +127,16 @@ def _check(session: Session, name: str, survey: _Survey, doubt: str | None) -> N
 
 
 def _as_item(session: Session, survey: _Survey, cell: Sql) -> Sql:
-    """Each value is spelt on its own merits. Only where it has two readings does the rest of its column decide."""
+    """Return SQL that spells a wide file's cell as a frame would, so that 1.50 and 1.5 are one item.
+
+    Each value is read by itself. The rest of its column decides only if the value has two readings.
+    """
     query = SQL.query("item_spellings", readings=survey.readings, best=None if survey.ambiguous else survey.reading)
     return _looked_up(session, session.table(query), "item", cell, "VARCHAR")
 
 
 def _looked_up(session: Session, readings: Table, reading: str, cell: Sql, kind: str) -> Sql:
+    """Return SQL for a cell's typed value: a plain cast if that is always right, or else a lookup in `readings`."""
     column, target = identifier(reading), DuckDBPyType(kind)
     if session.value(SQL.query("cast_suffices", readings=readings, reading=column, type=target)):
         return snippet("TRY_CAST($cell AS $type)", cell=cell, type=target)

@@ -1,4 +1,4 @@
-"""From a file's bytes to a scratch copy in UTF-8 with plain line ends, which is what DuckDB reads."""
+"""Decode a file into a scratch copy in UTF-8 with plain line ends, which is what DuckDB reads."""
 
 import codecs
 import gzip
@@ -15,28 +15,32 @@ from sqlrules.options.source import SourceOptions
 from sqlrules.sources.files.paths import scratch_file
 
 _CHUNK = 1 << 16
-# Among more candidates, a short file of Western text is often taken for another script.
+# Only these encodings are tried. With more, a short Western file is often taken for another script.
 _CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-# Hive's and GS1's separators, which would pass for signs of a binary file.
+# Hive's and GS1's separators become spaces for detection, or they would make the file look binary.
 _SEPARATORS = bytes.maketrans(b"\x01\x02\x1c\x1d\x1e\x1f", b"      ")
 
 
 @dataclass(frozen=True)
 class TextCopy:
+    """A scratch copy of a file or a sheet as UTF-8 text."""
+
     path: Path
-    where: str  # the file, and any sheet, as messages name them
-    delimiter: str | None  # if it is known
-    is_bare: bool = False  # whether it is ASCII without spaces, tabs or quotes, and so has no cell to trim
+    where: str  # Messages name the file, and any sheet, with this text.
+    delimiter: str | None  # The delimiter is None if it is still to be detected.
+    is_bare: bool = False  # This is true for ASCII without spaces, tabs or quotes, which needs no trimming.
 
 
 def decode(session: Session, file: Path, options: SourceOptions) -> TextCopy:
+    """Copy a text file to a scratch file in UTF-8, unpacking gzip and detecting the encoding unless it is given."""
     encoding = options.encoding or _detect(session, file)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     copy, is_bare = scratch_file(session), True
     try:
         with copy.open("w", encoding="utf-8", newline="") as out:
             for chunk in chain(_chunks(session, file), [b""]):
-                text = decoder.decode(chunk, final=not chunk).removeprefix("\ufeff").removesuffix("\x1a")  # DOS's end
+                # Drop a byte order mark and DOS's end-of-file mark.
+                text = decoder.decode(chunk, final=not chunk).removeprefix("\ufeff").removesuffix("\x1a")
                 is_bare = is_bare and text.isascii() and " " not in text and '"' not in text and "\t" not in text
                 out.write(text)
     except UnicodeError as error:
@@ -49,12 +53,13 @@ def decode(session: Session, file: Path, options: SourceOptions) -> TextCopy:
 
 
 def line_ends(file: Path) -> int:
+    """Count the line ends in a file."""
     with file.open("rb") as stream:
         return sum(line.endswith(b"\n") for line in stream)
 
 
 def _detect(session: Session, file: Path) -> str:
-    # Plain ASCII tells no encodings apart, so the sample starts where it ends, however late.
+    # Plain ASCII fits most encodings, so the sample starts at the first chunk that holds anything else.
     telling = dropwhile(lambda chunk: chunk.isascii() and b"\0" not in chunk, _chunks(session, file))
     if not (sample := b"".join(islice(telling, 2))):
         return "utf-8"

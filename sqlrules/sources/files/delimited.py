@@ -1,4 +1,4 @@
-"""A table in text with separators. Its header and footer are found here, and DuckDB reads the rows between."""
+"""Read a delimited text file such as a CSV. Python finds the header and footer, and DuckDB reads the rows between."""
 
 import csv
 import os
@@ -25,18 +25,18 @@ from sqlrules.sources.wanted import WantedColumns
 SQL = SqlFile("sources/files")
 
 DELIMITERS = ("\t", ";", ",", "|", "\x01")
-DECLARED = r'(?i)"?sep=([^"\n])"?\s*'  # a first line that tells Excel the separator
+DECLARED = r'(?i)"?sep=([^"\n])"?\s*'  # This matches a first line that tells Excel the separator.
 OPEN_QUOTE = (
     "a quote opens and is not closed at the end of a value. "
     'Put the value in quotes, and double each quote inside it: "12"" pizza".'
 )
-_NO_DELIMITER = "\x1e"  # a mark that text does not hold
+_NO_DELIMITER = "\x1e"  # Text does not hold this mark, so each line is read as one cell.
 _TAIL_BYTES = 1 << 16
 _FOOT_ROWS = 20
 
 
 def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table, str]:
-    """The used columns as trimmed text, and the separator."""
+    """Load the columns that the job uses as trimmed text, and return their table and the file's separator."""
     with text.path.open(encoding="utf-8", newline="\n") as stream:
         lines = list(islice(stream, 5 * HEAD_ROWS))
     declared = re.fullmatch(DECLARED, "".join(lines[:1]))
@@ -64,17 +64,17 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
 
 
 def _first_rows(lines: list[str], delimiter: str) -> dict[int, list[str]]:
-    """By the line on which each ends."""
+    """Parse the first rows into cells, keyed by the number of the line on which each row ends."""
     reader = csv.reader((line.strip(" \n") + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     rows = {}
-    with suppress(csv.Error):  # a very long cell, which is no header
+    with suppress(csv.Error):  # The parser fails on a very long cell, which cannot be part of a header.
         for cells in islice(reader, HEAD_ROWS):
             rows[reader.line_num] = cells
     return rows
 
 
 def _find_delimiter(lines: list[str], wanted: WantedColumns) -> str:
-    """The separator that reveals the named columns, and gives most rows the header's width."""
+    """Return the separator that reveals most named columns, and then gives most rows the header's width."""
 
     def merit(delimiter: str) -> tuple[int, int, int]:
         rows = list(_first_rows(lines, delimiter).values()) or [[]]
@@ -88,6 +88,7 @@ def _find_delimiter(lines: list[str], wanted: WantedColumns) -> str:
 
 
 def _cut_footer(copy: BinaryIO, delimiter: str, layout: TableLayout) -> list[list[str]]:
+    """Cut the totals, remarks and blank lines off the end of the scratch copy, and return their cells."""
     start, end = copy.tell(), copy.seek(0, 2)
     is_midline = copy.seek(max(start, end - _TAIL_BYTES)) > start
     last = copy.readlines()[is_midline:][-_FOOT_ROWS:]
@@ -100,7 +101,10 @@ def _cut_footer(copy: BinaryIO, delimiter: str, layout: TableLayout) -> list[lis
 
 
 def _read(session: Session, text: TextCopy, delimiter: str, skip: int, layout: TableLayout) -> tuple[Table, list[Row]]:
-    """The rows, and the lines that DuckDB set aside. An error would abort the caller's transaction."""
+    """Read the rows into a table, and return it with the lines that DuckDB rejected.
+
+    Faulty lines are collected instead of raised, because an error would abort the caller's transaction.
+    """
     rejects, scans = (Table("temp", "main", f"sqlrules_scratch_{os.urandom(6).hex()}") for _ in range(2))
 
     @session.cleanups.callback
@@ -124,7 +128,10 @@ def _read(session: Session, text: TextCopy, delimiter: str, skip: int, layout: T
 
 
 def _mend(session: Session, text: TextCopy, delimiter: str, layout: TableLayout, rejected: list[Row]) -> None:
-    """Write short lines and stray quotes in full. It is an error if a line's cells may have slipped."""
+    """Rewrite the rejected lines in the scratch copy, padding short lines and escaping stray quotes.
+
+    Raise an error if a line's cells may have slipped into the wrong columns.
+    """
     width, faulty = len(layout.cells), text.path.replace(text.path.with_name("faulty"))
     with faulty.open("rb") as old, text.path.open("wb") as new:
         for start, line in session.until_cancelled(rejected):
@@ -146,6 +153,7 @@ def _mend(session: Session, text: TextCopy, delimiter: str, layout: TableLayout,
 
 
 def _fault(line: str, cells: list[str], layout: TableLayout) -> str | None:
+    """Return the end of an error message for a line that cannot be mended safely, or None if it can be."""
     spans_lines = "\n" in line.strip("\n")
     if any(cell.startswith('"') and cell in line and (spans_lines or cell.count('"') % 2) for cell in cells):
         return f": {OPEN_QUOTE}"
@@ -158,7 +166,9 @@ def _fault(line: str, cells: list[str], layout: TableLayout) -> str | None:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    """Quotes that do not enclose a whole value are part of it.
+    """Split a line into cells.
+
+    Quotes that do not enclose a whole value stay part of the value.
 
     >>> _cells('1,"Big" pizza,"a, b" ', ",")
     ['1', '"Big" pizza', 'a, b']

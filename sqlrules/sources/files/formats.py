@@ -1,4 +1,4 @@
-"""What a file is, by its first bytes and its name. Other tools' formats are named, and not read."""
+"""Tell a file's format from its first bytes and its name. Other tools' formats are refused with advice."""
 
 import re
 from pathlib import Path
@@ -31,7 +31,7 @@ _FOREIGN = {
 
 
 def is_parquet(file: Path) -> bool:
-    """A damaged file is known by its extension, and one that Hive wrote by its first bytes."""
+    """Return whether a file is Parquet, by its extension or, since Hive writes none, by its first bytes."""
     if file.suffix.lower() == ".parquet":
         return True
     with file.open("rb") as stream:

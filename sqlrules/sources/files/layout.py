@@ -1,4 +1,4 @@
-"""Finding the table among a file's rows: its header below any title, and its end above any totals."""
+"""Find the table among a file's rows: its header below any title, and its end above any totals."""
 
 import re
 from collections import Counter
@@ -19,16 +19,19 @@ _NO_HEADER = "If it has no header, add header=False (--no-header), which names t
 
 @dataclass(frozen=True)
 class TableLayout:
-    rows_above: int  # the header, and all that comes before it
-    cells: list[str]  # the header as written
-    used: dict[str, int]  # the place of each column to read
-    keys: list[int]  # those of the basket key
+    """Where a file's table starts, and which of its columns are read. Positions count from 0."""
+
+    rows_above: int  # This counts the header and all the rows before it.
+    cells: list[str]  # These are the header's cells as they are written.
+    used: dict[str, int]  # This gives the position of each column to read.
+    keys: list[int]  # These are the positions of the basket key's columns.
 
     def lacks_fields(self, cells: list[str]) -> bool:
+        """Return whether a row ends before the last column that is read."""
         return len(cells) <= max(self.used.values())
 
     def footer(self, rows: list[list[str]]) -> int:
-        """How many of the last rows are no data: totals, remarks and blanks."""
+        """Count the last rows that are not data, but totals, remarks or blanks."""
         size, is_wide = 0, len(filled(self.cells)) > 1
         for back, cells in enumerate(reversed(rows), 1):
             ends_table = not filled(cells) or (is_wide and self._is_total(cells))
@@ -42,13 +45,14 @@ class TableLayout:
 
     def _is_total(self, cells: list[str]) -> bool:
         first, *others = filled(cells)
-        is_name = bool(self.keys) and set(self.keys) <= set(others)  # of a product or a shop
+        # If a basket key follows it, a word such as "Total" is the name of a product or a shop.
+        is_name = bool(self.keys) and set(self.keys) <= set(others)
         has_words = any(re.search(r"[^\W\d_]{4}", cells[place]) for place in others)
         return bool(re.fullmatch(TOTAL, cells[first].strip())) and not is_name and not has_words
 
 
 def find_header(rows: list[list[str]], wanted: WantedColumns) -> tuple[int, int]:
-    """The header's place among the first rows, and how many of the columns that options name it holds."""
+    """Return the header's index among the first rows, and how many of the named columns it holds."""
     named, places = set(map(loose_name, wanted.named)), list(map(filled, rows))
     if not any(places) or wanted.options.header is False:
         return 0, 0
@@ -63,6 +67,7 @@ def find_header(rows: list[list[str]], wanted: WantedColumns) -> tuple[int, int]
 
 
 def find_layout(session: Session, where: str, rows: list[list[str]], wanted: WantedColumns) -> TableLayout:
+    """Find the header and the columns to read in a file's first rows. Refuse a missing or doubled column."""
     options = wanted.options
     if not any(map(filled, rows)):
         raise SqlRulesError(f"{where} is empty.")
@@ -90,16 +95,18 @@ def find_layout(session: Session, where: str, rows: list[list[str]], wanted: Wan
 
 
 def note_left_out(session: Session, where: str, place: str, rows: list[list[str]]) -> None:
+    """Add a note that quotes the rows that were left out, unless all of them are blank."""
     if texts := [shown(cells) for cells in rows if filled(cells)]:
         session.note(f"{where}: left out {place}: {listing(texts, 3)}.")
 
 
 def filled(cells: list[str]) -> list[int]:
+    """Return the positions of the cells that are not blank."""
     return [place for place, cell in enumerate(cells) if cell.strip()]
 
 
 def is_prose_among(cells: list[str], rows: list[list[str]]) -> bool:
-    """Whether a row's first cell reads like a title or a remark, as that of no row of several cells does."""
+    """Return whether a row starts with a title or a remark, while no row of several cells starts with such prose."""
     of_data = [row[0] for row in rows if len(filled(row)) > 1]
     return bool(cells and of_data and re.search(_PROSE, cells[0])) and not any(
         re.search(_PROSE, each) for each in of_data
@@ -107,12 +114,16 @@ def is_prose_among(cells: list[str], rows: list[list[str]]) -> bool:
 
 
 def shown(cells: list[str]) -> str:
+    """Return a row as text of at most 80 characters, for a message."""
     text = " | ".join(cell.strip() for cell in cells if cell.strip())
     return text if len(text) <= 80 else text[:77] + "..."
 
 
 def _may_be_data(header: list[str], rows: list[list[str]], wanted: WantedColumns) -> bool:
-    """Whether columns that were asked for by number were found by chance, or a record's values would name them."""
+    """Return whether the row that was taken for the header may be data.
+
+    It may if the key columns are named by small numbers, or if its cells look like one-hot marks or wide values.
+    """
     if keys := [*wanted.options.basket, *wanted.options.item]:
         return all(re.fullmatch(r"[1-9]\d?", key) for key in keys)
     if wanted.options.shape == "onehot":

@@ -1,4 +1,4 @@
-"""Opening a file, a folder or a pattern, by what the files turn out to be."""
+"""Open a file, a folder or a pattern with the reader that suits the files' format."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +27,7 @@ SQL = SqlFile("sources/files")
 
 
 def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
+    """Open the files that a path, a folder or a pattern names as one `Source`. All must be of one kind."""
     found = paths.find(source)
     files, description = found.files, found.description
     if found.left_out:
@@ -51,6 +52,7 @@ def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
 def _open_cells(
     session: Session, files: list[Path], description: str, wanted: WantedColumns, kind: SourceKind
 ) -> Source:
+    """Open text files or workbooks: load each as text cells, combine them, and give the columns types."""
     options, has_columns = wanted.options, baskets.has_columns(wanted)
     of_baskets = options.shape == "baskets" and not options.item and not (options.split and has_columns)
     parts, has_point = [], True
@@ -74,7 +76,7 @@ def _open_cells(
 
 
 def _open_parquet(session: Session, files: list[Path], description: str) -> Source:
-    if files != [Path(description)]:  # a file that was named by itself is read as it is
+    if files != [Path(description)]:  # A file that was named by itself is read as it is.
         parquet.refuse_table_formats(files)
     with _reading(description, "Parquet"):
         query = parquet.rows(session, files)
@@ -83,7 +85,10 @@ def _open_parquet(session: Session, files: list[Path], description: str) -> Sour
 
 
 def _open_json(session: Session, files: list[Path], description: str, wanted: WantedColumns) -> Source:
-    """DuckDB finds the fields and their nesting. What it takes for dates, and keys that it would round, stay text."""
+    """Open JSON files, letting DuckDB find the fields and their nesting.
+
+    Values that DuckDB takes for dates, and keys that it would round, are read as text.
+    """
     copies = build.array(paths.literal(decode(session, file, wanted.options).path) for file in files)
     with _reading(description, "JSON"):
         guessed = session.columns(SQL.query("json_guessed", files=copies))
@@ -102,6 +107,7 @@ def _open_json(session: Session, files: list[Path], description: str, wanted: Wa
 
 
 def _unguessed(kind: DuckDBPyType, is_key: bool) -> DuckDBPyType:
+    """Return the type in which to read a JSON field: DuckDB's guess if that is safe, and otherwise text."""
     if kind.id == "list":
         return duckdb.list_type(_unguessed(types.member(kind), is_key))
     if kind.id == "struct" and is_key:

@@ -1,4 +1,4 @@
-"""Parquet files as one table, with the columns that their folders' names give."""
+"""Read Parquet files as one table, with the columns that their folders' names give."""
 
 import re
 from pathlib import Path
@@ -14,13 +14,13 @@ from sqlrules.sources.files import paths
 
 SQL = SqlFile("sources/files")
 
-# What each table format keeps in the table's top folder.
+# Each table format is known by what it keeps in the table's top folder.
 _TABLE_FORMATS = {"Delta": "_delta_log", "Hudi": ".hoodie", "Iceberg": "metadata/[v0-9]*.metadata.json*"}
 _DUCKLAKE_FILE = re.compile(r"ducklake-[0-9a-f-]{36}")
 
 
 def refuse_table_formats(files: list[Path]) -> None:
-    """Refuse the files of a table that keeps deleted and replaced rows, in which only its log tells what is current."""
+    """Refuse the files of a Delta, Hudi, Iceberg or DuckLake table, which may hold deleted or replaced rows."""
     folders = {file.parent.resolve() for file in files}
     for folder in sorted({above for each in folders for above in (each, *each.parents)}):
         for name, sign in _TABLE_FORMATS.items():
@@ -32,7 +32,10 @@ def refuse_table_formats(files: list[Path]) -> None:
 
 
 def rows(session: Session, files: list[Path]) -> Query:
-    """Folders such as store=7 give columns too. Where the files have a column of that name, theirs is read."""
+    """Return a query of the files' rows, with a column for each folder key such as the store in store=7.
+
+    If the files have a column of the same name, that column is read instead.
+    """
     names = build.array(map(paths.literal, files))
     plain, partitioned = SQL.query("parquet", files=names), SQL.query("partitioned_parquet", files=names)
     keys = {part.partition("=")[0] for file in files for part in file.parent.parts if "=" in part}
@@ -50,7 +53,7 @@ def rows(session: Session, files: list[Path]) -> Query:
 
 
 def _folder_value(session: Session, names: Sql, file_count: int, key: str, kind: DuckDBPyType) -> Sql:
-    """An expression for the value that a row's folder gives to `key`."""
+    """Return an expression for the value that a row's folder gives to `key`."""
     by_file = {row[0]: row[1] for row in session.run(SQL.query("folder_values", files=names, key=identifier(key)))}
     return SQL.expression("folder_value", values=build.array(map(by_file.get, range(file_count))), type=kind)
 

@@ -1,4 +1,4 @@
-"""Finding the files that are meant, and making room for scratch files."""
+"""Find the files that a path, a folder or a pattern names, and choose paths for scratch files."""
 
 import glob
 import os
@@ -15,12 +15,15 @@ from sqlrules.sources.files.formats import is_parquet
 
 @dataclass(frozen=True)
 class FoundFiles:
-    files: list[Path]  # in the order of their names
-    description: str  # a path or a pattern that finds them from any folder
-    left_out: list[Path] = field(default_factory=list)  # what the user may have expected among them
+    """The files that a source names, and those that were passed over."""
+
+    files: list[Path]  # The files are sorted by path.
+    description: str  # This path or pattern finds the files from any folder.
+    left_out: list[Path] = field(default_factory=list)  # The user may have expected these files to be read.
 
 
 def find(source: str) -> FoundFiles:
+    """Return the files that a path, a folder of Parquet files or a pattern names. Raise an error if there are none."""
     if "\0" in source:
         raise SqlRulesError(f"There is no file {source!r}.")
     given = os.path.expanduser(source)
@@ -45,7 +48,7 @@ def find(source: str) -> FoundFiles:
 
 
 def in_folder(folder: Path) -> FoundFiles:
-    """The Parquet files at any depth, whatever their extension, without those that their writer has hidden."""
+    """Find a folder's Parquet files at any depth and with any extension, except those that their writer has hidden."""
     files, left_out = [], []
     for file in sorted(_files_below(folder), key=str):
         if not any(map(_is_hidden, file.relative_to(folder).parts)) and is_parquet(file):
@@ -56,16 +59,20 @@ def in_folder(folder: Path) -> FoundFiles:
 
 
 def literal(path: Path) -> str:
-    """A path as DuckDB must be given it, to whom every path is a pattern."""
+    """Escape a path for DuckDB, which reads every path as a pattern."""
     return glob.escape(str(path))
 
 
 def scratch_file(session: Session) -> Path:
+    """Return a new path in the session's scratch folder, without creating the file."""
     return session.scratch_folder / os.urandom(8).hex()
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    """A folder that cannot be listed raises an error, because its rows would be missing in silence."""
+    """Yield the files at any depth of a folder, skipping lost+found and names that start with a dot.
+
+    A folder that cannot be listed raises an error, because its rows would otherwise be silently missing.
+    """
     for entry in folder.iterdir():
         if entry.name.startswith(".") or entry.name == "lost+found":
             continue
@@ -76,7 +83,7 @@ def _files_below(folder: Path) -> Iterator[Path]:
 
 
 def _matching(pattern: str) -> FoundFiles:
-    """The files that a pattern matches. It matches a hidden name only if it spells out the underscore."""
+    """Find the files that a pattern matches. A hidden name matches only if the pattern spells out its underscore."""
     spelled_out = [part for part in Path(pattern).parts if part.startswith("_")]
     files, left_out = [], []
     for file in map(Path, sorted(glob.glob(pattern, recursive=True))):
@@ -93,10 +100,13 @@ def _matching(pattern: str) -> FoundFiles:
 
 
 def _is_hidden(name: str) -> bool:
-    """Spark and Hive give such names to unfinished work and to their own records. _day=1 is a partition."""
+    """Return whether a name starts with _, as Spark and Hive mark unfinished work and their own records.
+
+    A name such as _day=1 is a partition, and is not hidden.
+    """
     return name.startswith("_") and "=" not in name
 
 
 def _is_marker(file: Path) -> bool:
-    """Whether a file plainly holds no rows, as _SUCCESS and _metadata do."""
+    """Return whether a file plainly holds no rows, because it is empty or has a name like _SUCCESS or _metadata."""
     return (file.name.startswith("_") and not file.suffix) or not file.stat().st_size

@@ -1,4 +1,4 @@
-"""Workbooks, through python-calamine. A sheet is written out as text, and then read as any text file is."""
+"""Read workbooks with python-calamine. A sheet is written out as CSV, and then read like any text file."""
 
 import csv
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from sqlrules.sources.wanted import WantedColumns
 
 
 def as_text(session: Session, file: Path, wanted: WantedColumns) -> TextCopy:
+    """Choose a sheet of a workbook, and write it to a scratch file as CSV."""
     sheet, copy = _choose_sheet(session, file, wanted), scratch_file(session)
     head = _head(sheet)
     header = head[find_header(head, wanted)[0]]
@@ -29,7 +30,7 @@ def as_text(session: Session, file: Path, wanted: WantedColumns) -> TextCopy:
 
 
 def _choose_sheet(session: Session, file: Path, wanted: WantedColumns) -> Any:
-    """The sheet that was named, or else the one with the named columns, or else the largest."""
+    """Return the sheet that the user named, or else the largest of those that hold most of the named columns."""
     sheets = interruptibly(session, lambda: _read_sheets(file, wanted.options.sheet))
     if not sheets:
         raise SqlRulesError(
@@ -59,7 +60,7 @@ def _read_sheets(file: Path, wanted: str | int | None) -> list[Any]:
             by_place = [name for place, name in enumerate(names, 1) if wanted is None or str(place) == str(wanted)]
             chosen = [by_name] if by_name else by_place
             sheets = [book.get_sheet_by_name(name, load_merged_cells=_has_merges(file)) for name in chosen]
-    except BaseException as error:  # a panic in the reader is no Exception; Ctrl-C never reaches this thread
+    except BaseException as error:  # A panic in the reader is not an Exception. Ctrl-C never reaches this thread.
         raise SqlRulesError(
             f"Cannot read {file} as a workbook: {error}. "
             "Unpack it if it is a zip archive, or save it again without a password."
@@ -84,7 +85,7 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
 
 
 def _unmerged(rows: Iterator[list[str]], sheet: Any, places: list[int]) -> Iterator[list[str]]:
-    """A key that is merged down over its basket's rows is stored in the first of them only."""
+    """Yield the rows with each merged key copied down, since a sheet stores a merged value only in its first row."""
     ends = {(top + 1, left - sheet.start[1]): bottom + 1 for (top, left), (bottom, _) in sheet.merged_cell_ranges}
     spans = dict.fromkeys(places, (0, ""))
     for number, row in enumerate(rows, 1):
@@ -97,7 +98,9 @@ def _unmerged(rows: Iterator[list[str]], sheet: Any, places: list[int]) -> Itera
 
 
 def _text(value: object) -> str:
-    """A cell as the sheet shows it, where every number is a float of 15 digits.
+    """Return a cell as text.
+
+    Fractions keep 15 digits, as a spreadsheet shows them, and whole numbers lose their .0.
 
     >>> _text(1001.0), _text(0.1 + 0.2), _text(True)
     ('1001', '0.3', 'true')
