@@ -1,4 +1,9 @@
-"""Association rule mining inside DuckDB."""
+"""Association rule mining inside DuckDB.
+
+The package takes baskets from a table, a query, a file, a frame or an iterable. It gives rules, itemsets and other
+findings as tables in a DuckDB database. Start with `help(sqlrules.mine)`. `mine` returns a `Result`, and `load` opens a
+stored one again.
+"""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,8 @@
-"""Checks of single arguments. Each takes a name and a value, and returns the value in its plain form."""
+"""Checks of single arguments.
+
+A check takes an argument's name and value. It returns the value in a plain form, or raises an error that names the
+argument.
+"""
 
 import math
 import os
@@ -15,10 +19,12 @@ LARGEST_WHOLE = 10**15
 
 
 def optional(check: Check, name: str, value: Any) -> Any:
+    """Apply a check to a value, unless the value is None."""
     return None if value is None else check(name, value)
 
 
 def number(name: str, value: Any) -> float:
+    """Return a finite number as a float. True and False are refused."""
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise SqlRulesError(f"{name} must be a number, not {value!r}.")
     try:
@@ -30,6 +36,7 @@ def number(name: str, value: Any) -> float:
 
 
 def whole(name: str, value: Any) -> int:
+    """Return a whole number from 1 to `LARGEST_WHOLE` as an int."""
     checked = number(name, value)
     if not (checked.is_integer() and 1 <= checked <= LARGEST_WHOLE):
         raise SqlRulesError(f"{name} must be a whole number from 1 to {LARGEST_WHOLE:,}, not {value!r}.")
@@ -49,6 +56,7 @@ def fraction(name: str, value: Any) -> float:
 
 
 def support(name: str, value: Any) -> float | str:
+    """Return a minimum support, which is "auto" or a fraction above 0 and at most 1."""
     if isinstance(value, str) and value == "auto":
         return value
     if not 0 < (checked := number(name, value)) <= 1:
@@ -72,7 +80,7 @@ def text(name: str, value: Any) -> str:
 
 
 class OneOf:
-    """A check that a value is one of some words, which the help lists too."""
+    """A check that a value is one of the given words. The help lists the same words as the option's choices."""
 
     def __init__(self, *choices: str) -> None:
         self.choices = choices
@@ -84,19 +92,25 @@ class OneOf:
 
 
 def anything(name: str, value: Any) -> Any:
-    """Let a value pass that only the stage which uses it can judge, such as a source."""
+    """Accept any value. This is for an argument, such as a source, that only the stage which uses it can judge."""
     return value
 
 
 def items_or_source(name: str, value: Any) -> Any:
-    """Take in a list of items, which may be bound to the caller's thread. Text, a path and a frame stay as they are."""
+    """Return a list of items as a tuple of text, and None, text, a path or a frame unchanged.
+
+    The items are read at once, because an iterable may work only on the caller's thread.
+    """
     if value is None or isinstance(value, str | os.PathLike) or hasattr(value, "columns"):
         return value
     return tuple(spelling for item in spellings(name, value) for spelling in item)
 
 
 def spellings(name: str, values: Any) -> list[tuple[str, ...]]:
-    """Give each item as text. A frame's 39.0 is also 39, which is how rules that were mined from a file have it."""
+    """Return the spellings of each item as text.
+
+    A frame's 39.0 is also spelt 39, as rules that were mined from a file have it.
+    """
     return [
         items(name, [item, int(item)] if isinstance(item, float) and item.is_integer() else [item])
         for item in several(values)
@@ -104,16 +118,17 @@ def spellings(name: str, values: Any) -> list[tuple[str, ...]]:
 
 
 def several(value: Any) -> tuple[Any, ...]:
-    """A lone value stands for a list of one."""
+    """Return the values of an iterable as a tuple. Text or any other single value gives a tuple of one."""
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else (value,)
 
 
 def names(name: str, value: Any) -> tuple[str, ...]:
+    """Return one or several names as a tuple without repeats."""
     return tuple(dict.fromkeys(text(name, each) for each in several(value)))
 
 
 def items(name: str, value: Any) -> tuple[str, ...]:
-    """Items as text, which is later read in the item column's type."""
+    """Return one or several items as text, without repeats. The text is later cast to the item column's type."""
     values = several(value)
     if any(each is None for each in values):
         raise SqlRulesError(f"{name} holds None, which is no item.")
@@ -121,22 +136,24 @@ def items(name: str, value: Any) -> tuple[str, ...]:
 
 
 def as_typed(value: object) -> str:
-    """A value as the text that DuckDB casts back to it."""
+    """Return a value as text that DuckDB can cast back to that value."""
     return "".join(f"\\x{byte:02X}" for byte in value) if isinstance(value, bytes) else str(value)
 
 
 def some_items(name: str, value: Any) -> tuple[str, ...]:
+    """Return the items as text, as `items` does, but refuse an empty list."""
     if not (values := items(name, value)):
         raise SqlRulesError(f"{name} is an empty list, which nothing could meet. Name an item or leave it out.")
     return values
 
 
 def separator(name: str, value: Any) -> str:
-    """A shell hands on an escape as it was typed."""
+    """Return a separator, translating "tab", "space" and the escapes that a shell passes on as they were typed."""
     return {"\\t": "\t", "\\n": "\n", "\\x01": "\x01", "tab": "\t", "space": " "}.get(text(name, value), str(value))
 
 
 def delimiter(name: str, value: Any) -> str:
+    """Return a file's separator, which must be one character other than a double quote, a line end or NUL."""
     mark = separator(name, value)
     if len(mark) != 1 or mark in '"\r\n\0':
         raise SqlRulesError(f"{name} must be one character such as ';', or 'tab' or 'space', not {value!r}.")
@@ -152,10 +169,12 @@ def encoding(name: str, value: Any) -> str:
 
 
 def sheet(name: str, value: Any) -> str | int:
+    """Return the name or the number of a sheet."""
     return value if isinstance(value, int) and not isinstance(value, bool) else text(name, value)
 
 
 def bins(name: str, value: Any) -> dict[str, int | tuple[float, ...]]:
+    """Return a dict from each column to its number of bins, or to its rising edges."""
     if not isinstance(value, Mapping):
         raise SqlRulesError(f"{name} must map columns to a number of bins or to edges: {{'age': 4}}.")
     return {text(name, column): _bin(f"{name}[{column!r}]", each) for column, each in value.items()}

@@ -1,4 +1,4 @@
-"""The errors that users can cause, and the wording that they share."""
+"""The errors that users can cause, and helpers for wording their messages."""
 
 import importlib
 from collections.abc import Iterable
@@ -32,6 +32,7 @@ def listing(values: Iterable[object], most: int = _MOST_LISTED) -> str:
 
 
 def counted(count: int, plural: str) -> str:
+    """Return a count with its noun, such as "1 line" or "2,000 lines"."""
     return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
 
 

@@ -1,4 +1,4 @@
-"""A small table as aligned text or as HTML. Users' text stays text in both."""
+"""Show a small table as aligned text or as HTML. Users' text is escaped, so that it stays text in both."""
 
 import html
 import unicodedata
@@ -14,6 +14,8 @@ SQL = SqlFile("output/summary")
 
 @dataclass(frozen=True)
 class Grid:
+    """A small table of values with a header, in which numeric columns are aligned to the right."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
 
@@ -43,7 +45,10 @@ class Grid:
 
 
 def preview(session: Session, rows: Relation, shown: int) -> Grid:
-    """The first rows of anything. Numbers stay numbers, for their alignment; all else is shown as DuckDB shows it."""
+    """Return the first rows of a relation as a grid.
+
+    Numbers stay numbers so that they align, and all other values are shown as DuckDB shows them.
+    """
     columns = session.columns(rows)
     cells = [
         identifier(name) if kind.id in types.NUMBERS else types.members_as_text(identifier(name), kind)
@@ -53,7 +58,7 @@ def preview(session: Session, rows: Relation, shown: int) -> Grid:
 
 
 def cell_text(cell: object) -> str:
-    """A value for the eye. Control characters, which could steer a terminal, are spelled out."""
+    """Format a value for display. Control characters, which could steer a terminal, are written as escapes."""
     if cell is None:
         return "NULL"
     if isinstance(cell, float):
@@ -64,6 +69,7 @@ def cell_text(cell: object) -> str:
 
 
 def _width(text: str) -> int:
+    """Return the number of terminal columns that text takes up."""
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else not unicodedata.combining(char) for char in text)
 
 

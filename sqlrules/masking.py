@@ -1,6 +1,7 @@
-"""Hiding passwords and tokens in text that is shown or stored.
+"""Hide passwords and tokens in text that is shown or stored.
 
-Errors, notes, the log, the run table and the report each pass their text through `masked`, so no message has to.
+Errors, notes, the log, the run table and the report each pass their text through `masked`, so the code that writes a
+message need not.
 """
 
 import re
@@ -13,7 +14,7 @@ _SECRET_NAME = (
     r"|(?:api|access|secret|private|encryption)_?key|(?:access|api|auth|bearer|motherduck|sas|session)_?token"
     r"|client_?secret)"
 )
-# These are also the names of ordinary columns, so they count only where no column could stand.
+# These names also suit ordinary columns, so they mean a secret only where no column could stand.
 _COMMON_NAME = r"\b(?:token|secret|pass)"
 _QUOTED = r"""(?:\\*')+[^']*'(?:\\*')*|"[^"]*"|\{[^}]*\}"""
 _UNQUOTED = r"(?:[^\s']|'')"
@@ -24,19 +25,19 @@ _VALUE = rf"(?!'\s*\|\|\s*\w|\s|$)(?:{_QUOTED}|[^;'=\n]+(?=;)|{_UNQUOTED}){_UNQU
 _SECRETS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        # The password in scheme://user:password@host, which is not a port.
+        # Match the password in scheme://user:password@host, but not a port.
         r"(://[^\s/:']*:)(?!\d{1,5}(?:[/\s']|$))(?:\S*(?=@[\w\[/%])|[^'@\n]*(?=@))",
-        # The same without a scheme, or after a Path has merged the slashes.
+        # Match the password in user:password@host, without a scheme or after a Path has merged the slashes.
         r"((?<![\w.-])[\w.-]+:)[^\s/\\':]+(?=@[\w.-]+(?:[/(]|:\d))",
-        # A token in the place of the user.
+        # Match a token that stands in the place of a URL's user.
         r"(\bhttps?://)[^\s/:@']+(?=@)",
-        # A parameter of a URL's query.
+        # Match a secret parameter in a URL's query.
         r"""([?&](?=[\w.-]*(?:pass|pwd|secret|token|sig|key|credential|auth|jwt)|code=)[\w.-]+=)[^\s&'"]+""",
-        # A setting in a connection string, or a named argument of a function.
+        # Match a setting in a connection string, or a named argument of a function.
         rf"((?<![?&]){_SECRET_NAME}\s*(?:=>|:=|=|['\"]\s*:)\s*){_VALUE}",
         rf"((?:;\s*|(?<=\w)=[^\s=]+ +|\bmd:){_COMMON_NAME}=)(?!'){_VALUE}",
         rf"({_COMMON_NAME}\s*(?:=>|:=)\s*){_VALUE}",
-        # An option of ATTACH or CREATE SECRET, and an HTTP header.
+        # Match an option of ATTACH or CREATE SECRET, and the bearer token of an HTTP header.
         rf"([(,]\s*(?:{_SECRET_NAME}|{_COMMON_NAME})\s+)(?=\\?'){_VALUE}",
         r"""(['":] ?Bearer +)[\w.~+/=-]{12,}""",
     )
@@ -55,5 +56,5 @@ def masked(text: str) -> str:
 
 
 def lacks_secret(stored: object) -> bool:
-    """Whether a stored source or option had a secret masked, and so cannot be run again."""
+    """Return whether a stored source or option had a secret masked, and so cannot be run again."""
     return isinstance(stored, str) and MASK in stored

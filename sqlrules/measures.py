@@ -1,6 +1,6 @@
 """The measures beyond support, confidence and lift. Their formulas are in sql/rules/measures.sql."""
 
-# Each with the comment of its column.
+# This maps each measure to the comment that its column gets in the database.
 MEASURES = {
     "leverage": "support - the support expected under independence",
     "conviction": "(1 - the consequent's support) / (1 - confidence)",
@@ -16,10 +16,12 @@ MEASURES = {
     "chi_squared": "baskets * phi^2",
 }
 LOWER_IS_BETTER = ("imbalance", "p_value")
-# These take several inexact steps, so equal values may differ in their last digits. The others take one division.
+# These measures take several inexact steps, so equal values may differ in their last digits. The other measures take
+# only one division.
 INEXACT = ("adjusted_lift", "p_value", "cosine", "kulczynski", "phi", "chi_squared")
 MAY_BE_INFINITE = ("conviction", "odds_ratio")
-# With the count fixed, a rarer side can only raise these. That lets `top` skip rules unseen.
+# For a fixed count, a rarer antecedent or consequent never lowers these measures. That bound lets `top` skip rules
+# without computing them.
 RISE_WITH_RARER_SIDES = (
     *("support", "confidence", "lift", "leverage", "conviction", "certainty", "added_value", "jaccard", "cosine"),
     *("kulczynski", "zhang", "odds_ratio", "phi"),

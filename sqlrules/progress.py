@@ -8,6 +8,11 @@ _QUIET_SECONDS = 0.4
 
 
 class Display:
+    """A context manager that shows progress as a bar, as a line in a notebook or as lines in a log.
+
+    If `wanted` is None, progress is shown only in a terminal or a notebook.
+    """
+
     def __init__(self, wanted: bool | None) -> None:
         self._kind = _kind_of_display()
         self._wanted = self._kind is not _Lines if wanted is None else wanted
@@ -22,6 +27,10 @@ class Display:
             self._shown.close()
 
     def show(self, stage: str, done: float | None) -> None:
+        """Show the current stage, and the fraction of it that is done if known.
+
+        Nothing is shown in the first moment.
+        """
         if self._wanted and time.monotonic() - self._started >= _QUIET_SECONDS:
             self._shown = self._shown or self._kind()
             self._shown.update(stage, done)
@@ -34,7 +43,7 @@ def _kind_of_display() -> "type[_Lines | _Bar | _CellOutput]":
 
 
 class _Lines:
-    """For a log: a line for each stage."""
+    """A display for a log, which prints one line for each stage."""
 
     def __init__(self) -> None:
         self._stage = ""
@@ -49,7 +58,7 @@ class _Lines:
 
 
 class _Bar:
-    """For a terminal."""
+    """A display for a terminal, which draws a progress bar and removes it at the end."""
 
     def __init__(self) -> None:
         from rich.console import Console
@@ -74,7 +83,7 @@ class _Bar:
 
 
 class _CellOutput:
-    """For a notebook: one line that is rewritten. There, rich's bar would need ipywidgets."""
+    """A display for a notebook, which rewrites one line. The bar of rich would need ipywidgets there."""
 
     def __init__(self) -> None:
         self._line = ""
