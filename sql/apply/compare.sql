@@ -1,8 +1,9 @@
--- `compare`: the rules in two subsets of the source. A `group_value` here is a struct of the `subset` and of `by`.
+-- `compare` recounts the rules in two subsets, a and b. A `group_value` here is a struct of the `subset` and of `by`.
 
 -- name: subset_sizes
--- The baskets of a and of b, and how many segments and values of `by` have baskets in both, or in only one.
---   $baskets, $groups  numbered
+-- One row counts the baskets of a and of b, and the segments and values of `by` with baskets in both, or in only one.
+--   $baskets  the numbered baskets
+--   $groups   the numbered groups of baskets
 WITH sizes AS (
     SELECT
         segment_no,
@@ -20,8 +21,8 @@ SELECT
 FROM sizes;
 
 -- name: paired_groups
--- Each value of `by`, with its group in a and its group in b. Either may be NULL.
---   $groups  numbered
+-- Each row is a value of `by`, with its group in a and its group in b. Either group may be NULL.
+--   $groups  the numbered groups of baskets
 SELECT
     known.group_value.value AS group_value,
     min(group_no) AS group_no,
@@ -31,10 +32,10 @@ FROM $groups AS known
 GROUP BY known.group_value.value;
 
 -- name: paired
--- A rule's two recounts, side by side.
---   $recounted  against chance, in each group
---   $groups     paired_groups
---   $amount     of a recounted rule, or NULL
+-- Each row puts a rule's counts in a and in b side by side, for one value of `by`.
+--   $recounted  the rules, recounted and tested against chance in each group
+--   $groups     the rows of paired_groups
+--   $amount     the expression for a recounted rule's amount, or NULL
 WITH recounts AS (
     SELECT *, CAST($amount AS DOUBLE) AS amount FROM $recounted
 ),
@@ -65,8 +66,8 @@ LEFT JOIN recounts AS a ON a.rule_no = wanted.rule_no AND a.group_no = group_a
 LEFT JOIN recounts AS b ON b.rule_no = wanted.rule_no AND b.group_no = group_b;
 
 -- name: paired_counts
--- What the test needs.
---   $paired
+-- Each row has the counts of a paired rule that the test for a change needs.
+--   $paired  the rows of paired
 SELECT
     row,
     count_a, antecedent_count_a, consequent_count_a, baskets_a, expected_count_a,
@@ -74,12 +75,15 @@ SELECT
 FROM $paired;
 
 -- name: p_values
---   $p_values  what the test gave
+-- Each row is the p-value of a paired rule, copied from Arrow.
+--   $p_values  (row, p_value) from the test for a change
 SELECT row, p_value FROM $p_values;
 
 -- name: with_q_values
--- Benjamini and Hochberg: the least p * tests / rank, among the p-values that are no smaller than the row's own.
---   $paired, $p_values
+-- Each paired rule gets the q-value of Benjamini and Hochberg: the least p * tests / rank, among the p-values that are
+-- no smaller than its own.
+--   $paired    the rows of paired
+--   $p_values  (row, p_value) from the test for a change
 WITH scaled AS (
     SELECT row, p_value, p_value / cume_dist() OVER (ORDER BY p_value ASC) AS bound FROM $p_values
 ),
@@ -89,9 +93,9 @@ adjusted AS (
 SELECT * FROM $paired JOIN adjusted USING (row);
 
 -- name: comparison
--- In the user's terms, the clearest change first.
---   $tested  with_q_values
---   $rules   numbered
+-- Each row is a compared rule with the user's items. The clearest change of each group comes first.
+--   $tested  the rows of with_q_values
+--   $rules   the numbered rules
 --   $level   the false discovery rate
 SELECT
     segment,

@@ -1,9 +1,12 @@
--- `evaluate`: the rules, recounted on any baskets.
+-- `evaluate` counts the stored rules again, on any baskets.
 
 -- name: recounted
--- Each rule's counts in each group, zeros included.
---   $rules, $rule_nodes, $groups, $baskets  numbered
---   $counts                                 of each node in each group
+-- Each row has one rule's counts in one group, even if they are zero.
+--   $rules       the numbered rules
+--   $rule_nodes  the trie nodes at which each rule's itemsets end
+--   $groups      the numbered groups of baskets
+--   $baskets     the numbered baskets
+--   $counts      the count of each trie node in each group
 WITH wanted AS (
     SELECT group_no, segment_no, nodes.* FROM $rules JOIN $rule_nodes AS nodes USING (rule_no) CROSS JOIN $groups
 ),
@@ -24,9 +27,9 @@ LEFT JOIN $counts AS right_side ON right_side.group_no = wanted.group_no AND rig
 LEFT JOIN sizes ON sizes.group_no = wanted.group_no AND sizes.segment_no = wanted.segment_no;
 
 -- name: measured
--- A measure is NULL where it is 0 / 0.
---   $recounted
---   $lift  from the counts, if they are all above 0
+-- Each recounted rule gets its support, confidence and lift. A measure is NULL where it is 0 / 0.
+--   $recounted  the rows of recounted
+--   $lift       the expression for lift, which needs counts above 0
 WITH lifts AS (
     SELECT group_no, rule_no, $lift AS lift FROM (FROM $recounted WHERE count > 0)
 )
@@ -39,15 +42,17 @@ FROM $recounted AS counts
 LEFT JOIN lifts USING (group_no, rule_no);
 
 -- name: with_both_sides
--- The rules that chance could give a count.
---   $recounted
+-- These are the rules whose two sides both occur in the group. No other rule has an expected count above 0.
+--   $recounted  the rows of recounted
 SELECT * FROM $recounted WHERE antecedent_count > 0 AND consequent_count > 0;
 
 -- name: with_ids
--- Their sides in the numbering of all items, where each group of each segment counts as a segment.
---   $rules             with_both_sides
---   $rule_ids, $items  numbered
---   $all_items         of every group
+-- Each rule gets its sides as lists of ids from the numbering of all items, in which each group of each segment counts
+-- as a segment.
+--   $rules      the rows of with_both_sides
+--   $rule_ids   the item ids of each rule
+--   $items      the numbered items of the rules
+--   $all_items  the numbered items of every group
 WITH sides AS (
     SELECT
         rule_no,
@@ -63,11 +68,13 @@ WITH sides AS (
 SELECT * FROM $rules JOIN sides USING (rule_no, group_no);
 
 -- name: without_customers
---   $rules
+-- Each rule gets 0 customers, for baskets that name none.
+--   $rules  the rules that were tested against chance
 SELECT *, 0::BIGINT AS customers FROM $rules;
 
 -- name: with_chance
---   $measured
+-- Each measured rule gets its expected count, adjusted lift, p-value and customers.
+--   $measured  the rows of measured, with any columns added since
 --   $compared  the rules of with_both_sides, with these columns
 SELECT
     rule.*,
@@ -79,10 +86,12 @@ FROM $measured AS rule
 LEFT JOIN $compared USING (group_no, rule_no);
 
 -- name: overlapping_rules
--- Rules whose sums would count a line twice: two items of one side stand on one row of these baskets.
---   $rule_ids, $items      numbered
---   $lineages              segment_no, item, other: two items that stand on one row
---   $item_key, $other_key  their keys
+-- These rules' sums would count a line twice, because two items of one side stand on one row of the source.
+--   $rule_ids   the item ids of each rule
+--   $items      the numbered items of the rules
+--   $lineages   (segment_no, item, other): two items that stand on one row
+--   $item_key   the key of `item` in a lineage
+--   $other_key  the key of `other` in a lineage
 WITH keyed AS (
     SELECT rule_no, is_consequent, id, segment_no, key FROM $rule_ids JOIN $items USING (id)
 ),
@@ -97,13 +106,15 @@ FROM pairs
 JOIN $lineages AS lineage ON $item_key = one_key AND $other_key = two_key AND lineage.segment_no = pairs.segment_no;
 
 -- name: no_rules
+-- This empty table stands in for overlapping_rules where there are no levels.
 SELECT 0 AS rule_no WHERE false;
 
 -- name: side_amounts
--- Each side's lines, in the baskets that hold one of the rule's itemsets.
---   $rule_ids, $rule_nodes
---   $amounts  of each item of each node in each group
---   $node     the node whose baskets count
+-- Each row sums the amounts of a rule's antecedent and consequent, in a group's baskets that hold one of its itemsets.
+--   $rule_ids    the item ids of each rule
+--   $rule_nodes  the trie nodes at which each rule's itemsets end
+--   $amounts     the amount of each item of each trie node in each group
+--   $node        the node whose baskets count
 SELECT
     group_no,
     rule_no,
@@ -114,10 +125,11 @@ JOIN $amounts AS amounts ON amounts.id = member.id AND node = $node
 GROUP BY group_no, rule_no;
 
 -- name: with_amounts
--- Sums are made in the amount's own type, so that money adds up exactly, and end as DOUBLE.
---   $measured
---   $with_whole, $with_side  side_amounts in the baskets that hold the whole rule, and in those that hold the side
---   $overlapping             overlapping_rules
+-- Each rule gets its amounts. Sums are made in the amount's own type, so that money adds up exactly, and end as DOUBLE.
+--   $measured     the rows of measured, with any columns added since
+--   $with_whole   side_amounts in the baskets that hold the whole rule
+--   $with_side    side_amounts in the baskets that hold that side
+--   $overlapping  the rows of overlapping_rules
 SELECT
     rule.*,
     CASE WHEN twice.rule_no IS NULL THEN CAST(coalesce(whole.antecedent, 0) AS DOUBLE) END AS antecedent_amount,
@@ -131,9 +143,10 @@ LEFT JOIN $with_side AS side ON side.group_no = rule.group_no AND side.rule_no =
 LEFT JOIN $overlapping AS twice ON twice.rule_no = rule.rule_no;
 
 -- name: evaluation
--- The recounted rules in the user's terms, best as mined first.
---   $measured        with any p-values and amounts
---   $rules, $groups  numbered
+-- Each row is a recounted rule with the user's items. In each group, the rules that were best when mined come first.
+--   $measured  the rows of measured, with any columns added since
+--   $rules     the numbered rules
+--   $groups    the numbered groups of baskets
 SELECT
     segment,
     group_value,

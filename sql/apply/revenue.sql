@@ -1,18 +1,21 @@
 -- `revenue`: a rule touches the lines of its items, in the baskets that hold the whole rule.
 
 -- name: touched_items
---   $hits                a chunk's
---   $rule_nodes, $nodes  of the trie
+-- Each row is a basket and an item of a rule that the basket holds whole.
+--   $hits        the trie nodes that each basket of one chunk holds
+--   $rule_nodes  the trie nodes at which each rule's itemsets end
+--   $nodes       the trie's nodes, with their item ids
 WITH whole_rules AS (
     SELECT node, ids FROM $nodes SEMI JOIN $rule_nodes ON node = whole_node
 )
 SELECT DISTINCT basket_no, id FROM (SELECT basket_no, unnest(ids) AS id FROM $hits JOIN whole_rules USING (node));
 
 -- name: touched_lines
--- With levels, a line stands once for its item and once for each ancestor. Any one that is touched speaks for it.
---   $touched  touched_items, of all chunks
---   $items    numbered
---   $lines    lines_in_baskets
+-- Each row has the number and amount of a basket's touched lines. With levels, a line appears once for its item and
+-- once for each ancestor, and counts once if any of those is touched.
+--   $touched  the rows of touched_items, from all chunks
+--   $items    the numbered items of the rules
+--   $lines    all lines of the numbered baskets
 WITH touched_keys AS (
     SELECT basket_no, key FROM $touched JOIN $items USING (id)
 ),
@@ -28,10 +31,12 @@ by_lineage AS (
 SELECT basket_no, sum(lines) AS lines, sum(amount) AS amount FROM by_lineage GROUP BY basket_no;
 
 -- name: revenue
--- A row for each mined segment and group. Sums are made in the amount's own type, and end as DOUBLE.
---   $touched                      touched_lines
---   $lines                        lines_in_baskets
---   $baskets, $groups, $segments  numbered
+-- Each row has the sums of one mined segment and group. They are made in the amount's own type, and end as DOUBLE.
+--   $touched   the rows of touched_lines
+--   $lines     all lines of the numbered baskets
+--   $baskets   the numbered baskets
+--   $groups    the numbered groups of baskets
+--   $segments  the numbered segments that were mined
 WITH of_rules AS (
     SELECT segment_no, group_no, sum(weight) AS baskets, sum(lines * weight) AS lines, sum(amount * weight) AS amount
     FROM $touched
@@ -56,5 +61,6 @@ LEFT JOIN of_rules USING (segment_no, group_no)
 LEFT JOIN of_all USING (segment_no, group_no);
 
 -- name: in_order
---   $sums  revenue
+-- The sums are sorted by segment and group.
+--   $sums  the rows of revenue
 SELECT * FROM $sums ORDER BY segment_no ASC, group_no ASC;

@@ -1,8 +1,8 @@
--- `shortlist`: the few rules that together cover most of their target.
+-- `shortlist` picks the few rules that together cover most baskets with their common consequent, the target.
 
 -- name: commonest_consequent
--- With the number of different ones. No row if there are no rules.
---   $rules
+-- One row has the commonest consequent and the number of different consequents. Without rules there is no row.
+--   $rules  the stored rules
 SELECT CAST(consequent AS VARCHAR[]), count(*) OVER ()
 FROM $rules
 GROUP BY consequent
@@ -10,9 +10,13 @@ ORDER BY count(*) DESC, consequent ASC
 LIMIT 1;
 
 -- name: candidates
--- In each group, the rules all of whose items it has, with their sides in its ids. On a tie, the earlier wins.
---   $rules, $rule_ids, $items, $baskets  numbered
---   $all_items                           of every group, where each group of each segment counts as a segment
+-- Each row is a rule and a group that has all its items, with the sides in that group's ids. The order breaks ties
+-- between rules: the earlier one is picked.
+--   $rules      the numbered rules
+--   $rule_ids   the item ids of each rule
+--   $items      the numbered items of the rules
+--   $baskets    the numbered baskets
+--   $all_items  the numbered items of every group, where each group of each segment counts as a segment
 WITH sides AS (
     SELECT
         rule_no,
@@ -37,18 +41,21 @@ WHERE items_found = len(rule.antecedent) + len(rule.consequent)
 ORDER BY len(rule.antecedent) ASC, rule.confidence DESC, rule.count DESC, rule_id ASC;
 
 -- name: picks
---   $picks  what the covering gave
+-- Each row is a picked rule, with the baskets that it adds rightly and wrongly.
+--   $picks  the Arrow table of the picks
 SELECT group_no, rule_no, place, CAST(added AS BIGINT) AS added, wrongly_added FROM $picks;
 
 -- name: picked
+-- These are the rows that belong to a picked rule.
 --   $rows   the numbered rules, or their ids
---   $picks
+--   $picks  the rows of picks
 SELECT * FROM $rows SEMI JOIN $picks USING (rule_no);
 
 -- name: shortlist
--- The picked rules, with what they cover so far.
---   $picks
---   $recounted, $rules  the picked rules: recounted in each group, and numbered
+-- Each row is a picked rule, with what it and the earlier picks cover together.
+--   $picks      the rows of picks
+--   $recounted  the picked rules, recounted in each group
+--   $rules      the picked rules, numbered
 SELECT
     recounted.*,
     row_number() OVER so_far AS rank,

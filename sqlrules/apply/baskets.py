@@ -1,4 +1,4 @@
-"""Which baskets rules are applied to: the source and options of the run, or what the caller puts in their place."""
+"""Read the baskets to apply rules to, with the source and options of the run unless the caller overrides them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -22,15 +22,18 @@ _OPTIONS = list(SourceOptions.declared())
 
 @dataclass(frozen=True)
 class BasketRequest:
-    source: object  # None for what was mined
-    overrides: Mapping[str, Any]  # None takes an inherited option away
+    """A caller's choice of baskets: a source, overrides of the run's options, and the `by` and `amount` expressions."""
+
+    source: object  # None stands for the source that was mined.
+    overrides: Mapping[str, Any]  # A value of None takes an inherited option away.
     by: str | None
     amount: str | None
-    needs_baskets: bool = False  # whether the answer replaces a table, which a source without baskets must not empty
+    # This is true if the answer replaces a table, which a source without baskets must not empty.
+    needs_baskets: bool = False
 
     @classmethod
     def of(cls, source: object, arguments: Mapping[str, Any], takes: Collection[str] = ()) -> Self:
-        """Check a method's arguments: any source options, and `by` and `amount` if it `takes` those."""
+        """Build a request from a method's arguments: source options, and `by` and `amount` if `takes` names them."""
         overrides = dict(arguments)
         by, amount = (
             checks.optional(checks.text, name, overrides.pop(name, None)) if name in takes else None
@@ -44,7 +47,7 @@ class BasketRequest:
         return cls(gather(source), overrides, by, amount)
 
     def given(self, inherited: set[str]) -> set[str]:
-        """The options that decide an answer's columns."""
+        """Return the names of the options in force for this request, which decide the columns of the answer."""
         taken_away = {name for name, value in self.overrides.items() if value is None}
         return inherited - taken_away | {name for name in ("by", "amount") if getattr(self, name)}
 
@@ -52,7 +55,7 @@ class BasketRequest:
 def read_baskets(
     result: OpenResult, request: BasketRequest, with_customer: bool = False, subsets: Mapping[str, str] = {}
 ) -> Lines:
-    """The lines, with the columns `by`, `amount` and `customer` where those were asked for."""
+    """Read the requested baskets as lines, with the columns `by`, `amount` and `customer` if they were asked for."""
     stored = result.stored
     inherited = {
         name: value for name, value in _inherited(stored.run.options, request).items() if name not in request.overrides
@@ -83,7 +86,7 @@ def read_baskets(
             else f", or take it away with {error.option}=None (--without {error.option})"
         )
         raise SqlRulesError(f"{error} The option was inherited from the run: override it{drop}.") from error
-    if request.needs_baskets and not subsets and _is_empty(result, lines):  # compare names the subset that is empty
+    if request.needs_baskets and not subsets and _is_empty(result, lines):  # `compare` reports an empty subset.
         raise no_baskets(options)
     return lines
 
@@ -93,16 +96,16 @@ def _is_empty(result: OpenResult, lines: Lines) -> bool:
 
 
 def _inherited(mined: dict[str, Any], request: BasketRequest) -> dict[str, Any]:
-    """The run's options, less those that describe a layout or a kind of basket that the call replaces."""
+    """Return the run's options, with None for those that do not suit the request's source, shape or basket key."""
     dropped = [] if request.source is None else ["where"]
     shape = mined["shape"] or "lines"
     asked = request.overrides.get("shape") or ("lines" if request.overrides.get("item") else shape)
     if asked != shape:
         dropped += ["shape", "item", "split", "header", "columns", "bins"]
         if asked == "baskets" and is_file_of_cells(request.source):
-            dropped += ["basket"]  # it has no header, unless the call names a column
+            dropped += ["basket"]  # Such a file has no header, unless the call names a column.
     if "basket" in request.overrides and _key(request.overrides["basket"]) != _key(mined["basket"]):
-        dropped += ["max_basket_size", "weight"]  # a cap on an invoice is none on a customer
+        dropped += ["max_basket_size", "weight"]  # A limit on an invoice's size does not suit a customer's.
     return mined | dict.fromkeys(dropped)
 
 
@@ -111,7 +114,7 @@ def _key(basket: object) -> set[str]:
 
 
 def _mined_source(result: OpenResult) -> str:
-    """What was mined, by a name that still means it if the file is ATTACHed to another database."""
+    """Return the mined source, named so that it is still found if its database is attached to another one."""
     source, (database, schema) = result.stored.run.source, result.stored.place.schema
     if not source:
         raise SqlRulesError("The run table no longer says what was mined. Pass it as source.")

@@ -1,4 +1,4 @@
-"""Recounted rules against the chance of those very baskets, and with their buyers: as mining does it."""
+"""Test recounted rules against chance and count their customers, in the same way as mining does."""
 
 from functools import cache
 
@@ -15,9 +15,10 @@ SQL = SqlFile("apply/evaluate")
 def with_chance_and_customers(
     session: Session, measured: Query, recounted: Scratch, lines: Lines, numbered: NumberedRules, baseline: str | None
 ) -> Query:
-    """Adds `expected_count`, `adjusted_lift` and `p_value`, and `customers` if the lines name them.
+    """Add `expected_count`, `adjusted_lift`, `p_value` and `customers` to the measured rules.
 
-    On held-out baskets, the test is free of the luck of the search. Each group has a baseline of its own.
+    Each group of baskets has a baseline of its own. `customers` is 0 if the lines name no customer. On held-out
+    baskets, the p-value is not biased by the search that picked the rules.
     """
     baskets = cache(lambda: integer_baskets(session, lines, numbered.baskets))
     model, has_buyers = significance.size_baseline(baskets, baseline, lines.options.shape), "customer" in lines.types
@@ -28,7 +29,7 @@ def with_chance_and_customers(
     rules = significance.with_expected_counts(session, session.table(rules), model)
     rules = significance.with_p_values(session, session.table(rules))
     if has_buyers:
-        from sqlrules.rules.customers import with_customers  # NumPy is slow to import
+        from sqlrules.rules.customers import with_customers  # NumPy is slow to import.
 
         rules = with_customers(session, session.table(rules), baskets())
     else:

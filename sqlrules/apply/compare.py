@@ -1,4 +1,4 @@
-"""`compare`: which rules are stronger or weaker in one subset of the source than in another."""
+"""`compare` tells which rules are stronger or weaker in one subset of the source than in another."""
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +21,7 @@ FALSE_DISCOVERY_RATE = 0.05
 
 
 def compare(result: OpenResult, request: BasketRequest, to: Destination, a: str, b: str) -> Query:
+    """Recount each rule in the baskets that meet the SQL conditions `a` and `b`, and test whether it changed."""
     session, rules, subsets = result.session, result.rules, {"a": a, "b": b}
     lines = read_baskets(result, request, subsets=subsets)
     numbered = number_rules(result, rules, lines)
@@ -35,6 +36,7 @@ def compare(result: OpenResult, request: BasketRequest, to: Destination, a: str,
 
 
 def _check_subsets(session: Session, lines: Lines, numbered: NumberedRules, subsets: dict[str, str]) -> None:
+    """Refuse subsets that are empty or have no segment and group in common. Otherwise note their sizes."""
     baskets = numbered.baskets
     in_a, in_b, in_both, in_one = session.row(SQL.query("subset_sizes", baskets=baskets.baskets, groups=baskets.groups))
     for (name, condition), size in zip(subsets.items(), (in_a, in_b), strict=True):
@@ -55,6 +57,7 @@ def _check_subsets(session: Session, lines: Lines, numbered: NumberedRules, subs
 
 
 def _p_values(session: Session, paired: Table) -> Table:
+    """Test each paired rule for a change between the subsets, and return a table of (row, p_value)."""
     session.report("Testing for change")
     rows, *columns = session.arrow(SQL.query("paired_counts", paired=paired)).columns
     counts = np.array([to_numpy(column) for column in columns], np.float64)

@@ -1,4 +1,4 @@
-"""Where an answer goes: back to the caller as an Arrow table, or into a table of the database."""
+"""Deliver an answer: return it to the caller as an Arrow table, or write it to a table of the database."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Destination:
+    """The place an answer goes to: the table `into`, or else the caller, who gets at most `max_results` rows."""
+
     into: str | None
     max_results: int
 
@@ -26,6 +28,7 @@ class Destination:
         return cls(into, checks.whole("max_results", max_results))
 
     def check_fits(self, rows: int) -> None:
+        """Refuse an answer of more than `max_results` rows, unless it is written to a table."""
         if not self.into and rows > self.max_results:
             raise TooManyResults(
                 f"The answer has more than max_results={self.max_results:,} rows. Write it to a table with into, "
@@ -33,7 +36,7 @@ class Destination:
             )
 
     def collect(self, session: Session, queries: Iterable[Query], so_far: Scratch | None = None) -> Scratch:
-        """The rows of all the queries, of which there is at least one. It stops at the first row too many."""
+        """Gather the rows of one or more queries in a scratch table, and raise as soon as there are too many."""
         found = so_far
         for query in queries:
             if not self.into:
@@ -45,10 +48,13 @@ class Destination:
         return found
 
     def deliver(self, session: Session, layout: Layout, work: Callable[[], Query]) -> "pa.Table | None":
-        """Work on one snapshot. A table is written afterwards, so that no other writer waits for the work."""
+        """Run `work` in one transaction, then return its rows, or write them to `into` and return None.
+
+        The table is written after that transaction, so that no other writer has to wait for the work.
+        """
         claim = publish.claim(session, self.into, layout) if self.into else None
         with session.transaction():
-            answer = work()  # it reads scratch tables only, never the source
+            answer = work()  # This query reads only scratch tables, never the source.
         (part,) = layout.parts
         if claim is None:
             return session.arrow(publish.columns_of(part, answer))

@@ -1,4 +1,4 @@
-"""`evaluate`: the rules, recounted on any baskets."""
+"""`evaluate` counts the stored rules again, on any baskets."""
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.apply.delivery import Destination
@@ -17,6 +17,7 @@ SQL = SqlFile("apply/evaluate")
 
 
 def evaluate(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
+    """Return the query of each rule's counts and measures in each group of the requested baskets."""
     lines = read_baskets_as_mined(result, request)
     numbered = number_rules(result, result.rules, lines)
     to.check_fits(numbered.rules.rows * numbered.baskets.groups.rows)
@@ -24,17 +25,17 @@ def evaluate(result: OpenResult, request: BasketRequest, to: Destination) -> Que
 
 
 def read_baskets_as_mined(result: OpenResult, request: BasketRequest) -> Lines:
-    """With all that `recount_as_mined` needs."""
+    """Read the requested baskets, with their customers if the stored rules have a count of customers."""
     return read_baskets(result, request, with_customer="customers" in result.own_columns)
 
 
 def recount_as_mined(result: OpenResult, lines: Lines, numbered: NumberedRules) -> Query:
-    """With every column that the stored rules have."""
+    """Recount the rules, and test them against chance too if the stored rules have p-values or customers."""
     return recount(result, lines, numbered, against_chance=bool({"p_value", "customers"} & set(result.own_columns)))
 
 
 def recount(result: OpenResult, lines: Lines, numbered: NumberedRules, against_chance: bool = False) -> Query:
-    """The rows of `evaluation` in sql/apply/evaluate.sql."""
+    """Count and measure each rule in each group of baskets. The rows are those of `evaluation` in evaluate.sql."""
     session, baskets = result.session, numbered.baskets
     trie, rule_nodes = index_rules(session, numbered.ids, "antecedent", "consequent", "whole")
     totals = matching.count(session, baskets, trie, with_amounts="amount" in lines.types)
@@ -51,7 +52,7 @@ def recount(result: OpenResult, lines: Lines, numbered: NumberedRules, against_c
     )
     measured = SQL.query("measured", recounted=recounted, lift=lift(baskets.total))
     if against_chance:
-        from sqlrules.apply.chance import with_chance_and_customers  # NumPy is slow to import
+        from sqlrules.apply.chance import with_chance_and_customers  # NumPy is slow to import.
 
         measured = with_chance_and_customers(session, measured, recounted, lines, numbered, _baseline(result))
     if totals.amounts:
@@ -60,7 +61,7 @@ def recount(result: OpenResult, lines: Lines, numbered: NumberedRules, against_c
 
 
 def _baseline(result: OpenResult) -> str | None:
-    """The run's. A p-value that was stored without an expected count is Fisher's."""
+    """Return the baseline that the run used. P-values stored without expected counts come from the plain one."""
     is_plain = "p_value" in result.own_columns and "expected_count" not in result.own_columns
     return "plain" if is_plain else result.stored.run.options["baseline"]
 
@@ -68,6 +69,8 @@ def _baseline(result: OpenResult) -> str | None:
 def _with_amounts(
     session: Session, measured: Query, amounts: Scratch, rule_nodes: Scratch, lines: Lines, numbered: NumberedRules
 ) -> Query:
+    """Add to each measured rule the summed amounts of the lines of its antecedent and of its consequent."""
+
     def side_amounts(node: str) -> Query:
         return SQL.query(
             "side_amounts", rule_ids=numbered.ids, rule_nodes=rule_nodes, amounts=amounts, node=snippet(node)
@@ -83,7 +86,10 @@ def _with_amounts(
 
 
 def _overlapping_rules(session: Session, lines: Lines, numbered: NumberedRules) -> Relation:
-    """It takes levels that have changed since the mining."""
+    """Find the rules whose amounts would count a line twice, because it stands for two items of one side.
+
+    This happens only if the levels have changed since the mining, as when a product has moved to another category.
+    """
     if lines.same_row_pairs is None:
         return SQL.query("no_rules")
     own_type, wanted = lines.types["item"], numbered.wanted

@@ -1,4 +1,4 @@
-"""`matches`: each basket that holds a rule's antecedent."""
+"""`matches` lists the baskets that hold each rule's antecedent."""
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.apply.delivery import Destination
@@ -11,6 +11,7 @@ SQL = SqlFile("apply/matches")
 
 
 def matches(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
+    """Return the query of each rule and basket that holds its antecedent, and whether the consequent is there too."""
     session = result.session
     numbered = number_applicable_rules(result, result.rules, read_baskets(result, request))
     trie, rule_nodes = index_rules(session, numbered.ids, "antecedent", "whole")

@@ -1,4 +1,4 @@
-"""`revenue`: the lines that some rules touch, each counted once however many rules share it."""
+"""`revenue` sums the lines of the rules' items in the baskets that hold a whole rule, counting each line once."""
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.apply.delivery import Destination
@@ -11,6 +11,7 @@ SQL = SqlFile("apply/revenue")
 
 
 def revenue(result: OpenResult, request: BasketRequest, to: Destination) -> Query:
+    """Return the query of the baskets, lines and amount that the rules touch in each segment and group."""
     session = result.session
     numbered = number_rules(result, result.rules, read_baskets(result, request))
     baskets = numbered.baskets

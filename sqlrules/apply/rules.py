@@ -1,4 +1,4 @@
-"""A result's rules and some baskets, with one numbering of the items for both."""
+"""Give the items of a result's rules and of some baskets the same integer ids, so that the two can be matched."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,8 +21,10 @@ _FEW_BASKETS = 10_000
 
 @dataclass(frozen=True)
 class NumberedRules:
-    rules: Scratch  # rule_no, segment_no, segment, and the columns of the rules
-    ids: Scratch  # rule_no, is_consequent, priority, id: one row per item of each rule
+    """Rules and baskets whose items share one numbering."""
+
+    rules: Scratch  # Columns: rule_no, segment_no, segment, and those of the stored rules.
+    ids: Scratch  # Each item of each rule has a row. Columns: rule_no, is_consequent, priority, id.
     wanted: WantedItems
     baskets: NumberedBaskets
 
@@ -37,7 +39,10 @@ def number_rules(result: OpenResult, chosen: Relation, lines: Lines) -> Numbered
 def number_applicable_rules(
     result: OpenResult, chosen: Relation, lines: Lines, best_first: Sql | None = None
 ) -> NumberedRules:
-    """The same, but it may leave out rules whose antecedent no basket holds."""
+    """Number rules and baskets like `number_rules`, but skip most rules whose antecedent no basket holds.
+
+    Rules are skipped only if the baskets are few, since many baskets meet nearly every rule.
+    """
     rules: Relation = rules_in_segments(result, chosen)
     wanted, baskets = _number_baskets(result, rules, lines)
     if baskets.baskets.rows <= _FEW_BASKETS:
@@ -48,11 +53,12 @@ def number_applicable_rules(
 
 
 def mined_segments(result: OpenResult) -> Query:
+    """Return the query of the run's segments. Columns: segment_no, segment."""
     return SQL.query("mined_segments", run=result.run, segment=result.segment)
 
 
 def rules_in_segments(result: OpenResult, chosen: Relation) -> Table:
-    """With `segment_no`, `segment` and `score`, whether or not the rules have the last two."""
+    """Return a view of the chosen rules with `segment_no`, and with `segment` and `score`, which may be NULL."""
     query = SQL.query(
         "rules_in_segments",
         rules=chosen,
@@ -67,7 +73,10 @@ def rules_in_segments(result: OpenResult, chosen: Relation) -> Table:
 def number_in_order(
     result: OpenResult, rules: Relation, items: Table, best_first: Sql | None = None
 ) -> tuple[Scratch, Scratch]:
-    """The `rules` and `ids` of NumberedRules. `items` has (id, segment_no, item)."""
+    """Number the rules, in the order `best_first` if it is given, and return the `rules` and `ids` of `NumberedRules`.
+
+    `items` has the columns id, segment_no and item.
+    """
     order = snippet("ORDER BY $keys", keys=best_first) if best_first else snippet("")
     numbered = result.session.table(SQL.query("numbered_rules", rules=rules, order=order))
     rule_items = SQL.query("rule_items", rules=numbered, item=_exact_item(result))
@@ -77,7 +86,10 @@ def number_in_order(
 def index_rules(
     session: Session, rule_ids: Table, *parts: Literal["antecedent", "consequent", "whole"]
 ) -> tuple[Trie, Scratch]:
-    """A trie of some parts of each rule, and a table of (rule_no, antecedent_node, consequent_node, whole_node)."""
+    """Build a trie of the given parts of each rule, and a table of the nodes at which those parts end.
+
+    The table has the columns rule_no, antecedent_node, consequent_node and whole_node.
+    """
     trie = build_trie(session, SQL.query("members", rule_ids=rule_ids, parts=build.array(parts)))
     return trie, session.table(SQL.query("rule_nodes", ends=trie.ends))
 
@@ -96,7 +108,7 @@ def _exact_item(result: OpenResult) -> Sql:
 
 
 def _what_was_used(result: OpenResult, lines: Lines, rules: int, baskets: NumberedBaskets) -> str:
-    """Some of it was inherited, and so cannot be seen in the call."""
+    """Say which rules, source and options were used, since the call does not show what it inherited from the run."""
     narrowed = f" where {' and '.join(result.filters)}" if result.filters else ""
     used = [f"{name}: {value}" for name in _OPTIONS_WORTH_TELLING if (value := getattr(lines.options, name))]
     used += [] if lines.options.where else ["all rows"]
@@ -106,6 +118,7 @@ def _what_was_used(result: OpenResult, lines: Lines, rules: int, baskets: Number
 
 
 def _what_was_not(session: Session, lines: Lines, baskets: NumberedBaskets) -> Iterator[str]:
+    """Yield a sentence for each thing that went unused: keyless rows, segments without rules, and absent items."""
     if skipped := session.count(build.select("skipped_rows", lines.rows, where=snippet("basket IS NULL"))):
         yield f"Skipped {counted(skipped, 'rows')} without a basket key."
     if baskets.in_unknown_segments:

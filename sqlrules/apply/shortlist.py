@@ -1,4 +1,4 @@
-"""`shortlist`: the few rules that together cover most of their target."""
+"""`shortlist` picks the few rules that together cover most baskets with their common consequent, the target."""
 
 from dataclasses import replace
 
@@ -25,6 +25,7 @@ _LEAST_COVERED = 0.25
 
 
 def shortlist(result: OpenResult, request: BasketRequest, to: Destination, n: int) -> Query:
+    """Pick up to `n` rules for each segment and group, and return the query of them with what they cover."""
     session = result.session
     _check_one_target(result)
     lines = read_baskets_as_mined(result, request)
@@ -51,7 +52,10 @@ def _check_one_target(result: OpenResult) -> None:
 
 
 def _pick(session: Session, numbered: NumberedRules, baskets: IntegerBaskets, n: int) -> Scratch:
-    """A table of group_no, rule_no, place, added, wrongly_added."""
+    """Pick rules greedily by how many baskets they add, rightly and wrongly, to those covered so far.
+
+    The table returned has the columns group_no, rule_no, place, added and wrongly_added.
+    """
     candidates = session.arrow(
         SQL.query(
             "candidates",
