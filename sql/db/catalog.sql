@@ -1,7 +1,7 @@
--- What the connection sees. None of these can fail, which would abort a caller's transaction.
+-- These queries list what the connection sees. None can fail, because a failure would abort a caller's transaction.
 
 -- name: schemas
--- Every schema. Those on the search path have a place: the current schema first, then the rest.
+-- One row for each schema. Those on the search path have a `place`, which is 1 for the current schema.
 SELECT
     database_name,
     schema_name,
@@ -24,7 +24,7 @@ FROM duckdb_schemas(), unnest(current_schemas(true)) AS path(name)
 WHERE ends_with(lower(name), lower(parent_schema || '.' || schema_name));
 
 -- name: objects
--- Every table and view in sight.
+-- One row for each table and view that the connection sees.
 SELECT database_name, schema_name, schema_oid, table_name, false AS is_view, comment, sql FROM duckdb_tables()
 UNION ALL
 SELECT database_name, schema_name, schema_oid, view_name, true, comment, sql FROM duckdb_views() WHERE NOT internal;

@@ -2,6 +2,9 @@
 
 A kernel takes numbers, arrays and named tuples of those, and gives nothing, a number or a tuple of numbers. It runs
 free of the GIL, allocates nothing and raises nothing.
+
+The package takes a function marked with `@kernel`, and gives a callable that runs its machine code. Start reading at
+`calling`.
 """
 
 from collections.abc import Callable
@@ -33,14 +36,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 Ints: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
-Ranks: TypeAlias = NDArray[np.uint32]  # unsigned, so that using one as an index needs no check for a negative
+Ranks: TypeAlias = NDArray[np.uint32]  # Ranks are unsigned, so that indexing with one needs no check for a negative.
 Records: TypeAlias = NDArray[Any]
 
-# Casts inside kernels. A step is compiled anew for each type of its arguments, and each literal is a type.
+# Kernels use these casts to avoid extra compiling: a step is compiled anew for each type of its arguments, and each
+# literal has a type of its own.
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 def kernel(function: F) -> F:
-    """A compiled function that Python calls."""
+    """Turn a function into a kernel, which Python can call. It is compiled, or loaded, on its first call."""
     return cast(F, Kernel(function))

@@ -23,7 +23,7 @@ class Kernel:
         types = flatten(arguments, numbers)
         if (variant := self._variants.get(types)) is None:
             with _loading:
-                if (variant := self._variants.get(types)) is None:  # unless another thread was first
+                if (variant := self._variants.get(types)) is None:  # Another thread may have loaded it meanwhile.
                     variant = self._variants[types] = LinkedKernel(self._machine_code(types, arguments), numbers)
         return variant.call(numbers)
 

@@ -1,4 +1,4 @@
-"""From a kernel's Python to machine code. Only this module imports Numba, which takes longer than most jobs."""
+"""Compiling a kernel to machine code. Only this module imports Numba, as the import takes longer than most jobs."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,8 +22,11 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cpython_w
 
 @contextmanager
 def _jit_enabled() -> Iterator[None]:
-    """NUMBA_DISABLE_JIT is for debugging the user's own functions. As plain Python, kernels would take hours."""
-    numba.config.reload_config()  # or else compiling could read the variable again
+    """Ignore NUMBA_DISABLE_JIT during a block.
+
+    Users set it to debug their own functions, but kernels would take hours as plain Python.
+    """
+    numba.config.reload_config()  # Otherwise compiling could read the variable again.
     was_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
     try:
         yield
@@ -33,6 +36,7 @@ def _jit_enabled() -> Iterator[None]:
 
 @_jit_enabled()
 def compile_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> MachineCode:
+    """Compile a function, with the steps that it calls, for the types of these arguments."""
     for each in steps.STEPS:
         _register(each)
     signature = tuple(map(numba.typeof, arguments))
@@ -71,13 +75,14 @@ def _prefetch(_: object, array: Any, index: Any) -> Any:
         pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
         function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        builder.call(function, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])  # to read, soon, data
+        # The flags ask for a read, kept in the nearest cache, of data rather than code.
+        builder.call(function, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])
 
     return numba.void(array, index), build
 
 
 def _define(function: Callable[..., Any], build: Callable[..., Any]) -> None:
-    """Make kernels use an instruction where they call a function."""
+    """Make kernels run the processor instruction that `build` emits wherever they call `function`."""
     instruction = intrinsic(build)
     options = {"forceinline": True, **_OPTIONS}
     overload(function, jit_options=options, strict=False)(lambda *_: lambda *values: instruction(*values))

@@ -13,7 +13,7 @@ _NO_OWNER = (0, 0)
 
 
 class LinkedKernel:
-    """Machine code that is ready to be called with numbers of the same types as these."""
+    """A kernel's machine code, loaded into the process and ready to be called with flattened arguments."""
 
     def __init__(self, compiled: MachineCode, numbers: list[Any]) -> None:
         self._engine, address = compiled.link()
@@ -30,7 +30,10 @@ class LinkedKernel:
 
 
 def flatten(values: tuple[Any, ...], numbers: list[Any]) -> Hashable:
-    """Add the numbers that stand for some values in a call. Gives all about them that decides their types in Numba."""
+    """Append to `numbers` the plain numbers by which Numba passes `values`.
+
+    Return a key that tells apart any arguments to which Numba gives different types.
+    """
     types: list[Hashable] = [getattr(values, "_fields", None)]
     for value in values:
         if isinstance(value, np.ndarray):
@@ -46,7 +49,7 @@ def flatten(values: tuple[Any, ...], numbers: list[Any]) -> Hashable:
 
 
 def parameter_types(numbers: list[Any]) -> list[Any]:
-    """The C types of a call. The first two are where the result goes, and where an exception would."""
+    """Return the C types of a call's parameters. The first two are the addresses for a result and an exception."""
     return [ctypes.c_void_p, ctypes.c_void_p, *map(_c_type, numbers)]
 
 

@@ -17,11 +17,12 @@ _HARMLESS_SETTINGS = ("NUMBA_CACHE_", "NUMBA_CUDA_", "NUMBA_DISABLE_JIT", "NUMBA
 
 
 def description() -> str:
-    """Text that differs between any two environments that could compile a kernel differently."""
+    """Return text that differs between any two environments that could compile a kernel differently."""
     return repr((_processor(), _versions(), _numba_settings()))
 
 
 def this_machine() -> Any:
+    """Return LLVM's target machine for the processor that this process runs on."""
     triple, name, features = _processor()
     return binding.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
 
@@ -35,7 +36,10 @@ def _processor() -> tuple[str, str, str]:
 
 @cache
 def _versions() -> tuple[object, ...]:
-    """Numba's version is the text of its version file, as importing Numba or importlib.metadata would slow a start."""
+    """Return the versions of Python, NumPy, llvmlite and Numba.
+
+    Numba's is the text of its version file, because importing Numba or importlib.metadata would slow the start.
+    """
     numba = find_spec("numba")
     assert numba and numba.origin, "Numba is not installed."
     numba_version = Path(numba.origin).with_name("_version.py").read_bytes()

@@ -17,13 +17,15 @@ _PACKAGE = Path(__file__).parent
 
 
 class MachineCode(NamedTuple):
-    entry: str  # the function's symbol
-    parameters: list[str]  # their types in LLVM, with an address as "i64"
-    returns: str  # a format of `struct`
-    code: bytes  # an object file
+    """A kernel's compiled code, with what is needed to call it."""
+
+    entry: str  # This is the symbol of the kernel's function.
+    parameters: list[str]  # These are LLVM's types, with an address as "i64".
+    returns: str  # This is the `struct` format of the returned values.
+    code: bytes  # These are the bytes of an object file.
 
     def link(self) -> tuple[Any, int]:
-        """An engine that holds the code for as long as it lives, and the address of the entry."""
+        """Load the code, and return the engine that must be kept alive to hold it, and the address to call."""
         engine = binding.create_mcjit_compiler(binding.parse_assembly(""), environment.this_machine())
         engine.add_object_file(binding.ObjectFileRef.from_data(self.code))
         engine.finalize_object()
@@ -31,7 +33,7 @@ class MachineCode(NamedTuple):
 
 
 class CacheFile:
-    """Where one kernel's code is kept: beside the package, or else in the user's cache folder."""
+    """The file that keeps one kernel's code: in NUMBA_CACHE_DIR if set, else in the package or the user's cache."""
 
     def __init__(self, name: str, variant: str, source_folder: Path) -> None:
         chosen = os.environ.get("NUMBA_CACHE_DIR")
@@ -42,7 +44,7 @@ class CacheFile:
         self._source_digest = _digest(source_folder)
 
     def read(self) -> MachineCode | None:
-        """None if there is none, or it was made from other source, or it is damaged and would crash the process."""
+        """Return the cached code, or None if it is missing, was made from other source, or is damaged."""
         for path in self._paths:
             with suppress(OSError):
                 checksum, _, contents = path.read_bytes().partition(b"\n")
@@ -52,7 +54,7 @@ class CacheFile:
         return None
 
     def write(self, compiled: MachineCode) -> None:
-        """Where no folder can be written, each process compiles for itself."""
+        """Save the code in the first folder that can be written. If there is none, each process compiles anew."""
         header = {name: value for name, value in compiled._asdict().items() if name != "code"}
         contents = json.dumps(header).encode() + b"\n" + compiled.code
         for path in self._paths:
@@ -69,6 +71,6 @@ class CacheFile:
 
 @cache
 def _digest(folder: Path) -> int:
-    """Of all that a kernel may be made of: its own package, this one, and the rest of the release."""
+    """Return a checksum of a kernel's source: the files in `folder`, this package, and the release's version."""
     files = [_PACKAGE.with_name("version.py"), *sorted(_PACKAGE.glob("*.py")), *sorted(folder.glob("*.py"))]
     return zlib.crc32(b"".join(map(Path.read_bytes, files)))

@@ -1,4 +1,4 @@
-"""What a kernel may call. These stay plain functions until a kernel is compiled."""
+"""The functions that a kernel may call. They stay plain Python until a kernel is compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -11,12 +11,12 @@ STEPS: list[Callable[..., Any]] = []
 
 
 def step(function: F) -> F:
-    """A part of a kernel."""
+    """Register a function as a step, which kernels may call and which is inlined into them."""
     STEPS.append(function)
     return function
 
 
-# Three instructions of the processor that Numba has no name for.
+# In a kernel, each function below becomes a processor instruction that Numba has no name for.
 
 
 def bit_count(word: int) -> int:
@@ -24,9 +24,9 @@ def bit_count(word: int) -> int:
 
 
 def lowest_bit(word: int) -> int:
-    """The place of the lowest bit that is set, in a word that is not 0."""
+    """Return the position of the lowest bit that is set. The word must not be 0."""
     return (int(word) & -int(word)).bit_length() - 1
 
 
 def prefetch(array: NDArray[Any], index: int) -> None:
-    """A hint that array[index] will soon be read."""
+    """Tell the processor that array[index] will soon be read."""

@@ -24,7 +24,7 @@ def verified_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) ->
 def _with_expected_parameters(
     function: Callable[..., Any], arguments: tuple[Any, ...]
 ) -> tuple[MachineCode, list[Any]]:
-    """The machine code, and the numbers that stand for the arguments in a call of it."""
+    """Compile a kernel and check its parameter types. Return its code and the flattened arguments."""
     compiled, numbers = compile_kernel(function, arguments), list[Any]()
     flatten(arguments, numbers)
     if compiled.parameters != list(map(_llvm_type, parameter_types(numbers))):
@@ -34,7 +34,7 @@ def _with_expected_parameters(
 
 @cache
 def _try_known_answer() -> None:
-    """Types cannot show the order of an array's fields, or how results come back. A trial call does."""
+    """Call a trial kernel, to check what types cannot show: the order of an array's fields and of the results."""
     arguments = np.arange(15, dtype=np.int32).reshape(3, 5), (np.int32(7), 0.5), True
     compiled, numbers = _with_expected_parameters(_echo, arguments)
     if LinkedKernel(compiled, numbers).call(numbers) != _echo(*arguments):

@@ -10,7 +10,7 @@ _CONNECTION_STRING = re.compile(
 
 
 def scheme_of(name: str) -> str | None:
-    """The scheme of a URL, or a prefix such as DuckDB's `md:`, in lower case.
+    """Return the scheme of a URL, or a prefix such as DuckDB's `md:`, in lower case. A plain path gives None.
 
     >>> scheme_of("S3://sales/a.parquet"), scheme_of("md:shop"), scheme_of("C:/shop.duckdb")
     ('s3', 'md', None)
@@ -20,10 +20,10 @@ def scheme_of(name: str) -> str | None:
 
 
 def is_url(name: str) -> bool:
-    """Whether a name is a URL. One slash will do, because a Path merges the two."""
+    """Return whether a name is a URL. One slash after the colon is enough, because a Path merges two into one."""
     return (scheme := scheme_of(name)) is not None and name.lstrip()[len(scheme) + 1 :].startswith(("/", "\\"))
 
 
 def is_connection_string(name: str) -> bool:
-    """Whether a name is a list of settings, such as `host=db dbname=shop`."""
+    """Return whether a name is a list of connection settings, such as `host=db dbname=shop`."""
     return bool(_CONNECTION_STRING.match(name))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 
 def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
-    """A read-only view of a column of numbers that has no NULL."""
+    """Return a column of numbers without NULLs as a NumPy array. Only a column in several chunks is copied."""
     kind = np.dtype(column.type.to_pandas_dtype())
     chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
     views = [np.frombuffer(c.buffers()[1], kind, len(c), c.offset * kind.itemsize) for c in chunks if len(c)]

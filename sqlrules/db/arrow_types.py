@@ -10,12 +10,13 @@ import pyarrow as pa
 
 @dataclass(frozen=True)
 class Conversion:
-    """`convert` replaces each array whose type it `applies` to, also inside lists and structs."""
+    """A replacement of Arrow types: `convert` is called on each array whose type `applies` accepts, at any depth."""
 
     applies: Callable[[pa.DataType], bool]
     convert: Callable[[pa.Array], pa.Array]
 
     def changes(self, kind: pa.DataType) -> bool:
+        """Return whether the conversion applies to a type, or to any type nested in it."""
         return self.applies(kind) or any(self.changes(kind.field(place).type) for place in range(kind.num_fields))
 
     def of_column(self, column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
@@ -57,7 +58,10 @@ def _as_list(lists: pa.Array, members: pa.Array) -> pa.Array:
 
 
 def _offsets(lists: pa.Array) -> pa.Array:
-    """Where each list starts once they are flattened. A view's own offsets may be in any order."""
+    """Return where each list starts once the lists are flattened.
+
+    The offsets that a list view stores cannot serve, because they may be in any order.
+    """
     from pyarrow import compute
 
     return pa.array(np.append(0, np.cumsum(compute.list_value_length(lists).fill_null(0), dtype=np.int64)))
@@ -90,5 +94,6 @@ def _to_default_type(array: pa.Array) -> pa.Array:
     return array.cast(pa.string() if kind == pa.string_view() else pa.binary())
 
 
-# Views, narrow decimals and extension types come only under a setting, and most writers and frames refuse some.
+# DuckDB gives views, narrow decimals and extension types only under an `arrow_*` setting. Most writers and data frames
+# refuse some of them, so this conversion restores the default types.
 DEFAULT_TYPES = Conversion(_is_optional_type, _to_default_type)

@@ -22,7 +22,7 @@ def struct(fields: Mapping[str, Value]) -> Sql:
 
 
 def all_of(conditions: Iterable[Value]) -> Sql:
-    """True if there are none."""
+    """Join conditions with AND. An empty list gives TRUE."""
     return _built(lambda parts: exp.and_(*map(exp.paren, parts), copy=False) if parts else exp.true(), conditions)
 
 
@@ -31,7 +31,7 @@ def aliased(value: Value, name: str) -> Sql:
 
 
 def select(name: str, source: Relation, columns: Iterable[Sql] = (), where: Sql | None = None) -> Query:
-    """Some columns of some rows; by default, all of each."""
+    """Return a query of the `columns` of the rows that meet `where`. By default it has all columns and all rows."""
 
     def build(parts: list[exp.Expr]) -> exp.Expr:
         table, condition, *projection = parts
@@ -42,7 +42,7 @@ def select(name: str, source: Relation, columns: Iterable[Sql] = (), where: Sql 
 
 
 def union_all(name: str, sources: Iterable[Relation]) -> Query:
-    """The rows of one or more relations that have the same columns."""
+    """Return a query of all the rows of one or more relations that have the same columns."""
 
     def build(tables: list[exp.Expr]) -> exp.Expr:
         selects: list[exp.Query] = [exp.Select(expressions=[exp.Star()]).from_(each, copy=False) for each in tables]
@@ -52,6 +52,6 @@ def union_all(name: str, sources: Iterable[Relation]) -> Query:
 
 
 def _built(build: Callable[[list[exp.Expr]], exp.Expr], values: Iterable[Value]) -> Sql:
-    """sqlglot takes each value as a leaf that it writes out as it is."""
+    """Generate the SQL of the tree that `build` makes. Each value enters the tree as a leaf of finished SQL."""
     parts = [to_sql(value) for value in values]
     return Sql(generate(build([exp.Var(this=part.code) for part in parts])), steps_of(parts))

@@ -13,17 +13,19 @@ SQL = SqlFile("db/catalog")
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
-Schema = tuple[str, str]  # catalog and schema
+Schema = tuple[str, str]  # A schema is named by its catalog and its own name.
 
 TEMP: Schema = ("temp", "main")
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A table or view that the connection sees."""
+
     table: Table
     is_view: bool
     comment: str | None
-    definition: str  # its CREATE statement
+    definition: str  # This is the CREATE statement of the table or view.
 
     @property
     def schema(self) -> Schema:
@@ -31,11 +33,12 @@ class Entry:
 
 
 def fold(name: str) -> str:
-    """DuckDB matches names without regard to the case of ASCII letters."""
+    """Put a name's ASCII letters in lower case, because DuckDB ignores their case when it matches names."""
     return name.translate(_ASCII_LOWER)
 
 
 def match_name(name: str, names: Iterable[str]) -> str | None:
+    """Return the first of `names` that DuckDB would take for `name`, or None."""
     return next((each for each in names if fold(each) == fold(name)), None)
 
 
@@ -61,7 +64,7 @@ class Catalog:
         self.read_only = {catalog for catalog, *_, read_only in schemas if read_only}
 
     def schemas_named(self, qualifiers: list[str]) -> list[Schema]:
-        """The schemas that a name's leading parts could mean, likeliest first."""
+        """Return the schemas that the leading parts of a qualified name could mean, likeliest first."""
         wanted = [fold(part) for part in qualifiers]
         if not wanted:
             return self.searched
@@ -73,11 +76,12 @@ class Catalog:
         return nearby + [schema for schema in defaults if [fold(schema[0])] == wanted]
 
     def at(self, schema: Schema, name: str) -> Entry | None:
+        """Return the table or view of this name in one schema, or None."""
         here = (entry for entry in self.entries if entry.schema == schema)
         return next((entry for entry in here if fold(entry.table.name) == fold(name)), None)
 
     def candidates(self, name: str) -> list[Entry]:
-        """Everything that a name could mean, in the order in which DuckDB looks."""
+        """Return every table and view that a name could mean, in the order in which DuckDB looks."""
         *qualifiers, last = name_parts(name)
         places = [(schema, last) for schema in self.schemas_named(qualifiers)] if qualifiers else []
         # A name such as "sales 2026.q1" may also be one name, typed without quotes.
@@ -85,7 +89,7 @@ class Catalog:
         return [entry for schema, each in places if (entry := self.at(schema, each))]
 
     def shortest_name(self, table: Table) -> str:
-        """The name by which a user would refer to a table here."""
+        """Return a table's name as a user would type it, without the current database and schema."""
         parts = [table.catalog, table.schema, table.name]
         if (table.catalog, table.schema) == TEMP:
             parts = ["temp", table.name]

@@ -22,7 +22,7 @@ _opening = threading.Lock()
 
 
 def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
-    """A handle that reaches the same database later: an absolute path, or a live connection."""
+    """Return a handle that will reach the same database later: an absolute path, or a live connection."""
     if isinstance(database, duckdb.DuckDBPyConnection):
         return database
     # dbt's `session` is a wrapper that hands out its connection's methods.
@@ -30,7 +30,7 @@ def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
         return wrapped
     if not isinstance(database, str | os.PathLike) or not (path := os.fsdecode(database)) or "\0" in path:
         raise SqlRulesError(f"database must be a path, ':memory:' or a DuckDB connection, not {database!r}.")
-    if path.startswith(MEMORY):  # a name may follow, under which DuckDB shares it within the process
+    if path.startswith(MEMORY):  # A name may follow, under which DuckDB shares the database within the process.
         return _quiet(duckdb.connect(path))
     if (scheme := scheme_of(path)) or is_connection_string(path):
         what = f"starts with '{scheme}:'" if scheme else "is a connection string"
@@ -42,12 +42,17 @@ def pin(database: Database) -> Path | duckdb.DuckDBPyConnection:
 
 
 def is_missing(database: Database) -> bool:
+    """Return whether `database` is the path of a file that does not exist."""
     return not str(database).startswith(MEMORY) and isinstance(path := pin(database), Path) and not os.path.exists(path)
 
 
 @contextmanager
 def connect(database: Database, access: Access) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Open a path and close it afterwards, or pass a connection through."""
+    """Yield a connection to `database`.
+
+    A path is opened and then closed, and a caller's connection stays open. If the block fails, a file that was just
+    created and has no tables is deleted.
+    """
     pinned = pin(database)
     if isinstance(pinned, duckdb.DuckDBPyConnection):
         yield pinned
@@ -88,9 +93,9 @@ def _open(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
 
 
 def _quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
-    """A connection without DuckDB's own progress bar, which would write into standard output.
+    """Return a cursor of the connection, so that DuckDB's progress bar does not write into standard output.
 
-    A cursor starts without it. A SET would fail under `lock_configuration`, and in a notebook that lacks ipywidgets.
+    A cursor starts with the bar off. A SET would fail under `lock_configuration`, and in a notebook without ipywidgets.
     """
     return connection.cursor()
 

@@ -1,4 +1,4 @@
-"""DuckDB's and the system's errors, in words that name the way out."""
+"""Turning errors of DuckDB and of the system into messages that say what the user can do."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +10,13 @@ from sqlrules.masking import masked
 
 
 def cause(error: Exception) -> str:
-    """The rest of DuckDB's message points into generated SQL, which the user did not write."""
+    """Return DuckDB's message without its general tips and its excerpt of SQL, which the user did not write."""
     return str(error).split("\n\nLINE ")[0].split("\n\nPossible solutions")[0].strip()
 
 
 @contextmanager
 def explained_errors() -> Iterator[None]:
+    """Raise errors of DuckDB, the system or memory as SqlRulesError, and mask the secrets in any error."""
     try:
         yield
     except (duckdb.Error, OSError, MemoryError) as error:
@@ -27,11 +28,11 @@ def explained_errors() -> Iterator[None]:
 
 
 def _mask_chain(error: BaseException) -> None:
-    """Mask the secrets in an error and in all that led to it, which a traceback shows too."""
+    """Mask the secrets in an error and in the errors that led to it, which a traceback shows too."""
     unread, seen = [error], set()
     while unread:
         seen.add(id(link := unread.pop()))
-        if isinstance(link, duckdb.Error):  # its excerpt of the SQL may begin in the middle of a secret
+        if isinstance(link, duckdb.Error):  # DuckDB's excerpt of the SQL may begin in the middle of a secret.
             link.args = (cause(link),)
         link.args = tuple(masked(each) if isinstance(each, str) else each for each in link.args)
         if isinstance(link, OSError) and isinstance(link.filename, str):

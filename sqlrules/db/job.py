@@ -27,7 +27,10 @@ _turns_guard = threading.Lock()
 
 
 def run_job(database: Database, access: Access, job: Callable[[Session], T], progress: bool | None = None) -> T:
-    """Do `job` on a session, tidy up, and give any failure as a SqlRulesError."""
+    """Run `job` on a new session, tidy up, log the session's notes, and return the job's result.
+
+    Errors of DuckDB and of the system are raised as SqlRulesError.
+    """
     if access != "read":
         remove_abandoned()
     with tidy_termination(), explained_errors(), connect(database, access) as connection, _turn(connection):
@@ -42,12 +45,12 @@ def run_job(database: Database, access: Access, job: Callable[[Session], T], pro
 
 
 def interruptibly(session: Session, work: Callable[[], T]) -> T:
-    """Do work that cannot itself be stopped, such as a kernel, and walk away from it on Ctrl-C."""
+    """Run work that cannot be stopped, such as a kernel, on another thread, and stop waiting for it on Ctrl-C."""
     return await_outcome(session, in_background(work))
 
 
 def await_outcome(session: Session, future: Future[T]) -> T:
-    """Wait for work that cannot itself be stopped, and walk away from it on Ctrl-C."""
+    """Return a future's result. On Ctrl-C, stop waiting and leave its work running."""
     while not wait([future], _POLL_SECONDS).done:
         session.check_cancelled()
     return future.result()
@@ -79,7 +82,7 @@ def _stop(session: Session, future: Future[T], is_ending: bool) -> None:
 
 
 def _despite_ctrl_c(work: Callable[[], None]) -> None:
-    """Only the main thread hears Ctrl-C, so work on another one is never cut short."""
+    """Run work to its end on another thread, where Ctrl-C cannot cut it short."""
     future: Future[None] = Future()
     try:
         in_background(work, future).result()

@@ -1,4 +1,4 @@
-"""Help for DuckDB's planner, where its guesses cost much. Nothing here changes an answer."""
+"""Hints for DuckDB's planner, in places where its wrong estimates are slow. No hint changes a result."""
 
 from collections.abc import Sequence
 
@@ -14,9 +14,10 @@ _MOST_SLICES = 8
 
 
 def fan_out(session: Session, table: Scratch, columns: Sequence[Sql] = ()) -> Query:
-    """A table as the source of far more rows than it has. A statement can have one of these.
+    """Return a table's rows for a step that makes many rows from each, in a form that DuckDB plans well.
 
-    DuckDB gives each thread a whole row group, so a table with few of those is read in slices.
+    DuckDB gives each thread a whole row group, so a table with few row groups is read in slices. A statement can
+    hold only one such query, because its steps have fixed names.
     """
     slices = min(session.resources.threads, _MOST_SLICES, table.rows // _FEW_ROWS)
     if slices < 2 or table.rows >= 2 * slices * _ROW_GROUP:
@@ -27,9 +28,9 @@ def fan_out(session: Session, table: Scratch, columns: Sequence[Sql] = ()) -> Qu
 
 
 def in_chunks(number: Sql, chunks: int) -> list[Sql]:
-    """Conditions that divide rows by a number that is never negative."""
+    """Return a condition for each of `chunks` chunks, which divide the rows by a `number` that is never negative."""
     if chunks == 1:
-        return [to_sql(True)]  # a real condition would lower the planner's estimate
+        return [to_sql(True)]  # A real condition would lower the planner's estimate.
     # With `=`, the planner expects a single row of a unique column, and so builds its joins on the largest side.
     condition = "$number % $chunks IS NOT DISTINCT FROM $chunk"
     return [snippet(condition, number=number, chunks=chunks, chunk=chunk) for chunk in range(chunks)]

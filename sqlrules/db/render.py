@@ -31,7 +31,7 @@ _OWN_STEPS = re.compile(r"WITH (.*?^\))\n(?=SELECT|FROM)", re.MULTILINE | re.DOT
 
 @dataclass(frozen=True)
 class Sql:
-    """Text that is safe to run, and the steps of a WITH chain that it reads."""
+    """SQL text that is safe to run, with the steps of a WITH chain that it reads."""
 
     code: str
     steps: tuple[str, ...] = ()
@@ -39,7 +39,10 @@ class Sql:
 
 @dataclass(frozen=True)
 class Query:
-    """A SELECT. In a placeholder it stands as its name, which must differ from that of any other in the statement."""
+    """A named SELECT.
+
+    In a placeholder it becomes a step of the WITH chain, so its name must be unique in the statement.
+    """
 
     name: str
     select: Sql
@@ -51,7 +54,7 @@ class Query:
 
 @dataclass(frozen=True)
 class Table:
-    """A table or view by all three parts of its name, the only form that nothing can shadow."""
+    """A table or view, named by catalog, schema and name so that no other object can shadow it."""
 
     catalog: str
     schema: str
@@ -68,8 +71,10 @@ Value: TypeAlias = Sql | Relation | DuckDBPyType | str | int | float | Sequence[
 
 @dataclass(frozen=True)
 class Block:
+    """One named piece of SQL from a file in sql/."""
+
     comment: str
-    inputs: str  # the lines that say what each placeholder is
+    inputs: str  # These lines of the header say what each placeholder is.
     template: str
 
 
@@ -80,6 +85,7 @@ class SqlFile:
         self.path = _FOLDER / f"{path}.sql"
 
     def query(self, name: str, /, **values: Value) -> Query:
+        """Fill in a block that is a SELECT. The steps of its own WITH clause join the statement's chain."""
         block = self.blocks[name]
         select = _fill(block.template, values)
         if own := _OWN_STEPS.match(select.code):
@@ -87,10 +93,11 @@ class SqlFile:
         return Query(name, select, block.comment)
 
     def expression(self, name: str, /, **values: Value) -> Sql:
+        """Fill in a block and return it without its comment, for use inside other SQL."""
         return _fill(self.blocks[name].template, values)
 
     def statement(self, name: str, /, **values: Value) -> Sql:
-        """A block that is no query, such as a CREATE. Give it any query as `whole(query)`."""
+        """Fill in a block that runs as it stands, such as a CREATE. Pass any query in it as `whole(query)`."""
         filled = self.expression(name, **values)
         return Sql(self.blocks[name].comment + filled.code, filled.steps)
 
@@ -104,7 +111,7 @@ class SqlFile:
 
 
 def snippet(template: str, /, **values: Value) -> Sql:
-    """SQL that is too short to deserve a block, such as `len($ids)`."""
+    """Fill in a template that is too short to deserve a block, such as `len($ids)`."""
     return _fill(template, values)
 
 
@@ -113,7 +120,7 @@ def identifier(name: str) -> Sql:
 
 
 def verbatim(code: str) -> Sql:
-    """SQL that is already safe: quoted by sqlglot, or parsed whole by DuckDB (see `user_sql`)."""
+    """Mark text as safe SQL. It must have been quoted by sqlglot, or parsed whole by DuckDB (see `user_sql`)."""
     if "\0" in code:
         raise SqlRulesError(f"{code!r} holds a NUL character, which no DuckDB name or statement can.")
     try:
@@ -128,14 +135,14 @@ def script(statements: Iterable[Sql]) -> Sql:
 
 
 def whole(statement: Query | Sql) -> Sql:
-    """A statement with its WITH chain written out above it."""
+    """Return a statement with its WITH chain written out above it."""
     comment, body = (statement.comment, statement.select) if isinstance(statement, Query) else ("", statement)
     chain = "WITH " + ",\n".join(body.steps) + "\n" if body.steps else ""
     return Sql(chain + comment + body.code)
 
 
 def text(statement: Query | Sql) -> str:
-    """What DuckDB is given."""
+    """Return the final text of a statement, as it is sent to DuckDB."""
     return whole(statement).code.replace(_USERS_LINE_BREAK, "\n")
 
 
@@ -144,7 +151,7 @@ def generate(node: exp.Expr) -> str:
 
 
 def to_sql(value: Value) -> Sql:
-    """What stands for a value in a placeholder. A sequence gives its members, with commas between."""
+    """Return the SQL that stands for a value in a placeholder. A sequence gives its members, with commas between."""
     match value:
         case Sql():
             return value
@@ -160,7 +167,7 @@ def to_sql(value: Value) -> Sql:
         case bool() | int():
             return Sql(str(value).lower())
         case float():
-            return Sql(f"'{float(value)!r}'::DOUBLE")  # a bare 0.07 would be a DECIMAL
+            return Sql(f"'{float(value)!r}'::DOUBLE")  # A bare 0.07 would be a DECIMAL.
         case str():
             pieces = [_quoted_text(piece) for piece in value.split("\0")]
             return verbatim(pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})")
@@ -174,7 +181,7 @@ def placeholders(template: str) -> tuple[str, ...]:
 
 
 def steps_of(parts: Iterable[Sql]) -> tuple[str, ...]:
-    """Each step once, after those that it reads."""
+    """Return the WITH steps that the parts read, without repeats. Each step follows the steps that it reads."""
     return tuple(dict.fromkeys(step for part in parts for step in part.steps))
 
 
@@ -188,7 +195,7 @@ def _quoted_name(name: str) -> str:
     return generate(exp.to_identifier(name, quoted=True))
 
 
-@lru_cache(maxsize=256)  # every run writes the same comments
+@lru_cache(maxsize=256)  # Every run writes the same comments.
 def _quoted_text(value: str) -> str:
     return generate(exp.Literal.string(value))
 

@@ -19,12 +19,12 @@ _LOCK = "lock"
 
 
 def temporary_folder() -> AbstractContextManager[Path]:
-    """A folder in the system's temporary folder, which only this user can read."""
+    """Make a private folder in the system's temporary folder, and remove it when the block ends."""
     return _locked_folder(Path(tempfile.gettempdir()), prefix="", mode=0o700)
 
 
 def draft_folder(parent: Path) -> AbstractContextManager[Path]:
-    """A hidden folder from which a finished file can be renamed into `parent`."""
+    """Make a hidden folder in `parent` for the length of a block, from which a finished file can be renamed."""
     return _locked_folder(parent, prefix=".", mode=0o777)
 
 
@@ -33,7 +33,7 @@ def remove_abandoned(parent: Path | None = None) -> None:
     with suppress(OSError), os.scandir(parent or tempfile.gettempdir()) as entries:
         for entry in entries:
             if _NAME.fullmatch(entry.name) and entry.is_dir(follow_symlinks=False):
-                with suppress(OSError):  # the folder is in use, or is another user's
+                with suppress(OSError):  # The folder is in use, or is another user's.
                     _remove_unless_locked(Path(entry.path))
 
 
@@ -66,7 +66,7 @@ else:
     import fcntl
 
     def _lock(file: BinaryIO) -> None:
-        with suppress(OSError):  # on a file system without locks, no other run gets this one either
+        with suppress(OSError):  # On a file system without locks, no other run can take this lock either.
             fcntl.flock(file, fcntl.LOCK_EX)
 
     def _remove_unless_locked(folder: Path) -> None:

@@ -40,7 +40,7 @@ SCRATCH_PREFIX = "sqlrules_scratch_"
 
 
 class Cancelled(BaseException):
-    """Unwinds the working thread after Ctrl-C."""
+    """The exception that unwinds the working thread after Ctrl-C."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,12 @@ class Resources:
 
 
 class Session:
+    """One call's use of a connection: it runs statements, and holds scratch objects, notes and progress."""
+
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
         self.cancelled = threading.Event()
-        self.cleanups = ExitStack()  # for what else a call must leave tidy, such as scratch files
+        self.cleanups = ExitStack()  # These undo whatever else the call made, such as scratch files.
         self.notes: list[str] = []
         self.stage = "Reading the source"
         self.done: float | None = None
@@ -70,7 +72,7 @@ class Session:
         self._drops: dict[str, Sql] = {}
         self._registered: list[str] = []
         self.has_own_transaction = self._shielded = False
-        # Outside a transaction, every statement has an id of its own. A probing BEGIN would abort one.
+        # Two statements share an id only inside a transaction. Probing with BEGIN would abort an open one.
         self.in_callers_transaction = self._transaction_id() == self._transaction_id()
 
     def run(self, statement: Query | Sql) -> list[Row]:
@@ -86,11 +88,15 @@ class Session:
         return int(self.value(snippet("SELECT count(*) FROM $relation", relation=relation)))
 
     def columns(self, query: Relation | Sql) -> dict[str, DuckDBPyType]:
-        """Bind a query without running it. A failure here does not abort an open transaction."""
+        """Return the names and types of the columns without running the query.
+
+        A failure here does not abort an open transaction.
+        """
         relation = self.connection.sql(f"FROM {query.quoted}" if isinstance(query, Table) else text(query))
         return dict(zip(relation.columns, relation.types, strict=True))
 
     def arrow(self, query: Query | Sql) -> "pa.Table":
+        """Return a query's rows as an Arrow table, whatever the connection's `arrow_*` settings are."""
         from sqlrules.db.arrow_types import DEFAULT_TYPES
 
         relation = self.connection.sql(self._announce(query))
@@ -102,40 +108,41 @@ class Session:
 
     @contextmanager
     def stream(self, query: Query | Sql, batch_rows: int) -> Iterator["pa.RecordBatchReader"]:
-        """A query's rows in Arrow batches. No other statement may run until the block ends."""
+        """Yield a reader of a query's rows in Arrow batches. No other statement may run until the block ends."""
         from sqlrules.db.arrow_types import DEFAULT_TYPES
 
         with self.connection.sql(self._announce(query)).to_arrow_reader(batch_rows) as reader:
             yield DEFAULT_TYPES.of_stream(reader)
 
     def table(self, query: Query) -> Scratch:
-        """Store a query's rows in a scratch table, which takes its name."""
+        """Store a query's rows in a scratch table that is named after the query."""
         name = self._new_table(query.name)
         self._drops[name.name] = snippet("DROP TABLE IF EXISTS $name", name=name)
         rows = self.value(snippet("CREATE TEMP TABLE $name AS\n$query", name=name, query=whole(query)))
         return Scratch(name.catalog, name.schema, name.name, rows)
 
     def stored(self, rows: Relation) -> Scratch:
-        """The same, unless they are in one already."""
+        """Store the rows in a scratch table, unless they are already in one."""
         if isinstance(rows, Scratch):
             return rows
         return self.table(rows if isinstance(rows, Query) else build.select("copy", rows))
 
     def append(self, table: Scratch | None, query: Query) -> Scratch:
-        """Add a query's rows to a scratch table, or start one with them."""
+        """Add a query's rows to a scratch table, or store them in a new one if `table` is None."""
         if table is None:
             return self.table(query)
         added = self.value(snippet("INSERT INTO $table\n$query", table=table, query=whole(query)))
         return replace(table, rows=table.rows + added)
 
     def view(self, query: Query) -> Table:
+        """Create a scratch view of a query, which lasts until it is dropped or the session closes."""
         name = self._new_table(query.name)
         self._drops[name.name] = snippet("DROP VIEW IF EXISTS $name", name=name)
         self.run(snippet("CREATE TEMP VIEW $name AS\n$query", name=name, query=whole(query)))
         return name
 
     def freeze(self, view: Table) -> None:
-        """Make a view of ours, and all that is built on it, read a copy of its present rows."""
+        """Make a scratch view read a copy of its present rows, so that later queries all see the same rows."""
         copy = self.table(build.select("frozen", view))
         self.run(snippet("CREATE OR REPLACE TEMP VIEW $view AS FROM $copy", view=view, copy=copy))
 
@@ -147,12 +154,12 @@ class Session:
         return name
 
     def drop(self, *tables: Table) -> None:
-        """Free scratch objects early. Those that remain go when the session closes."""
+        """Drop scratch tables and views early. The session drops any others when it closes."""
         self._drop_named([table.name for table in tables])
 
     @contextmanager
     def scope(self) -> Iterator[list[Table]]:
-        """Free the scratch objects that a block makes, but for those that it adds to the list."""
+        """Drop the scratch objects that a block makes, except those that it adds to the yielded list."""
         before, outlasting = {*self._drops, *self._registered}, list[Table]()
         yield outlasting
         kept = before | {table.name for table in outlasting}
@@ -160,24 +167,30 @@ class Session:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """One snapshot, and all writes or none. A transaction that is already open is joined."""
+        """Run a block in a transaction, so that it reads one snapshot and makes all its writes or none.
+
+        If a transaction is already open, the block joins it.
+        """
         if self.in_callers_transaction or self.has_own_transaction:
             yield
             return
-        self.has_own_transaction = True  # after a failure, `close` rolls back, where no interrupt can reach it
+        self.has_own_transaction = True  # After a failure, `close` rolls back, where no interrupt can reach it.
         self.run(snippet("BEGIN"))
         yield
         self.commit()
 
     def commit(self) -> None:
-        """End our own transaction, early or not. Until then, DuckDB frees nothing that was dropped in it."""
+        """Commit the session's own transaction, if one is open.
+
+        Committing early frees memory, because DuckDB keeps dropped tables until their transaction ends.
+        """
         if self.has_own_transaction:
             self.run(snippet("COMMIT"))
             self.has_own_transaction = False
 
     @contextmanager
     def indivisible(self) -> Iterator[None]:
-        """Statements that Ctrl-C must not come between, where no rollback of ours could undo the first ones."""
+        """Hold off Ctrl-C during a block in the caller's transaction, where half-done work cannot be rolled back."""
         self._shielded = self.in_callers_transaction
         try:
             yield
@@ -203,21 +216,23 @@ class Session:
         self.stage, self.done = stage, done
 
     def note(self, message: str) -> None:
-        """Something the user should know that is no error."""
+        """Keep a message that is not an error, to show it to the user once when the call ends."""
         if (message := masked(message)) not in self.notes:
             self.notes.append(message)
 
     def check_cancelled(self) -> None:
+        """Raise Cancelled if the user has pressed Ctrl-C, except in a block that `indivisible` protects."""
         if self.cancelled.is_set() and not self._shielded:
             raise Cancelled
 
     def until_cancelled(self, steps: Iterable[T]) -> Iterator[T]:
+        """Yield each step, checking for Ctrl-C before each one."""
         for step in steps:
             self.check_cancelled()
             yield step
 
     def close(self) -> None:
-        """Leave the connection as it was found."""
+        """Roll back the session's unfinished transaction and drop its scratch objects. The connection stays open."""
         self.cancelled.clear()
         # Nothing runs in an aborted transaction; the caller's rollback then takes the scratch with it.
         with self.cleanups:

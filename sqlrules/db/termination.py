@@ -9,7 +9,7 @@ _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "
 
 
 class Terminated(KeyboardInterrupt):
-    """Unwinds the main thread as Ctrl-C does, when the process has been told to end."""
+    """The exception that unwinds the main thread, as Ctrl-C does, when a signal tells the process to end."""
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def tidy_termination() -> Iterator[None]:
     received: list[int] = []
 
     def unwind(number: int, _: object) -> None:
-        if not received:  # a repeated signal must not cut the tidying short
+        if not received:  # A repeated signal must not cut the tidying short.
             received.append(number)
             raise Terminated
 

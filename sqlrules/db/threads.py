@@ -1,4 +1,7 @@
-"""Work on other threads. Python's own pool takes none once the main thread has ended, though the program goes on."""
+"""Running work on other threads.
+
+Python's own thread pool cannot serve: it refuses work once the main thread has ended, even if the program goes on.
+"""
 
 import threading
 from collections import deque
@@ -27,7 +30,10 @@ def in_background(work: Callable[[], T], future: Future[T] | None = None) -> Fut
 
 
 def in_parallel(work: Callable[[Part], T], parts: Iterable[Part], threads: int) -> Iterator[T]:
-    """The outcome of each part, in order. No further part is begun once the caller stops listening."""
+    """Run `work` on each part, on up to `threads` threads, and yield the results in order.
+
+    No further part is started once the caller stops iterating.
+    """
     begun: deque[Future[T]] = deque()
     for part in parts:
         begun.append(in_background(partial(work, part)))

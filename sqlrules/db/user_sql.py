@@ -20,7 +20,7 @@ from sqlrules.errors import SqlRulesError, listing
 
 _QUERY_START = re.compile(r"\s*(\(|--|/\*|(select|from|with|values|pivot|unpivot)(?![\w.$-]))", re.IGNORECASE)
 _NAME_PART = r'"(?:[^"]|"")+"|[^."]+'
-# Nodes whose value depends on the row alone. Any other function could be random().
+# The value of these nodes depends on the row alone. Any other function could be random().
 _PLAIN_NODES = (
     *(exp.Column, exp.Identifier, exp.Literal, exp.Null, exp.Boolean, exp.Paren, exp.Cast, exp.DataType),
     *(exp.And, exp.Or, exp.Not, exp.Neg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Predicate),
@@ -28,7 +28,7 @@ _PLAIN_NODES = (
 
 
 def expression(session: Session, option: str, code: str, relation: Table) -> tuple[Sql, DuckDBPyType]:
-    """A user's expression on one row of `relation`, and its type."""
+    """Check a user's expression on one row of `relation`, and return it with its type. Errors name `option`."""
     try:
         parsed = snippet("($code\n)", code=verbatim(str(duckdb.SQLExpression(code))))
         # A WHERE clause admits no aggregate, window or unnest, each of which would change the rows.
@@ -44,6 +44,7 @@ def expression(session: Session, option: str, code: str, relation: Table) -> tup
 
 
 def condition(session: Session, option: str, code: str, relation: Table) -> Sql:
+    """Check that a user's expression is true or false for each row of `relation`, and return it."""
     parsed, kind = expression(session, option, code, relation)
     if kind.id not in ("boolean", "null", "integer", "bigint", "tinyint", "smallint"):
         raise SqlRulesError(f"{option} must be true or false for each row, but {code} gives {kind}.")
@@ -51,13 +52,13 @@ def condition(session: Session, option: str, code: str, relation: Table) -> Sql:
 
 
 def is_repeatable(code: str) -> bool:
-    """Whether an expression is sure to give the same value each time that it meets a row."""
+    """Return whether an expression is sure to give the same value each time that it is run on a row."""
     tree = _parsed(code)
     return tree is not None and all(isinstance(node, _PLAIN_NODES) for node in tree.walk())
 
 
 def is_formula(code: str) -> bool:
-    """Whether text, if no column is called so, is SQL rather than a mistyped name.
+    """Return whether text that names no column is a SQL expression rather than a mistyped name.
 
     >>> is_formula("hour(Time) < 12"), is_formula("Store Name"), is_formula("2")
     (True, False, False)
@@ -66,7 +67,7 @@ def is_formula(code: str) -> bool:
 
 
 def names_in(codes: list[str]) -> list[str] | None:
-    """The names in some expressions, or None if they could read any column."""
+    """Return the identifiers in the expressions, or None if an expression could read any column."""
     trees = [tree for tree in map(_parsed, codes) if tree]
     if len(trees) < len(codes) or any(tree.find(exp.Columns, exp.Star, exp.PositionalColumn) for tree in trees):
         return None
@@ -74,7 +75,7 @@ def names_in(codes: list[str]) -> list[str] | None:
 
 
 def compared_with_dates(codes: list[str]) -> list[str]:
-    """The columns that some expressions set directly against a date.
+    """Return the columns that the expressions compare directly with a date literal.
 
     >>> compared_with_dates(["day >= '2024-03-06' AND qty > 2"])
     ['day']
@@ -88,24 +89,25 @@ def compared_with_dates(codes: list[str]) -> list[str]:
 
 
 def columns_in(code: str, dialect: str = "duckdb") -> list[str]:
-    """The names of the columns that a statement or an expression mentions."""
+    """Return the names of the columns that a statement or an expression mentions."""
     return [column.name for column in sqlglot.parse_one(code, read=dialect).find_all(exp.Column)]
 
 
 def nearest_items(session: Session, items: Relation, typed: str) -> str:
-    """A sentence that offers the items which look most like one that was not found."""
+    """Return a sentence for an error message that lists the items most like `typed`, which was not found."""
     near = [item for (item,) in session.run(types.SQL.query("nearest_items", items=items, typed=typed))]
     return f" The nearest items are {listing(near)}." if near else ""
 
 
 def is_query(source: str) -> bool:
+    """Return whether a source is the text of a query rather than the name of a table or file."""
     return bool(_QUERY_START.match(source)) and not source.strip().isidentifier()
 
 
 def query(session: Session, code: str) -> Sql:
-    """A user's single SELECT."""
+    """Check that a user's text is a single valid SELECT, and return it as safe SQL."""
     try:
-        # On a cursor, as a syntax error would abort the connection's own transaction.
+        # The text is parsed on a cursor, because a syntax error would abort the connection's open transaction.
         with session.connection.cursor() as cursor:
             statements = cursor.extract_statements(code)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:

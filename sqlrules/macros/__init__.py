@@ -1,4 +1,7 @@
-"""Mining from plain SQL: table macros that are put together from the blocks which the engine runs."""
+"""Mining from plain SQL: the package takes the engine's blocks of SQL, and gives table macros made of them.
+
+Start with `script`, which puts the macros together. `installation` stores them in a database.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -9,11 +9,13 @@ SQL = SqlFile("macros/arguments")
 
 
 def add_lines(steps: Steps) -> Sql:
+    """Add the step that reads the source's lines, and return its name."""
     segment, basket, item = (SQL.expression("exact", value=snippet(name)) for name in ("segment", "basket", "item"))
     return steps.table(SQL, "sqlrules_lines", segment=segment, basket=basket, item=item)
 
 
 def add_options(steps: Steps, of_rules: bool) -> Sql:
+    """Add the step that checks the options and fills in defaults. `of_rules` adds the options of rules."""
     return steps.table(
         SQL,
         "sqlrules_options",

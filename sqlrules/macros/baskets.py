@@ -24,6 +24,7 @@ class BasketSteps:
 
 
 def add_baskets(steps: Steps, lines: Sql, options: Sql) -> BasketSteps:
+    """Add the steps that find the frequent items and encode the baskets, and return their names."""
     thresholds = _add_thresholds(steps, lines, options)
     numbered = _add_items(steps, lines, thresholds)
     dictionary = steps.table(items.SQL, "dictionary", items=numbered)

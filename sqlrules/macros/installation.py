@@ -15,7 +15,7 @@ from sqlrules.store.tables import temp_keyword
 
 NAMES = (MINE, ITEMSETS, macro.NAME)
 
-_USERS_OWN = 0  # in place of a revision
+_USERS_OWN = 0  # This stands for the revision of a macro that the user wrote.
 
 
 def install(database: Database, temp: bool) -> None:
@@ -36,7 +36,10 @@ def install(database: Database, temp: bool) -> None:
 
 
 def uninstall(database: Database, name: str | None = None) -> list[str]:
-    """Drop one macro, or else all but one that stored rules come with. Gives the names of those that were dropped."""
+    """Drop the named macro, or else all macros of sqlrules, and return the names of those that were dropped.
+
+    Without a name, `sqlrules_recommend` stays as long as the database holds stored rules.
+    """
 
     def job(session: Session) -> list[str]:
         with session.transaction(), session.indivisible():

@@ -17,11 +17,11 @@ _BYTES_PER_CANDIDATE_ITEM = 50
 
 @dataclass(frozen=True)
 class Limits:
-    """What stops a runaway of itemsets or of rules."""
+    """The checks and error messages that stop a search with too many itemsets or too many rules."""
 
     what: str
     advice: str
-    row_bytes: int  # with all the copies that a round makes
+    row_bytes: int  # This is the memory for one row, with all the copies that a round makes.
 
     @property
     def too_many(self) -> Sql:
@@ -31,6 +31,7 @@ class Limits:
         return SQL.expression("too_large", number=snippet(number), what=what, advice=self.advice)
 
     def add_checked(self, steps: Steps, rows: Sql, plan: Sql) -> Sql:
+        """Add a step that passes `rows` on, or fails if they exceed `max_results` or the memory."""
         too_large = self.too_large("added", self.what)
         return steps.view(
             SQL,
@@ -50,6 +51,7 @@ RULE_LIMITS = Limits(
 
 
 def add_extent(steps: Steps, of: BasketSteps) -> Sql:
+    """Add a step of one row with the size of the data and the memory limit, which each round's plan reads."""
     return steps.table(
         SQL,
         "extent",
@@ -63,6 +65,7 @@ def add_extent(steps: Steps, of: BasketSteps) -> Sql:
 
 
 def add_plan(steps: Steps, level: Sql, options: Sql, extent: Sql, may_be_sparse: bool) -> Sql:
+    """Add the steps that choose how to count the level after `level`, and return the name of the last."""
     combinations = subsets(snippet("members"), least=2, most=snippet("depth - size + 1"))
     progress = steps.table(SQL, "progress", level=level, options=options)
     sizes = steps.view(LEVELS, "class_sizes", level=level, count=snippet("count"), prefix_count=snippet("prefix_count"))
@@ -84,11 +87,15 @@ def add_plan(steps: Steps, level: Sql, options: Sql, extent: Sql, may_be_sparse:
 
 
 def add_rows_if(steps: Steps, name: str, rows: Sql, condition: str, decider: Sql) -> Sql:
-    """SQL's `if`: both branches are always there, and the one that is not taken gets no rows."""
+    """Add a step that has all of `rows` if `condition` holds on the step `decider`, and no rows otherwise.
+
+    A WITH chain cannot branch, so the branch that is not taken runs on no rows.
+    """
     return steps.view(SQL, "rows_if", named=name, rows=rows, condition=snippet(condition), decider=decider)
 
 
 def subsets(items: Sql, least: int, most: Value) -> Sql:
+    """Return an expression for the number of ways to choose from `least` to `most` of `items` items."""
     return SQL.expression("subsets", items=items, least=least, most=most)
 
 

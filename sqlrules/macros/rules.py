@@ -11,13 +11,14 @@ SQL = SqlFile("macros/rules")
 
 
 def add_rules(steps: Steps, of: BasketSteps, extent: Sql, itemsets: Sql) -> Sql:
-    """The columns of `measured` in sql/rules/generate.sql."""
+    """Add the steps that make rules from itemsets. The last has the columns of `measured` in rules/generate.sql."""
     counted = steps.view(
         generate.SQL,
         "counted",
         named="counted_rules",
         level=_add_confident_rules(steps, of, extent, itemsets),
-        size=snippet("least(len(ids), $most)", most=value_of("longest_consequent", of.options)),  # any that is allowed
+        # This admits a consequent of any allowed size.
+        size=snippet("least(len(ids), $most)", most=value_of("longest_consequent", of.options)),
         itemsets=itemsets,
         segments=of.thresholds,
     )

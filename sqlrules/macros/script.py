@@ -16,7 +16,7 @@ from sqlrules.store import kinds, macro
 SQL = SqlFile("macros/script")
 
 MINE, ITEMSETS = "sqlrules_mine", "sqlrules_itemsets"
-REVISION = 2  # raise it in a release that changes either macro, so that an earlier release leaves them alone
+REVISION = 2  # Raise this in a release that changes either macro, so that an earlier release leaves them alone.
 
 _HEADING = """\
 -- Table macros for any client of DuckDB 1.5 or later: sqlrules_mine, sqlrules_itemsets, sqlrules_recommend.
@@ -27,16 +27,18 @@ _HEADING = """\
 
 
 def script(temp: bool = False) -> str:
+    """Return the text of sql/sqlrules.sql, which creates all the macros. With `temp`, they are TEMP macros."""
     keyword = snippet("TEMP" if temp else "")
     statements = [SQL.statement("version_check"), SQL.statement("end_version_check")]
     statements += [mining_macro(name, snippet(name), keyword) for name in (MINE, ITEMSETS)]
     statements.append(macro.creation(snippet(macro.NAME), keyword))
     code = "".join(f"\n\n{text(statement)};\n" for statement in statements)
-    return _HEADING + re.sub(r"(?<=REPLACE ) |^ +\n", "", code, flags=re.MULTILINE)  # what empty placeholders leave
+    # The pattern removes the spaces and blank lines that empty placeholders leave.
+    return _HEADING + re.sub(r"(?<=REPLACE ) |^ +\n", "", code, flags=re.MULTILINE)
 
 
 def mining_macro(name: str, place: Table | Sql, temp: Sql) -> Sql:
-    """The statement that creates MINE or ITEMSETS."""
+    """Return the statement that creates the macro MINE or ITEMSETS, as `name` says, at `place`."""
     steps, of_rules = Steps(), name == MINE
     steps.view(SQL, "sqlrules_needs_duckdb_1_5")
     lines = add_lines(steps)

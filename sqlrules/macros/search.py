@@ -14,12 +14,12 @@ SQL = SqlFile("macros/search")
 
 _GIANT_ITEMS, _MOST_GIANTS = 500, 62
 _BITMAP_BITS = 8192
-# For looks_large. The dense levels inherit the estimates of the sparse ones, and must outdo them.
+# These sizes go to `looks_large`. Dense levels inherit the planner's estimates for sparse ones, and must exceed them.
 _LARGE, _LARGER = 5_000, 100_000
 
 
 def add_itemsets(steps: Steps, of: BasketSteps, extent: Sql) -> Sql:
-    """(segment_no, key, ids, count)"""
+    """Add the steps that find the frequent itemsets. The last has the columns segment_no, key, ids and count."""
     giants = steps.table(sparse.SQL, "giants", baskets=of.baskets, items=of.items, long=_GIANT_ITEMS, most=_MOST_GIANTS)
     level_1 = steps.table(
         LEVELS,
@@ -39,6 +39,8 @@ def add_itemsets(steps: Steps, of: BasketSteps, extent: Sql) -> Sql:
 
 @dataclass(frozen=True)
 class _Recursions:
+    """The two recursions over Apriori's levels: the first counts inside baskets, and the second on bitmaps."""
+
     steps: Steps
     of: BasketSteps
     level_1: Sql
@@ -169,5 +171,8 @@ def _add_next_level(each_round: Steps, level: Sql, plan: Sql, counted: Sql, numb
 
 
 def _add_looks_large(steps: Steps, name: str, rows: Sql, n: int) -> Sql:
-    """In place of `planning.fan_out`, whose join would leave a recursion a single thread."""
+    """Add a step that passes `rows` on, but makes DuckDB's planner expect far more of them.
+
+    It replaces `planning.fan_out`, whose join would leave a recursion a single thread.
+    """
     return steps.view(SQL, "looks_large", named=name, rows=rows, n=n)

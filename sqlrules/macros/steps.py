@@ -6,17 +6,17 @@ from sqlrules.db.render import Sql, SqlFile, Value, snippet
 
 
 class Steps:
-    """`view` and `table` add a block as a step, and give the name by which later steps read it."""
+    """A WITH chain under construction. `view` and `table` each add a block as a step, and return its name."""
 
     def __init__(self) -> None:
         self._steps: list[str] = []
 
     def view(self, file: SqlFile, block: str, /, named: str | None = None, **inputs: Value) -> Sql:
-        """A step that is worked out wherever it is read."""
+        """Add a step that DuckDB computes anew wherever it is read."""
         return self._add(named or block, "NOT MATERIALIZED", file.statement(block, **inputs))
 
     def table(self, file: SqlFile, block: str, /, named: str | None = None, **inputs: Value) -> Sql:
-        """A step that is worked out once."""
+        """Add a step that DuckDB computes once and stores."""
         return self._add(named or block, "MATERIALIZED", file.statement(block, **inputs))
 
     @property
@@ -29,5 +29,5 @@ class Steps:
 
 
 def value_of(column: str, step: Sql) -> Sql:
-    """From a step of one row: what Python would have fetched, and filled in as a constant."""
+    """Return a subquery that reads one value from a step of one row."""
     return snippet("(SELECT $column FROM $step)", column=snippet(column), step=step)
