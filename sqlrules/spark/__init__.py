@@ -1,5 +1,5 @@
-"""Mining a Spark DataFrame. The baskets stay on the cluster; item counts and frequent itemsets come to DuckDB.
+"""Take a Spark DataFrame, and give its item counts and frequent itemsets to DuckDB. The baskets stay on the cluster.
 
-On the driver, `run` checks the `request`, `reading` makes the `transactions`, and `search` mines them in shards, as
-parallel FP-growth does. `tasks`, `codebook` and `projection` run on the executors.
+Start with `run`. On the driver, it checks the `request`, `reading` makes the `transactions`, and `search` mines them in
+shards, as parallel FP-growth does. `tasks`, `codebook` and `projection` run on the executors.
 """

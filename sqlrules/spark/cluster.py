@@ -1,7 +1,7 @@
-"""The one place that starts Spark jobs, and that reaches below PySpark's public interface.
+"""`Cluster` starts every Spark job of a run, and wraps the private parts of PySpark that this needs.
 
-A run has a private copy of the user's Spark session, and each action a thread of its own, so
-neither our settings nor our job group ever show in the user's.
+A run has a private copy of the user's Spark session, and each action a thread of its own, so neither our settings nor
+our job group ever show in the user's session.
 """
 
 import os
@@ -37,6 +37,8 @@ _checked: WeakSet[SparkContext] = WeakSet()
 
 
 class Cluster:
+    """One run's use of Spark. It runs actions that can be cancelled, and on closing releases what it stored."""
+
     def __init__(self, session: Session, rows: DataFrame) -> None:
         self.session = session
         self.context = rows.sparkSession.sparkContext
@@ -60,7 +62,7 @@ class Cluster:
         return int(self._scala.conf().getSizeAsBytes("spark.python.worker.memory", "512m"))
 
     def run(self, action: Callable[[], T], watch: Callable[[], None] = lambda: None) -> T:
-        """Wait for an action. Ctrl-C cancels its jobs, and so does an exception from `watch`."""
+        """Run a Spark action and return its result. Ctrl-C cancels its jobs, and so does an exception from `watch`."""
 
         def labelled() -> T:
             self.context.setJobGroup(self._group, f"sqlrules: {self.session.stage}", interruptOnCancel=True)
@@ -79,14 +81,16 @@ class Cluster:
         return future.result()
 
     def fetch(self, frame: DataFrame) -> pa.Table:
+        """Compute a frame and bring its rows to the driver as an Arrow table."""
         return self.run(frame.toArrow)
 
     def keep(
         self, frame: DataFrame, scope: ExitStack | None = None, watch: Callable[[], None] = lambda: None
     ) -> DataFrame:
-        """Compute a frame once, and store it on two executors until `scope` or the cluster closes.
+        """Compute a frame once, and store it on up to two executors until `scope` or the cluster closes.
 
-        A cache would compute a lost part again, from a source that may give other rows by then. This never does.
+        A checkpoint is used because a cache would compute a lost part again, from a source that may have changed by
+        then.
         """
         executors = self._scala.getExecutorMemoryStatus().size() - 1
         level = StorageLevel(True, True, False, True, 2 if executors > 1 else 1)
@@ -97,12 +101,13 @@ class Cluster:
         return kept
 
     def broadcast(self, value: T, scope: ExitStack | None = None) -> Broadcast[T]:
+        """Share a value with the executors until `scope` or the cluster closes."""
         shared = self.context.broadcast(value)
         (scope or self._scope).callback(shared.destroy)
         return shared
 
     def plan_for_source(self) -> None:
-        """Spark's default of 200 partitions costs a small source more than all of its work does."""
+        """Fit the number of shuffle partitions to the source's size, since the default of 200 slows a small one."""
         plan = self.run(lambda: self.rows._jdf.queryExecution().optimizedPlan())
         leaves = plan.collectLeaves()
         plans = [plan, *(leaves.apply(place) for place in range(leaves.size()))]
@@ -111,12 +116,18 @@ class Cluster:
         self.spark.conf.set(_PARTITIONS, min(most, max(self.cores, size // _SOURCE_BYTES_PER_PARTITION)))
 
     def plan_for_kept(self, kept: DataFrame) -> None:
-        """Sizes are known from here on, so adaptive planning would only add a job to each stage."""
+        """Fit the partitions to the stored baskets, and turn off adaptive planning.
+
+        Sizes are known from here on, so adaptive planning would only add a job to each stage.
+        """
         self.spark.conf.set("spark.sql.adaptive.enabled", False)
         self.spark.conf.set(_PARTITIONS, max(1, min(self.cores, kept._jdf.logicalPlan().rdd().getNumPartitions())))
 
     def check_executors(self) -> None:
-        """Once for each Spark application, so that a missing package shows before the source is read."""
+        """Check that the executors have this version of sqlrules and the packages that it needs.
+
+        The check runs once for each Spark application, so that a missing package shows before the source is read.
+        """
         if self.context in _checked:
             return
 
@@ -135,7 +146,7 @@ class Cluster:
         _checked.add(self.context)
 
     def close(self) -> None:
-        with suppress(Py4JError):  # a cluster that is gone holds nothing
+        with suppress(Py4JError):  # A cluster that is gone has nothing to release.
             self._scope.close()
 
     def _release(self, blocks: int) -> None:

@@ -1,6 +1,6 @@
-"""Turning Arrow batches of baskets into integers, on the executors.
+"""Turn Arrow batches of baskets into integers, on the executors.
 
-Each (segment, item) of the source has a code, from 1. Code 0 is no item.
+Each (segment, item) of the source has a code, from 1. Code 0 stands for no item.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,18 +16,18 @@ from sqlrules.db.arrow import to_numpy
 
 Numbers: TypeAlias = NDArray[Any]
 
-# Each look-up builds a hash table of all items, which this many lines pay for.
+# Each look-up builds a hash table of all items, so lines are looked up in chunks of this size.
 _CHUNK_LINES = 1 << 20
 
 
 @dataclass(frozen=True)
 class ColumnCodes:
-    """The codes of the values in one column."""
+    """A look-up table from a segment and a value of one column, the item or a level, to the item's code."""
 
     segments: pa.Array
     values: pa.Array
-    pairs: Numbers  # ascending: a segment's place times len(values), plus a value's place
-    codes: Numbers  # of each pair
+    pairs: Numbers  # Each is a segment's place times len(values), plus a value's place. They ascend.
+    codes: Numbers  # This has the code of each entry of `pairs`.
 
     @classmethod
     def of(cls, segments: pa.ChunkedArray, values: pa.ChunkedArray, codes: Numbers) -> Self:
@@ -37,7 +37,7 @@ class ColumnCodes:
         return cls(each_segment, each_value, pairs, codes[first])
 
     def look_up(self, segments: pa.ChunkedArray, lists: pa.ChunkedArray) -> tuple[Numbers, Numbers]:
-        """For each value in the baskets' lists that is not NULL: its basket's row, and its code."""
+        """Return two arrays that give, for each value in the baskets' lists except NULL, its basket's row and code."""
         places = _places(pc.list_flatten(lists), self.values)
         rows = np.repeat(np.arange(len(lists)), to_numpy(pc.list_value_length(lists)))[places >= 0]
         places = places[places >= 0]
@@ -48,21 +48,21 @@ class ColumnCodes:
 
 @dataclass(frozen=True)
 class BasketBatch:
-    """Some whole baskets. Line i is the item `items[i]` in the basket `baskets[i]`, which indexes `weights`."""
+    """A batch of whole baskets. Line i is the item `items[i]` in the basket `baskets[i]`, which indexes `weights`."""
 
     baskets: Numbers
     items: Numbers
     weights: Numbers
 
     def holds(self, lists: Sequence[Numbers]) -> Numbers:
-        """For each basket, whether it has an item of each list."""
+        """Return for each basket whether it has an item of every list."""
         holds = np.ones(len(self.weights), bool)
         for listed in lists:
             holds &= np.bincount(self.baskets[np.isin(self.items, listed)], minlength=len(holds)) > 0
         return holds
 
     def distinct(self) -> "BasketBatch":
-        """Sorted by basket and item, without repeats, and without item 0."""
+        """Return the batch with its lines sorted by basket and item, without repeats and without item 0."""
         lines = (self.baskets << 32 | self.items)[self.items > 0]
         lines.sort()
         lines = lines[np.diff(lines, prepend=-1) > 0]
@@ -71,10 +71,12 @@ class BasketBatch:
 
 @dataclass(frozen=True)
 class Codebook:
-    columns: list[ColumnCodes]  # for the item column, and for each level
+    """The codes of all items and ancestors, with which an executor turns its baskets into integers."""
+
+    columns: list[ColumnCodes]  # The item column comes first, and then each level.
 
     def read(self, batches: Iterable[pa.RecordBatch]) -> Iterator[BasketBatch]:
-        """Batches of (segment, weight, and a list for each column)."""
+        """Yield coded baskets from Arrow batches that have a segment, a weight, and a list for each column."""
         waiting, lines = [], 0
         for batch in batches:
             waiting.append(batch)
@@ -93,5 +95,5 @@ class Codebook:
 
 
 def _places(values: pa.ChunkedArray, among: pa.Array) -> Numbers:
-    """-1 for a value that is not there."""
+    """Return the index of each value in `among`, or -1 for a value that is not there."""
     return to_numpy(pc.index_in(values, among.cast(values.type)).fill_null(-1)).astype(np.int64)

@@ -1,4 +1,4 @@
-"""Spark's errors, as errors that name the cause and the way out."""
+"""Turn Spark's errors into errors that name the cause and the way out."""
 
 import re
 from collections.abc import Iterator
@@ -24,6 +24,7 @@ class SnapshotLost(Exception):
 
 @contextmanager
 def explained_failures() -> Iterator[None]:
+    """Raise a Spark error inside the block as `SnapshotLost` if stored data is gone, and else as `SqlRulesError`."""
     try:
         yield
     except (PySparkException, Py4JError) as error:
@@ -36,6 +37,6 @@ def explained_failures() -> Iterator[None]:
 
 
 def cause(error: Exception) -> str:
-    """The message without the JVM's stack, or the plan that follows an analysis error."""
+    """Return an error's message without the JVM's stack trace, and without the plan that follows an analysis error."""
     lines = str(error).split(";\n")[0].splitlines()
     return "\n".join(line for line in lines if line.strip() and not _STACK_LINE.match(line)).strip()

@@ -1,4 +1,4 @@
-"""The work in Spark SQL: lines become baskets, once, and the baskets are summed up."""
+"""Group the lines into baskets and sum the baskets up, in Spark SQL."""
 
 import operator
 from dataclasses import dataclass
@@ -11,17 +11,19 @@ from pyspark.sql import functions as f
 from sqlrules.sources.weights import MOST_BASKETS
 from sqlrules.spark.request import Request
 
-KEYLESS = -1  # in place of a number of lines: these are no baskets, but rows without a key
+KEYLESS = -1  # As a number of lines, this marks the count of rows without a basket key.
 
 
 @dataclass(frozen=True)
 class Grouping:
+    """The Spark SQL steps for one request, which lead from its rows to baskets and their summary."""
+
     request: Request
 
     def baskets(self, rows: DataFrame) -> DataFrame:
-        """A row for each basket: `segment`, `weight`, and a list for each detail of its lines, repeats included.
+        """Group rows into baskets: `segment`, `weight`, and a list for each detail of the lines, repeats included.
 
-        A segment's rows without a key make one more, with empty lists, whose `skipped` says how many they are.
+        A segment's rows without a key make one more row, with empty lists, whose `skipped` says how many they are.
         """
         request, details = self.request, self._details
         parts = [f.col(request.alias(name)) for name in request.basket]
@@ -40,12 +42,12 @@ class Grouping:
         )
 
     def first_fault(self, baskets: DataFrame) -> DataFrame:
-        """The rows (basket, weight) that show what is wrong with the first basket of a bad weight."""
+        """Return the rows (basket, weight) that show what is wrong with the first basket that has an invalid weight."""
         first = baskets.where(f.col("fault").isNotNull()).orderBy("fault.basket").limit(1)
         return first.select("fault.basket", f.explode("fault.weights").alias("weight"))
 
     def counted(self, baskets: DataFrame) -> DataFrame:
-        """Without the baskets that occurred no times, or are too large."""
+        """Return the baskets that count: those with a weight above 0 and within `max_basket_size`."""
         baskets = baskets.where(f.col("weight") > 0)
         if limit := self.request.options.max_basket_size:
             items = f.col(self._details[0])
@@ -55,7 +57,10 @@ class Grouping:
         return baskets
 
     def summary(self, baskets: DataFrame) -> DataFrame:
-        """In one job: baskets by `segment` and number of `lines`, and where `lines` is NULL, each distinct line."""
+        """Count the baskets of each size, and the occurrences of each distinct line, in one job.
+
+        A row about a size has it in `lines`. A row about a distinct line has NULL there.
+        """
         details = self._details
         weight = f.col("weight").cast("decimal(38, 0)" if self.request.weight else "long").alias("weight")
         nodes = [f.col(self.request.alias(name)) for name in self.request.nodes]
@@ -73,12 +78,12 @@ class Grouping:
         )
 
     def nodes(self, baskets: DataFrame) -> DataFrame:
-        """What `codebook` reads: `segment`, `weight`, and the lists of items and of ancestors."""
+        """Select the columns that `Codebook.read` takes: `segment`, `weight`, and the lists of items and ancestors."""
         lists = [f.col(self.request.alias(name)).alias(f"nodes_{at}") for at, name in enumerate(self.request.nodes)]
         return baskets.select("segment", "weight", *lists)
 
     def distinct_lines(self, summary: pa.Table) -> dict[str, pa.ChunkedArray]:
-        """The columns of a summary that come from the source, under the source's names."""
+        """Return the columns of a summary that come from the source, under the source's names."""
         segment = {self.request.segment: summary["segment"]} if self.request.segment else {}
         return segment | {name: summary[self.request.alias(name)] for name in self.request.details}
 

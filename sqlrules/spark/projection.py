@@ -1,4 +1,4 @@
-"""The part of each basket that a shard needs (see itemsets/fpgrowth/shards.py)."""
+"""Cut out the part of each basket that a shard needs (see itemsets/fpgrowth/shards.py)."""
 
 from collections.abc import Iterator
 
@@ -12,9 +12,10 @@ _MASK_BITS = 63
 
 
 def project(chunk: BasketBatch, shard_of: Numbers) -> Iterator[tuple[int, pa.RecordBatch]]:
-    """For each shard, (ranks, weight) of the baskets with one of its items, cut off after the last of those.
+    """Yield each shard with the baskets that hold one of its items, cut off after the last such item.
 
-    The chunk's items are ranks, sorted and distinct. `shard_of` gives each rank's shard, or -1 for none.
+    The baskets have the columns ranks and weight. The chunk's items must be ranks, sorted and distinct. `shard_of`
+    gives each rank's shard, or -1 for none.
     """
     shards = shard_of[chunk.items]
     is_last = (np.diff(chunk.baskets, append=-1) != 0) | (np.diff(shards, append=-1) != 0)
@@ -35,7 +36,10 @@ def project(chunk: BasketBatch, shard_of: Numbers) -> Iterator[tuple[int, pa.Rec
 
 
 def _merged(offsets: Numbers, ranks: Numbers, weights: Numbers) -> pa.RecordBatch:
-    """The shard of a very common item would get most baskets, but of few kinds: it gets each kind once."""
+    """Return the baskets as a batch of (ranks, weight), with equal ones merged if their ranks fit a bit mask.
+
+    The shard of a very common item gets most of the baskets, but few different ones, so merging spares much traffic.
+    """
     lists = pa.ListArray.from_arrays(from_numpy(offsets), from_numpy(ranks))
     if np.ptp(ranks) < _MASK_BITS:
         masks = np.add.reduceat(1 << (ranks - ranks.min()).astype(np.int64), offsets[:-1])

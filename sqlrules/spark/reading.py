@@ -1,4 +1,4 @@
-"""From a DataFrame to its transactions: the baskets are kept on the cluster, and their sums come to DuckDB."""
+"""Read a DataFrame as transactions: the baskets are kept on the cluster, and their sums come to DuckDB."""
 
 import os
 from dataclasses import replace
@@ -28,11 +28,12 @@ SQL = SqlFile("spark/transactions")
 
 DESCRIPTION = "<Spark DataFrame>"
 
-# Our columns stand beside the user's, under names that those cannot have.
+# Our columns stand beside the user's, so they get random names that will not clash.
 _NUMBER, _TOTAL = (f"{name}_{os.urandom(6).hex()}" for name in ("number", "total"))
 
 
 def read_transactions(session: Session, cluster: Cluster, request: Request) -> SparkTransactions:
+    """Group the rows into baskets on the cluster, bring their sums to DuckDB, and broadcast the items' codes."""
     grouping = Grouping(request)
     session.report("Spark: grouping baskets")
     cluster.plan_for_source()
@@ -63,7 +64,7 @@ def _check_weights(session: Session, cluster: Cluster, faulty: DataFrame, name: 
 
 
 def _catalogue(session: Session, distinct_lines: Table, request: Request) -> Catalogue:
-    """The distinct lines are read as any source is, so that items, labels and ancestors mean the same everywhere."""
+    """Build the catalogue by reading the distinct lines like a local source, so that items mean the same in both."""
     options = request.options
     done_in_spark = {name: getattr(options, name) for name in ("basket", "where", "weight", "max_basket_size")}
     lines = read_lines(
@@ -85,7 +86,7 @@ def _statistics(session: Session, summary: Table, catalogue: Catalogue, segmente
 
 
 def _codebook(session: Session, lines: pa.Table, registered: Table, codes: Table, request: Request) -> Codebook:
-    """DuckDB says which item each value stands for. The values themselves stay as Spark sent them."""
+    """Build the codebook that maps each value, as Spark sent it, to the item that DuckDB reads it as."""
     kinds = session.columns(registered)
     item, *levels = (SourceColumn(name, kinds[name]) for name in request.nodes)
     nodes: list[Sql] = [item_text(item.sql, item.type) if levels else item.exact]

@@ -1,4 +1,4 @@
-"""What is asked of a Spark DataFrame, checked before any job starts."""
+"""Check a Spark DataFrame and the options for it, before any job starts."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from sqlrules.options.source import MAKE_LINES
 from sqlrules.sources.source import find_name
 from sqlrules.spark.failures import cause
 
-# The types whose values are equal in Spark exactly when they are in Arrow and in DuckDB.
+# Values of these types are equal in Spark exactly when they are in Arrow and in DuckDB.
 _PLAIN_TYPES = (
     *(types.StringType, types.NumericType, types.BooleanType, types.BinaryType),
     *(types.DateType, types.TimestampType, types.TimestampNTZType),
@@ -26,19 +26,21 @@ class Request:
     """The columns that the options name, as the source spells them, and the rows that meet `where`."""
 
     options: AnalysisOptions
-    rows: DataFrame  # its columns are named by `alias`, as the source's names may hold anything
-    names: list[str]  # of all the source's columns
+    rows: DataFrame  # Its columns are named by `alias`, because the source's names may hold any character.
+    names: list[str]  # These are the names of all the source's columns.
     basket: list[str]
-    nodes: list[str]  # the item, then its ancestors
-    details: list[str]  # all that describes a line: the nodes, and the item's details
+    nodes: list[str]  # The item column comes first, and then the columns of its ancestors.
+    details: list[str]  # These columns describe a line: the nodes, and others such as the item's label.
     segment: str | None
     weight: str | None
 
     def alias(self, name: str) -> str:
+        """Return the name that a column of the source has in `rows`."""
         return _alias(self.names.index(name))
 
 
 def read_request(frame: Any, options: AnalysisOptions) -> Request:
+    """Find the columns that the options name, check their types, and apply `where`."""
     _check_frame(frame)
     if not options.item or not options.basket:
         raise SqlRulesError("A Spark DataFrame needs both basket and item, to name its columns. " + MAKE_LINES)
@@ -106,7 +108,7 @@ def _filtered(frame: DataFrame, where: str | None) -> DataFrame:
 
 
 def _exact(column: Column, kind: types.DataType) -> Column:
-    """Text compares by its bytes, whatever its collation, and -0.0 is 0.0."""
+    """Normalise a column so that text compares by its bytes, whatever its collation, and -0.0 becomes 0.0."""
     if isinstance(kind, types.StringType | types.NullType):
         return column.cast(types.StringType())
     if isinstance(kind, types.FloatType | types.DoubleType):

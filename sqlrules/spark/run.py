@@ -1,4 +1,4 @@
-"""One run on a cluster, from the checks to the release of all that it kept there."""
+"""Carry out one run on a cluster, from the first checks to the release of all that it stored there."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -23,7 +23,10 @@ _ATTEMPTS = 3
 def on_cluster(
     session: Session, frame: Any, options: AnalysisOptions, mine: Callable[[Transactions, FindItemsets], T]
 ) -> T:
-    """Call `mine` with the transactions of a Spark DataFrame, and the way to search them."""
+    """Call `mine` with the transactions of a Spark DataFrame and a function that searches them for itemsets.
+
+    The run starts over if stored baskets are lost with their executors.
+    """
     for _ in range(_ATTEMPTS):
         try:
             with explained_failures():

@@ -1,4 +1,4 @@
-"""FP-growth on the cluster: a task for each shard, and the itemsets fetched a page at a time."""
+"""Run FP-growth on the cluster, with a task for each shard, and fetch the itemsets a page at a time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -21,10 +21,13 @@ _PAGE_ITEMSETS = 1 << 20
 
 
 class ShardSearch:
+    """The search for frequent itemsets in baskets that are kept on a cluster."""
+
     def __init__(self, session: Session, transactions: SparkTransactions) -> None:
         self.session, self.transactions, self.cluster = session, transactions, transactions.cluster
 
     def find_itemsets(self, search: Search) -> FrequentItemsets:
+        """Mine the shards in parallel. A shard whose tree outgrows a task's memory is halved and mined again."""
         session, transactions, items = self.session, self.transactions, search.items
         if not items.table.rows:
             return FrequentItemsets(no_itemsets(session), "fpgrowth")
@@ -49,7 +52,10 @@ class ShardSearch:
         return FrequentItemsets(itemsets or no_itemsets(session), "fpgrowth")
 
     def _keys(self, count: int) -> list[int]:
-        """Keys that Spark's hash sends to a partition each. The last shard, often the hardest, starts first."""
+        """Return a key for each shard, chosen so that Spark's hash sends each to a partition of its own.
+
+        The last shard, which is often the hardest, gets the first partition and so starts first.
+        """
         partitions = functions.transform(
             functions.sequence(functions.lit(0), functions.lit(30 * count)),
             lambda key: functions.pmod(functions.hash(key), functions.lit(count)),
@@ -78,7 +84,7 @@ class ShardSearch:
         return cluster.keep(mined, scope, watch)
 
     def _pages(self, mined: DataFrame, pieces: Sequence[Row]) -> Iterator[pa.Table]:
-        """Spark's driver holds all that an action returns, so each action returns little."""
+        """Yield the mined itemsets in pages, because Spark's driver must hold all that one action returns."""
         pages: dict[int, list[int]] = {}
         total = 0
         for piece in pieces:

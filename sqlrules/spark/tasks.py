@@ -1,4 +1,4 @@
-"""What the executors do: count items, project the baskets onto the shards, and mine each shard."""
+"""These tasks run on the executors: they count items, project the baskets onto the shards, and mine each shard."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,21 +23,23 @@ from sqlrules.spark.projection import project
 from sqlrules.transactions import search_weights
 
 Batches: TypeAlias = Iterator[pa.RecordBatch]
-# By shard key: how many itemsets it has, and the rank of an item among them.
+# This maps a shard's key to its number of itemsets and the rank of an item in one of them.
 ShardCounts: TypeAlias = dict[int, tuple[int, int]]
 
 COUNTS = "code int, count long"
 # Spark moves a packed batch as one value, which is far cheaper than a row for each basket or itemset.
 PROJECTED = "key int, packed binary"
 MINED = "key int, piece int, itemsets long, rank int, packed binary"
-OUTGROWN = -1  # in place of a number of itemsets: the shard's tree does not fit
+OUTGROWN = -1  # As a number of itemsets, this says that the shard's tree does not fit in memory.
 
 
 @dataclass(frozen=True)
 class ShardPlan:
-    shards: dict[int, Shard]  # in the order of their ranks, by the key that sends each to its own task
-    ranks: Numbers  # by code; 0 for an item that cannot be frequent
-    required: list[Numbers]  # the codes of each list in `SearchWeights.required`
+    """Everything that the executors need for one round of mining, which the driver broadcasts to them."""
+
+    shards: dict[int, Shard]  # The shards are in rank order, under the keys that send each to its own task.
+    ranks: Numbers  # This has the rank of each code, or 0 for an item that cannot be frequent.
+    required: list[Numbers]  # These are the codes of each list in `SearchWeights.required`.
     constraints: Constraints
     decoder: Decoder
     room: int
@@ -45,7 +47,7 @@ class ShardPlan:
 
 
 class MergeShardCounts(AccumulatorParam[ShardCounts]):
-    """A task that runs twice writes the same entry twice, and so counts once."""
+    """An accumulator that merges counts by shard key, so that a task that runs twice counts only once."""
 
     def zero(self, value: ShardCounts) -> ShardCounts:
         return {}
@@ -57,7 +59,7 @@ class MergeShardCounts(AccumulatorParam[ShardCounts]):
 def count_items(
     codebook: Broadcast[Codebook], required: list[Numbers], distinct: bool, fewest_items: int, batches: Batches
 ) -> Batches:
-    """Each item's weight in the baskets that have one code of each list in `required`, and enough items."""
+    """Yield each item's count in the baskets that have a code of each `required` list and `fewest_items` or more."""
     for chunk in codebook.value.read(batches):
         chunk = chunk.distinct() if distinct else chunk
         taken = chunk.holds(required) & (np.bincount(chunk.baskets, minlength=len(chunk.weights)) >= fewest_items)
@@ -68,7 +70,7 @@ def count_items(
 
 
 def run_task(codebook: Broadcast[Codebook], shared: Broadcast[tuple[Task, Numbers]], batches: Batches) -> Batches:
-    """A task of counting/, on the baskets with each item's code as its id."""
+    """Run a task of counting/ on this partition's baskets, after turning each item's code into its id."""
     task, ids_by_code = shared.value
     for chunk in codebook.value.read(batches):
         places, ids = chunk.baskets.astype(np.int32), ids_by_code[chunk.items].astype(np.int32)
@@ -78,7 +80,7 @@ def run_task(codebook: Broadcast[Codebook], shared: Broadcast[tuple[Task, Number
 
 
 def project_baskets(codebook: Broadcast[Codebook], shared: Broadcast[ShardPlan], batches: Batches) -> Batches:
-    """Send each basket to the shards of its items: to each, only the items up to that shard's last."""
+    """Send each basket to the shards of its items. A shard gets only the items up to its own last one."""
     plan = shared.value
     keys = list(plan.shards)
     shard_of = np.full(len(plan.decoder.ids), -1, np.int32)
@@ -94,9 +96,10 @@ def project_baskets(codebook: Broadcast[Codebook], shared: Broadcast[ShardPlan],
 
 
 def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], batches: Batches) -> Batches:
-    """A shard's itemsets, in pieces. A shard that cannot be finished gives one piece with none packed.
+    """Mine each shard of this partition, and yield its itemsets in pieces.
 
-    It raises no error then, as Spark would only try the task again.
+    A shard that cannot be finished yields one piece without itemsets. An error would only make Spark try the task
+    again.
     """
     plan = shared.value
     trees = _trees(plan, batches)
@@ -120,7 +123,7 @@ def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], b
 
 
 def _trees(plan: ShardPlan, batches: Batches) -> dict[int, Tree | None]:
-    """None for a tree that outgrows `most_nodes`, if its shard can be split."""
+    """Build each shard's FP-tree. A shard gets None instead if its tree outgrows `most_nodes` and it can be split."""
     trees: dict[int, Tree | None] = {}
     for batch in batches:
         for key, packed in zip(batch["key"].to_pylist(), batch["packed"], strict=True):
@@ -157,4 +160,5 @@ def _pack(rows: pa.RecordBatch | pa.Table) -> pa.Array:
 
 
 def unpack(packed: pa.BinaryScalar) -> pa.Table:
+    """Read back the Arrow table that `_pack` compressed into one binary value."""
     return pa.ipc.open_stream(packed.as_buffer()).read_all()

@@ -1,4 +1,4 @@
-"""Transactions whose baskets are kept on a cluster."""
+"""Implement `Transactions` for baskets that are kept on a Spark cluster."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -23,12 +23,15 @@ SQL = SqlFile("spark/transactions")
 
 @dataclass
 class SparkTransactions(Transactions):
+    """Baskets on a cluster, whose statistics and catalogue are in DuckDB. Looking inside them takes a Spark job."""
+
     cluster: Cluster
-    baskets: DataFrame  # as `Codebook.read` takes them
+    baskets: DataFrame  # The baskets have the columns that `Codebook.read` takes.
     codebook: Broadcast[Codebook]
     _session: Session
-    _codes: Scratch  # code, segment_no, segment, item, count, baskets
-    _counts_with: dict[tuple[Table, ...], Table] = field(default_factory=dict)  # min_support="auto" asks in each round
+    _codes: Scratch  # Columns: code, segment_no, segment, item, count, baskets.
+    # The counts are cached because min_support="auto" asks for them in each round.
+    _counts_with: dict[tuple[Table, ...], Table] = field(default_factory=dict)
 
     quick_to_search = False
     way_to_ignore_case = "Spark's lower()"
@@ -55,14 +58,15 @@ class SparkTransactions(Transactions):
         return SQL.query("best_partner", codes=self._codes, counts=self._count([commonest]), code=code)
 
     def codes_of(self, lists: tuple[Table, ...]) -> list[Numbers]:
+        """Return the codes of the items in each list."""
         return [self._numbers(SQL.query("listed_codes", codes=self._codes, listed=listed)) for listed in lists]
 
     def ranks_by_code(self, items: FrequentItems) -> Numbers:
-        """0 for an item that cannot be frequent."""
+        """Return an array with the rank of each code, or 0 for an item that cannot be frequent."""
         return np.insert(self._numbers(SQL.query("ranks", codes=self._codes, items=items.table)), 0, 0)
 
     def _count(self, required: list[Numbers], distinct: bool = True, fewest_items: int = 1) -> Table:
-        """A table of (code, count): see `tasks.count_items`."""
+        """Run `tasks.count_items` on the cluster, and return its sums as a table of (code, count)."""
         self._session.report("Spark: counting items")
         task = partial(tasks.count_items, self.codebook, required, distinct, fewest_items)
         counts = self.baskets.mapInArrow(task, tasks.COUNTS).groupBy("code").agg(functions.sum("count").alias("count"))
@@ -73,7 +77,7 @@ class SparkTransactions(Transactions):
 
 
 class ClusterBaskets(IntegerBaskets):
-    """Each executor runs a task on its own baskets, and Spark sums the rows."""
+    """Integer baskets on a cluster: each executor runs a task on its own baskets, and Spark sums the rows."""
 
     def __init__(self, transactions: SparkTransactions, items: Table, ids_by_code: Numbers) -> None:
         super().__init__(transactions.cluster.session, items)
