@@ -1,20 +1,25 @@
--- What the notes on a finished run look up.
+-- These blocks look up the figures for the notes on a finished run.
 
 -- name: distinct_sizes
--- Each basket's size as max_basket_size counts it: distinct items, without their ancestors. Hashes are faster than text.
---   $lines, $is_item
+-- Each row is a basket with its size as max_basket_size counts it: distinct items, without their ancestors. Hashes are
+-- counted because they are faster than text.
+--   $lines    the lines of the baskets
+--   $is_item  a condition that is false for an ancestor
 SELECT segment, basket, weight, count(DISTINCT CASE WHEN item IS NOT NULL THEN hash(item) END) AS size
 FROM $lines
 WHERE $is_item
 GROUP BY ALL;
 
 -- name: size_histogram
---   $sizes
+-- Each row counts the baskets of one size. The largest come first.
+--   $sizes  the rows of distinct_sizes
 SELECT size, sum(weight) FROM $sizes GROUP BY size ORDER BY size DESC;
 
 -- name: giant_lines
--- The distinct lines of the baskets of some size or more.
---   $lines, $sizes, $least
+-- These are the distinct lines of the giant baskets.
+--   $lines  the lines of the baskets
+--   $sizes  the rows of distinct_sizes
+--   $least  the least size of a giant basket
 WITH giant AS (
     SELECT segment, basket FROM $sizes WHERE size >= $least
 )
@@ -24,19 +29,24 @@ SEMI JOIN giant ON line.basket = giant.basket AND line.segment IS NOT DISTINCT F
 WHERE line.item IS NOT NULL;
 
 -- name: sampled_itemsets
--- The itemsets of a fixed sample of what was found.
---   $found, $key  rules or itemsets, and the key of one's itemset
---   $longer       whether it has several items
---   $itemsets
+-- These are the itemsets of a sample of what was found, the same in every run.
+--   $found     the rules or itemsets that were found
+--   $key       the key of such a row's itemset
+--   $longer    the condition that the row has several items
+--   $itemsets  the frequent itemsets
 WITH chosen AS (
     SELECT $key AS key FROM $found WHERE $longer ORDER BY hash($key) ASC LIMIT 200
 )
 SELECT ids, count FROM chosen JOIN $itemsets USING (key);
 
 -- name: resting_on_giants
--- The share of what was found that would not be frequent without the giant baskets.
---   $sample, $giant_lines, $items, $thresholds
---   $min_count, $for_support  what the options would ask of the other baskets
+-- One row has the share of the sample that would not be frequent without the giant baskets.
+--   $sample       the rows of sampled_itemsets
+--   $giant_lines  the rows of giant_lines
+--   $items        the numbered frequent items
+--   $thresholds   the threshold of each segment
+--   $min_count    the count that min_count would ask of the other baskets
+--   $for_support  the count that min_support would ask of them
 WITH sample AS MATERIALIZED (
     SELECT row_number() OVER () AS number, ids, count FROM $sample
 ),
@@ -63,14 +73,14 @@ JOIN without_giants USING (segment_no)
 WHERE count < greatest($min_count, $for_support);
 
 -- name: all_alike
--- Whether the giant baskets all hold the same items.
---   $giant_lines
+-- One row says whether the giant baskets all hold the same items.
+--   $giant_lines  the rows of giant_lines
 SELECT min(baskets) = (SELECT count(*) FROM (SELECT DISTINCT segment, basket FROM $giant_lines))
 FROM (SELECT count(*) AS baskets FROM $giant_lines GROUP BY item);
 
 -- name: letter_case
--- Items that differ only in letter case.
---   $item_counts
+-- Each row lists items that differ only in letter case.
+--   $item_counts  (segment, item, count) in all baskets
 SELECT list(item ORDER BY item ASC) AS spellings
 FROM (SELECT DISTINCT item FROM $item_counts)
 WHERE lower(item) IN (SELECT lower(item) FROM $item_counts GROUP BY ALL HAVING min(item) <> max(item))
@@ -78,13 +88,15 @@ GROUP BY lower(item)
 ORDER BY min(item) ASC;
 
 -- name: small_segments
--- Segments in which no item reaches min_count.
---   $segments, $items
+-- These are the segments in which no item reaches min_count.
+--   $segments  the numbered segments
+--   $items     the numbered frequent items
 SELECT CAST(segment AS VARCHAR) FROM $segments ANTI JOIN $items USING (segment_no) ORDER BY segment_no ASC;
 
 -- name: best_confidence
--- The highest confidence of any rule. It belongs to one with a single item as consequent.
---   $itemsets, $items
+-- One row has the highest confidence of any rule. Only single consequents are tried, as longer ones never do better.
+--   $itemsets  the frequent itemsets
+--   $items     the numbered frequent items
 SELECT max(itemset.count::DOUBLE / antecedent.count::DOUBLE)
 FROM (SELECT key, count, unnest(ids) AS id FROM $itemsets) AS itemset
 JOIN $items AS item USING (id)

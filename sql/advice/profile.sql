@@ -1,23 +1,26 @@
--- `profile`: what it needs beyond the statistics of sql/transactions.
+-- These blocks count what `profile` needs beyond the statistics of sql/transactions.
 
 -- name: returns
--- How many rows have a negative quantity, and how many have none. As text, so that any decimal mark will do.
---   $source, $quantity
---   $where  the user's own SQL
+-- One row counts the source rows with a negative quantity, and those with no quantity. The quantity is read as text, so
+-- that any decimal mark will do.
+--   $source    the source's rows
+--   $quantity  its column of quantities
+--   $where     the user's own SQL
 SELECT
     count(*) FILTER (regexp_matches(quantity, '^\s*-[0.,]*[1-9]')),
     count(*) FILTER (quantity IS NULL OR NOT regexp_matches(quantity, '\d'))
 FROM (SELECT CAST($quantity AS VARCHAR) AS quantity FROM (SELECT * FROM $source WHERE $where));
 
 -- name: baskets
--- Each basket with its distinct items.
---   $lines
+-- Each row is a basket with its distinct items.
+--   $lines  the lines of the baskets
 SELECT basket, any_value(weight) AS weight, list_distinct(list(item)) AS items FROM $lines GROUP BY basket;
 
 -- name: distinct_lines
--- The lines of a share of the baskets, the same ones each time. An empty basket keeps one line.
---   $baskets, $share
---   $item  each of `items`
+-- These are the lines of a sample of the baskets, the same in every run. An empty basket keeps one line.
+--   $baskets  the rows of baskets
+--   $share    the share of them to take
+--   $item     the expression that unnests `items`
 WITH chosen AS (
     SELECT rowid AS basket, if(len(items) > 0, items, [NULL]) AS items, weight
     FROM $baskets AS whole
@@ -26,20 +29,22 @@ WITH chosen AS (
 SELECT NULL::INTEGER AS segment, basket, $item AS item, weight FROM chosen;
 
 -- name: total_skipped
---   $skipped
+-- One row counts the source rows without a basket key.
+--   $skipped  their number in each segment
 SELECT coalesce(sum(rows), 0) FROM $skipped;
 
 -- name: commonest
--- The commonest items.
---   $item_counts, $shown
---   $item  itself, or its text if it is no number
+-- These are the commonest items, with their counts.
+--   $item_counts  the count of each item
+--   $shown        how many items to give
+--   $item         the item itself if it is a number, and otherwise its text
 SELECT $item, count FROM $item_counts AS counted ORDER BY count DESC, counted.item ASC LIMIT $shown;
 
 -- name: ladder
--- For each support, falling: its least count, and how many items or pairs reach that.
---   $counted      their counts
---   $supports
---   $least_count  of `support`
+-- Each row is a support, with its least count and how many items or pairs reach that. The highest comes first.
+--   $counted      the counts of the items or pairs
+--   $supports     a list of supports
+--   $least_count  the expression for the least count that reaches `support`
 WITH histogram AS (
     SELECT count, count(*) AS many FROM $counted GROUP BY count
 ),
@@ -53,10 +58,10 @@ GROUP BY support, min_count
 ORDER BY support DESC;
 
 -- name: pairing_work
--- For each number of commonest items, how many pairs of them the baskets hold, repeats included.
--- In a basket's ascending ranks, the item at place p pairs with the p - 1 before it.
---   $baskets  encoded
---   $widths   the numbers of items
+-- Each row counts, for one number of commonest items, the pairs of them in the baskets, repeats included. In a basket's
+-- ascending ranks, the item at place p pairs with the p - 1 before it.
+--   $baskets  the baskets, as ascending lists of ranks
+--   $widths   a list of the numbers of items
 WITH by_rank AS (
     SELECT rank, sum(place - 1) AS pairs
     FROM (SELECT unnest(ranks) AS rank, generate_subscripts(ranks, 1) AS place FROM $baskets)
@@ -69,10 +74,10 @@ GROUP BY rung
 ORDER BY rung ASC;
 
 -- name: pair_counts
--- How many baskets hold each pair of the commonest items.
---   $baskets  encoded
+-- Each row counts the baskets that hold one pair of the commonest items.
+--   $baskets  the baskets, as ascending lists of ranks
 --   $width    the number of items
---   $total    of the baskets' weights
+--   $total    the aggregate that counts baskets by their weights
 WITH narrowed AS (
     SELECT list_filter(ranks, lambda rank: rank <= $width) AS ranks, weight FROM $baskets
 ),

@@ -1,4 +1,4 @@
-"""The note on giant baskets: a few orders so large that much of what was found rests on them."""
+"""Warn of giant baskets: a few orders so large that much of what was found rests on them."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ SQL = SqlFile("advice/notes")
 _FEW_BASKETS = 0.05
 _GIANT_SIZE = 50
 _MOST = 0.5
-_WORTH_LEAVING_OUT = 0.25  # the share of the rules that must rest on giant baskets
+_WORTH_LEAVING_OUT = 0.25  # The note needs at least this share of the rules to rest on giant baskets.
 
 
 class _GiantBaskets(NamedTuple):
@@ -31,6 +31,7 @@ def note_giant_baskets(
     rules: Table | None,
     options: SearchOptions,
 ) -> None:
+    """Add a note if many of the rules, or of the itemsets if there are no rules, owe their support to giant baskets."""
     statistics, catalogue = transactions.statistics, transactions.catalogue
     # The statistics count repeated lines and ancestors too. They only say whether a true count is worth its time.
     if options.max_basket_size or not _giants([(size.lines, size.weight) for size in statistics.sizes]):
@@ -59,7 +60,10 @@ def note_giant_baskets(
 
 
 def _giants(sizes: list[Row]) -> _GiantBaskets | None:
-    """The few largest baskets that hold most pairs, if any do. `sizes` is of (size, baskets), largest first."""
+    """Return the few largest baskets if they hold most pairs of items, and otherwise None.
+
+    `sizes` has rows of (size, baskets), largest first.
+    """
     pairs = [baskets * size * (size - 1) for size, baskets in sizes]
     all_pairs, all_baskets = sum(pairs), sum(baskets for _, baskets in sizes)
     giants = their_pairs = 0
@@ -75,6 +79,7 @@ def _giants(sizes: list[Row]) -> _GiantBaskets | None:
 def _share_resting_on(
     session: Session, giant_lines: Table, items: FrequentItems, sample: Query, options: SearchOptions
 ) -> float:
+    """Return the share of the sampled itemsets that would not be frequent without the giant baskets."""
     support, count = options.thresholds
     query = SQL.query(
         "resting_on_giants",

@@ -1,4 +1,4 @@
-"""What a user should know about a run that succeeded."""
+"""Write the notes on a run that succeeded: oddities of the baskets, and what to try if nothing was found."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +23,7 @@ _MOST_NAMED = 8
 def note_on_itemsets(
     session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: ItemsetOptions
 ) -> None:
+    """Note any oddity of the baskets and, if no itemset was found, which settings to try."""
     _note_on_baskets(session, transactions, items, itemsets, None, options)
     if not itemsets.rows:
         session.note(f"No itemset was found. {_way_to_itemsets(session, transactions, options)}")
@@ -36,6 +37,7 @@ def note_on_rules(
     rules: Scratch,
     options: RuleOptions,
 ) -> None:
+    """Note any oddity of the baskets and, if no rule was found, which settings to try."""
     _note_on_baskets(session, transactions, items, itemsets, rules, options)
     if not rules.rows:
         session.note(f"No rule was found. {_way_to_rules(session, transactions, items, itemsets, options)}")
@@ -109,16 +111,17 @@ def _way_to_rules(
 
 
 def best_confidence(session: Session, items: FrequentItems, itemsets: Scratch) -> float | None:
+    """Return the highest confidence of any rule that the itemsets can make, or None if they can make none."""
     best: float | None = session.value(SQL.query("best_confidence", itemsets=itemsets, items=items.table))
     return best
 
 
 def _support(count: int, baskets: int, options: SearchOptions) -> str:
     support = f"min_support={rounded_down(count / baskets):f}"
-    _, least = replace(options, min_support=1.0).thresholds  # the count that holds beside any support
+    _, least = replace(options, min_support=1.0).thresholds  # This count applies whatever the support is.
     return f"{support} with min_count={count}" if count < least else f"{support} (min_count={count})"
 
 
 def rounded_down(value: float, digits: int = 2) -> Decimal:
-    """So that a threshold which is advised lets the value pass."""
+    """Round down to some significant digits, so that the value itself passes a threshold advised from it."""
     return Context(prec=digits, rounding=ROUND_DOWN).create_decimal(repr(value)).normalize()

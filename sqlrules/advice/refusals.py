@@ -1,4 +1,4 @@
-"""A run that would pass `max_results` is refused, with settings that upper bounds prove to fit."""
+"""Build the error for a run that would pass `max_results`, with settings that are sure to fit."""
 
 import time
 from bisect import bisect_left
@@ -33,7 +33,7 @@ _CLOSE_ENOUGH = 0.1
 
 @dataclass(frozen=True)
 class _Remedies:
-    """Either is enough."""
+    """Two settings, either of which alone keeps a run within `max_results`."""
 
     max_length: int | None
     min_count: int
@@ -42,6 +42,7 @@ class _Remedies:
 def too_many_itemsets(
     session: Session, task: MiningTask[SearchOptions], search: Search, overflow: Overflow
 ) -> TooManyResults:
+    """Return the error for a search that found too many itemsets, with a length or a count that is sure to fit."""
     transactions, items, of_rules = task.transactions, search.items, isinstance(task.options, RuleOptions)
     statistics = transactions.statistics
     histogram = session.run(SQL.query("item_histogram", items=items.table))
@@ -70,6 +71,7 @@ def too_many_itemsets(
 def too_many_rules(
     session: Session, task: MiningTask[RuleOptions], items: FrequentItems, overflow: RuleOverflow
 ) -> TooManyResults:
+    """Return the error for itemsets that make too many rules, with a length or a count that is sure to fit."""
     statistics, options, itemsets = task.transactions.statistics, task.options, overflow.itemsets
     histogram = session.run(SQL.query("itemset_histogram", itemsets=itemsets))
 
@@ -94,21 +96,30 @@ def too_many_rules(
 
 
 def _least_known_count(session: Session, items: FrequentItems) -> int:
-    """Advice must not go below it. With `min_support="auto"`, a segment would follow into what has not been counted."""
+    """Return the lowest `min_count` that may be advised, because nothing below it has been counted.
+
+    With `min_support="auto"`, this is the highest threshold among the segments that are marked `lowered`.
+    """
     is_auto = "lowered" in session.columns(items.thresholds)
     count = snippet("max(min_count) FILTER (lowered)" if is_auto else "min(min_count)")
     return int(session.value(build.select("least_known", items.thresholds, [count])))
 
 
 def _remedies(fits: Callable[[int, int], bool], lengths: range, counts: Sequence[int]) -> _Remedies:
-    """The longest length and the lowest count that pass `fits(min_count, max_length)`. The last count is sure to."""
+    """Find the longest length and the lowest count that pass `fits(min_count, max_length)`.
+
+    The last of `counts` must be known to fit.
+    """
     max_length = max(takewhile(lambda length: fits(0, length), lengths), default=None)
     lowest = bisect_left(counts, True, hi=len(counts) - 1, key=lambda count: fits(count, ENDLESS))
     return _Remedies(max_length, counts[lowest])
 
 
 def _most_itemsets(items: list[int], sizes: list[SizeCount], min_count: int, length: int) -> dict[int, int]:
-    """For each size: no more than each segment's items can form, nor than the baskets can hold `min_count` times."""
+    """Return an upper bound on the number of frequent itemsets of each size.
+
+    There are no more than each segment's items can form, and no more than the baskets can hold `min_count` times.
+    """
     widest = max(items)
     return {
         size: min(
@@ -120,11 +131,14 @@ def _most_itemsets(items: list[int], sizes: list[SizeCount], min_count: int, len
 
 
 def _lower_by_trial(session: Session, task: MiningTask[SearchOptions], search: Search, failed: int, sure: int) -> int:
-    """The bounds are loose. A few quick searches find a count between `failed` and `sure` that fits as surely."""
+    """Look for a lower `min_count` that fits, between `failed` and `sure`, by a few quick searches.
+
+    `sure` comes from upper bounds, which are loose.
+    """
     items, deadline = search.items, time.monotonic() + _TRIAL_SECONDS
     small = min(search.max_results, _TRIAL_ITEMSETS)
     while sure - failed > max(2, _CLOSE_ENOUGH * sure) and time.monotonic() < deadline:
-        tried = max(failed + 1, isqrt(failed * sure), sure * 2 // 5)  # a low count is slow to try
+        tried = max(failed + 1, isqrt(failed * sure), sure * 2 // 5)  # A low count is slow to try.
         raised = session.table(SQL.query("raised_thresholds", thresholds=items.thresholds, min_count=tried))
         fewer = frequent_items(session, task.transactions, raised, task.constraints)
         itemsets = try_search(task.find_itemsets, replace(search, items=fewer, max_results=small, spare_candidates=0))
