@@ -1,1 +1,5 @@
-"""From transactions to itemsets or rules, in item ids. A search that passes `max_results` ends in a refusal."""
+"""Take a `MiningTask`, and give the tables of itemsets or rules that a run stores.
+
+Start with `rules` or `itemsets`. Both search in item ids, and `decode` then turns the ids back into the user's items. A
+search that passes `max_results` ends in a refusal.
+"""

@@ -1,4 +1,4 @@
-"""Rules with one item on the right, where the itemsets are too many: each consequent gets a search of its own."""
+"""Mine rules with a single consequent by one search for each consequent, when all itemsets would be too many."""
 
 from dataclasses import replace
 
@@ -16,10 +16,11 @@ from sqlrules.transactions.items import FrequentItems, fixed_thresholds, frequen
 # Short rules are soon found, and the best of them bound the search for longer ones.
 _SHORT_ROUNDS = 3
 _MOST_LINES_TIMES_CONSEQUENTS = 300_000_000
-_MOST_BASKETS = 2**31 - 1  # two counts must fit in one weight
+_MOST_BASKETS = 2**31 - 1  # Two counts must fit in one weight.
 
 
 def is_suitable(session: Session, task: MiningTask[RuleOptions], items: FrequentItems) -> bool:
+    """Return whether the options allow a search by consequent, and the data is small enough for one."""
     options, statistics = task.options, task.transactions.statistics
     all_items = statistics.item_counts if options.min_support == "auto" else items.table
     consequents = min(all_items.rows, task.constraints.size("consequent") or all_items.rows)
@@ -36,7 +37,10 @@ def is_suitable(session: Session, task: MiningTask[RuleOptions], items: Frequent
 
 
 def mine(session: Session, task: MiningTask[RuleOptions]) -> Mined | None:
-    """None if this too finds too much. With `min_support="auto"`, only the best rules so far set a threshold."""
+    """Mine the rules of each consequent apart. Return None if even that finds too many itemsets or rules.
+
+    With `min_support="auto"`, the best rules found so far set the threshold, rather than rounds of falling support.
+    """
     transactions, constraints, options = task.transactions, task.constraints, task.options
     thresholds = fixed_thresholds(session, transactions.statistics, *options.thresholds)
     items = frequent_items(session, transactions, thresholds, constraints, may_weigh=False)

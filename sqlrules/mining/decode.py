@@ -1,4 +1,4 @@
-"""From integers back to the user's items: the contents of each table that a run stores."""
+"""Turn item ids back into the user's items, to make the contents of each table that a run stores."""
 
 from dataclasses import dataclass
 
@@ -14,16 +14,17 @@ SQL = SqlFile("mining/decode")
 
 @dataclass(frozen=True)
 class Mined:
-    """What a search found, in item ids."""
+    """The itemsets, and any rules, that a search found, still in item ids."""
 
     items: FrequentItems
     itemsets: Scratch
     engine: str
     rules: Scratch | None = None
-    keeps_all_itemsets: bool = True  # or only those that the rules are made of
+    keeps_all_itemsets: bool = True  # If this is false, only the itemsets that the rules are made of are stored.
 
 
 def decode(session: Session, transactions: Transactions, mined: Mined) -> Tables:
+    """Return the contents of the run table, the itemsets, and any rules and levels, with the user's items."""
     catalogue, items, itemsets, rules = transactions.catalogue, mined.items, mined.itemsets, mined.rules
     if not mined.keeps_all_itemsets:
         itemsets = session.table(SQL.query("itemsets_of_rules", itemsets=itemsets, rules=rules))

@@ -1,4 +1,4 @@
-"""`mine_itemsets`: from the thresholds to the frequent itemsets that are kept, and the notes on them."""
+"""Drive the search for frequent itemsets, from setting the thresholds to the notes on what is kept."""
 
 from sqlrules.advice import notes, refusals
 from sqlrules.db.session import Session
@@ -14,6 +14,7 @@ from sqlrules.transactions.items import fixed_thresholds, frequent_items
 
 
 def mine_itemsets(session: Session, task: MiningTask[ItemsetOptions]) -> Tables:
+    """Find the frequent itemsets that the options ask for, and return the tables to store."""
     options, transactions, constraints = task.options, task.transactions, task.constraints
     thresholds = fixed_thresholds(session, transactions.statistics, *options.thresholds)
     items = frequent_items(session, transactions, thresholds, constraints)

@@ -1,4 +1,4 @@
-"""`mine`: from the thresholds to the rules that are kept, and the notes on them."""
+"""Drive the search for rules, from setting the thresholds to the notes on what is kept."""
 
 from dataclasses import replace
 
@@ -22,6 +22,7 @@ _PRUNING_OPTIONS = ("top", "non_redundant", "max_p", "min_lift", "across")
 
 
 def mine_rules(session: Session, task: MiningTask[RuleOptions]) -> Tables:
+    """Find the rules that the options ask for, and return the tables to store."""
     mined = _mine_until_certain(session, task)
     assert mined.rules
     notes.note_on_rules(session, task.transactions, mined.items, mined.itemsets, mined.rules, task.options)
@@ -29,7 +30,10 @@ def mine_rules(session: Session, task: MiningTask[RuleOptions]) -> Tables:
 
 
 def _mine_until_certain(session: Session, task: MiningTask[RuleOptions]) -> Mined:
-    """With `min_support="auto"`, the thresholds are lowered until no rule below them could be among the best."""
+    """Mine the rules, by consequent if all itemsets are too many and the options allow that.
+
+    With `min_support="auto"`, the thresholds are lowered until no rule below them could be among the best.
+    """
     statistics, options = task.transactions.statistics, task.options
     is_auto = options.min_support == "auto"
     if is_auto:

@@ -1,4 +1,4 @@
-"""What every way of mining rules ends in."""
+"""These last steps are shared by every way of mining: making rules from itemsets, and checking that ids differ."""
 
 from sqlrules.db.render import snippet
 from sqlrules.db.session import Scratch, Session
@@ -16,6 +16,7 @@ from sqlrules.transactions.statistics import all_distinct
 
 
 def rules_of(session: Session, task: MiningTask[RuleOptions], items: FrequentItems, found: FrequentItemsets) -> Mined:
+    """Generate the rules of the itemsets that were found, and keep those that pass the options' filters."""
     transactions, constraints, options, itemsets = task.transactions, task.constraints, task.options, found.table
     check_distinct(session, itemsets, "key", "itemsets")
     sides = side_constraints(session, transactions.catalogue, items, itemsets, constraints, options)
@@ -26,7 +27,7 @@ def rules_of(session: Session, task: MiningTask[RuleOptions], items: FrequentIte
 
 
 def check_distinct(session: Session, table: Scratch, key: str, what: str) -> None:
-    """Subsets are looked up by key, which is exact as long as no two frequent itemsets share one."""
+    """Raise an error if two rows share a key. Subsets are looked up by key, which is exact only if keys differ."""
     if not all_distinct(session, table, snippet(key)):
         raise SqlRulesError(
             f"Two different {what} have the same 63-bit id, so nothing was stored. Either two items read "
