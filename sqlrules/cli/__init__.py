@@ -1,4 +1,7 @@
-"""The command line. It takes the arguments of a process, calls the public function or method, and prints the answer."""
+"""The command line takes the arguments of a process, calls the public function or method, and prints the answer.
+
+Start with `command`, which derives a command's options from a Python call, and `running`, which opens the database.
+"""
 
 import io
 import os
@@ -24,8 +27,10 @@ _TASKS = {
 
 
 class _Commands(click.Group):
+    """The group of all commands. It lists them by task, and turns errors and Ctrl-C into messages and exit codes."""
+
     def main(self, *args: Any, **settings: Any) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack an item's characters
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack an item's characters.
             sys.stdout.reconfigure(errors="backslashreplace")
         # On Windows, click would expand a quoted "exports/*.csv", and any *, ~ or %name% in SQL.
         return super().main(*args, windows_expand_args=False, **settings)
@@ -34,7 +39,7 @@ class _Commands(click.Group):
         try:
             with tidy_termination():
                 return super().invoke(ctx)
-        except click.UsageError as error:  # it may quote an argument
+        except click.UsageError as error:  # The message may quote an argument that holds a secret.
             if (message := masked(error.format_message())) == error.format_message():
                 raise
             raise click.UsageError(message, error.ctx) from None

@@ -1,4 +1,4 @@
-"""The commands that apply stored rules to baskets."""
+"""These commands apply stored rules to baskets."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +20,7 @@ _CART_OPTIONS = {"n", "rank_by", "segment", "fill", "only", "progress"}
 
 
 def _command_for(method: str, summary: str, name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
-    """Make a command with the options of a method of `Result`."""
+    """Return a decorator that makes a command with the options of a method of `Result`."""
 
     def make(callback: Callable[..., None]) -> click.Command:
         json_option = option(

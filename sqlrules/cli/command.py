@@ -1,4 +1,4 @@
-"""A command whose options are those of a Python call, so that the two cannot drift apart. Its help is in groups."""
+"""Derive a command's options from a Python call, so that the two cannot drift apart, and group them in its help."""
 
 import inspect
 import re
@@ -17,6 +17,8 @@ _POSITIONAL = ("database", "source", "path")
 
 
 class GroupedOption(click.Option):
+    """A click option that knows the heading under which `--help` lists it."""
+
     def __init__(self, *spellings: Any, group: Group, **settings: Any) -> None:
         super().__init__(*spellings, **settings)
         self.group = group
@@ -61,7 +63,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_option(name: str, declared: Option, others: Collection[str]) -> GroupedOption:
-    """Make an option whose value is None unless it is typed."""
+    """Make the click option for a declared argument. Its value is None unless the user types it."""
     flag, default, settings = _flag(name), declared.default, dict(_BY_CHECK.get(declared.check, {}))
     help = re.sub(r"`(\w+)`", lambda match: _flag(match[1]) if match[1] in others else match[1], declared.help)
     if isinstance(declared.check, checks.OneOf):
@@ -112,7 +114,7 @@ def _lone_or_several(_: click.Context, __: click.Parameter, values: tuple[str, .
 
 _NUMBER = {"type": float, "metavar": "X"}
 _ITEMS = {"multiple": True, "metavar": "ITEM", "callback": _none_if_absent}
-# How the command line spells a value, by the check that Python applies to it. Any other is plain text.
+# These are the click settings for an option, by the check that Python applies to it. Other options take plain text.
 _BY_CHECK: dict[checks.Check, dict[str, Any]] = {
     checks.whole: {"type": int, "metavar": "N"},
     checks.fraction: _NUMBER,

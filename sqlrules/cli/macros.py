@@ -1,4 +1,4 @@
-"""The commands for mining from plain SQL."""
+"""These commands print or install the macros for mining from plain SQL."""
 
 import click
 

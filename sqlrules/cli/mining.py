@@ -1,4 +1,4 @@
-"""The commands that start from a source: one for each analysis, and `profile`."""
+"""These commands start from a source: there is one for each analysis, and `profile`."""
 
 import inspect
 from collections.abc import Callable
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _command_for(name: str, function: Callable[..., object]) -> Callable[[Callable[..., None]], click.Command]:
-    """Make a command with the options and the first sentence of a public function."""
+    """Return a decorator that makes a command with the options and the summary line of a public function."""
     summary = (inspect.getdoc(function) or "").partition("\n")[0]
     help = f"{summary}\n\nDATABASE is a DuckDB file or :memory:. SOURCE is a table, a view, a SELECT or a data file."
 

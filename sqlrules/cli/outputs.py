@@ -1,4 +1,4 @@
-"""The commands that write a stored result to a file."""
+"""These commands write a stored result to a file."""
 
 from typing import Any
 

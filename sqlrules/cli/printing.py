@@ -1,4 +1,4 @@
-"""An answer on the command line: the first rows for the eye, or all of them for a program."""
+"""Print an answer on the command line: its first rows for a reader, or all of them for a program."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -19,6 +19,8 @@ _BATCH_ROWS = 50_000
 
 
 def print_text(database: Database, rows: "pa.Table", write: Callable[[str], None]) -> None:
+    """Write the first `MOST_SHOWN` rows as a text table, with a note if there are more."""
+
     def job(session: Session) -> Grid:
         shown = session.register("shown", rows.slice(0, MOST_SHOWN))
         if rows.num_rows > MOST_SHOWN:
@@ -31,7 +33,7 @@ def print_text(database: Database, rows: "pa.Table", write: Callable[[str], None
 
 
 def print_json(database: Database, rows: "pa.Table", write: Callable[[bytes], None]) -> None:
-    """As bytes, since JSON is UTF-8 whatever the encoding of standard output."""
+    """Write all rows as JSON Lines, in bytes, since JSON is UTF-8 whatever the encoding of standard output."""
 
     def job(session: Session) -> None:
         table = session.register("rows", rows)

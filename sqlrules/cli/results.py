@@ -1,4 +1,4 @@
-"""The commands that look after stored results."""
+"""These commands show, list and drop stored results."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What all commands share: the database argument, the connection's settings, and messages on standard error."""
+"""The commands share what is here: the database argument, the connection's settings, and messages on standard error."""
 
 import functools
 import logging
@@ -45,12 +45,15 @@ _running_option = functools.partial(option, group=Group.RUNNING)
 
 @dataclass(frozen=True)
 class DatabaseArgument:
+    """The DATABASE that a command was given, with the settings to open it with."""
+
     path: str
     threads: int | None
     memory_limit: str | None
 
     @contextmanager
     def open(self, access: "Access") -> Iterator["duckdb.DuckDBPyConnection"]:
+        """Connect to the database for the length of a block, with the threads and memory limit that were given."""
         from sqlrules.db.connect import connect
         from sqlrules.db.failures import explained_errors
         from sqlrules.db.render import identifier, snippet, text
@@ -67,12 +70,16 @@ class DatabaseArgument:
 
     @contextmanager
     def result(self, name: str, filters: tuple[str, ...], access: "Access" = "read") -> Iterator["Result"]:
+        """Open the database and yield the stored result `name`, narrowed by each of the filters."""
         with self.open(access) as connection:
             yield functools.reduce(lambda result, each: result.filter(each), filters, api.load(connection, name))
 
 
 def on_database(command: Command) -> Command:
-    """Give a command the DATABASE argument, with the options that go with it. Apply it right above the function."""
+    """Turn a command's DATABASE into a `DatabaseArgument`, and add --threads, --memory-limit and --show-sql.
+
+    Apply this decorator right above the function.
+    """
 
     @_running_option(
         "--threads", type=click.IntRange(1, 4096), metavar="N", help="Threads to use. [default: all cores]"
@@ -82,7 +89,7 @@ def on_database(command: Command) -> Command:
     @functools.wraps(command)
     def run(database: str, threads: int | None, memory_limit: str | None, show_sql: bool, **options: Any) -> None:
         if show_sql and "progress" in options:
-            options["progress"] = options["progress"] or False  # the two would draw over each other
+            options["progress"] = options["progress"] or False  # The progress line would draw over the SQL.
         with _messages(logging.DEBUG if show_sql else logging.WARNING):
             command(DatabaseArgument(database, threads, memory_limit), **options)
 
@@ -91,6 +98,7 @@ def on_database(command: Command) -> Command:
 
 @contextmanager
 def _messages(level: int) -> Iterator[None]:
+    """Print the log messages of sqlrules from `level` up on standard error, for the length of a block."""
     log, handler = logging.getLogger("sqlrules"), logging.StreamHandler()
     before = log.level
     log.setLevel(level)
