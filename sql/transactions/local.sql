@@ -1,73 +1,88 @@
--- Baskets whose lines are in DuckDB: counting them, and turning them into integers.
+-- These blocks count baskets whose lines are in DuckDB, and turn them into integers.
 
 -- name: basket_lengths
--- One row per basket, with its number of lines.
---   $lines
---   $segment, $weight  the columns, or constants
+-- Each row is a basket, with its number of lines.
+--   $lines    the lines of the baskets
+--   $segment  the segment column, or NULL
+--   $weight   the weight column, or 1
 SELECT $segment AS segment, basket, $weight AS weight, count(item) AS lines
 FROM $lines
 GROUP BY ALL;
 
 -- name: basket_codes
--- An integer for each basket. It is used only if no two baskets share one.
---   $baskets, $code
+-- Each basket gets a hash as its integer code. The code is used only if no two baskets share one.
+--   $baskets  the rows of basket_lengths
+--   $code     the expression for a basket's integer code
 SELECT segment, $code AS code, weight, lines FROM $baskets AS line;
 
 -- name: basket_number
--- Slower than a hash, but never the same for two baskets.
+-- This code for a basket is slower than a hash, but never the same for two baskets.
 dense_rank() OVER (ORDER BY line.segment ASC, line.basket ASC);
 
 -- name: sizes
--- How many baskets of each segment have each number of lines.
---   $baskets
+-- Each row counts the baskets of one segment that have one number of lines.
+--   $baskets  the rows of basket_lengths or basket_codes
 SELECT segment, lines, count(*) AS baskets, sum(weight) AS weight FROM $baskets GROUP BY ALL;
 
 -- name: skipped_rows
--- How many rows of each segment have no basket key.
---   $rows
+-- Each row counts a segment's source rows that have no basket key.
+--   $rows  the rows that were read from the source
 SELECT segment, count(*) AS rows FROM $rows WHERE basket IS NULL GROUP BY segment;
 
 -- name: baskets_with
--- The baskets that hold a listed item.
---   $lines, $listed, $segment
+-- These are the baskets that hold a listed item.
+--   $lines    the lines of the baskets
+--   $listed   the items of one list
+--   $segment  the segment column, or NULL
 SELECT DISTINCT $segment AS segment, basket FROM $lines SEMI JOIN $listed USING (item);
 
 -- name: qualifying_baskets
--- The baskets that hold an item of every required list.
+-- These are the baskets that hold an item of every required list.
 --   $each_list  a row for each list and basket with one of its items
---   $lists      how many there are
+--   $lists      the number of lists
 SELECT segment, basket FROM $each_list GROUP BY segment, basket HAVING count(*) = $lists;
 
 -- name: qualifying_lines
---   $lines, $qualifying, $same_segment
+-- These are the lines of the qualifying baskets.
+--   $lines         the lines of the baskets
+--   $qualifying    the rows of qualifying_baskets
+--   $same_segment  the condition that `line` and `other` are in one segment
 SELECT line.* FROM $lines AS line SEMI JOIN $qualifying AS other ON line.basket = other.basket AND $same_segment;
 
 -- name: weighed_lines
--- Each line with its basket's search weight.
---   $lines, $qualifying, $same_segment, $weight
+-- Each line gets its basket's search weight.
+--   $lines         the lines of the baskets
+--   $qualifying    the rows of qualifying_baskets
+--   $same_segment  the condition that `line` and `other` are in one segment
+--   $weight        the expression for that weight
 SELECT line.segment, line.basket, line.item, $weight AS weight
 FROM $lines AS line
 LEFT JOIN $qualifying AS other ON line.basket = other.basket AND $same_segment;
 
 -- name: encoded_lines
--- The lines of items that may be frequent, in integers.
---   $lines, $items, $same_segment
---   $code  of the basket
+-- Each row is a line of an item that may be frequent, with the basket's code and the item's rank.
+--   $lines         the lines of the baskets
+--   $items         the numbered frequent items
+--   $same_segment  the condition that `line` and `other` are in one segment
+--   $code          the expression for a basket's integer code
 SELECT $code AS basket, other.rank, line.weight
 FROM $lines AS line
 JOIN $items AS other ON line.item = other.item AND $same_segment;
 
 -- name: lines_as_ids
--- The lines of all items, in integers.
---   $lines, $items, $same_segment, $code  as above
---   $customer                             the column, or NULL
+-- Each row is a line of any item, with the basket's code and the item's id.
+--   $lines         the lines of the baskets
+--   $items         all items, numbered
+--   $same_segment  the condition that `line` and `other` are in one segment
+--   $code          the expression for a basket's integer code
+--   $customer      the customer column, or NULL
 SELECT $code AS basket, other.id, line.weight, $customer AS customer
 FROM $lines AS line
 JOIN $items AS other ON line.item = other.item AND $same_segment;
 
 -- name: baskets
--- Each basket as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
---   $lines  encoded
+-- Each row is a basket, as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
+--   $lines  the rows of encoded_lines
 WITH with_repeats AS (
     SELECT basket, list_sort(list(rank), 'ASC') AS sorted, CAST(any_value(weight) AS BIGINT) AS weight
     FROM $lines
@@ -77,8 +92,10 @@ SELECT basket, list_filter(sorted, lambda rank, place: place = 1 OR rank <> sort
 FROM with_repeats;
 
 -- name: commonest_item
--- The count of the item with the most lines, and its segment's N.
---   $lines, $item_counts, $segments
+-- One row says how many baskets hold the item with the most lines, and how many baskets its segment has.
+--   $lines        the lines of the baskets
+--   $item_counts  (segment, item, count) in all baskets
+--   $segments     the numbered segments, with their numbers of baskets
 WITH commonest AS (
     SELECT segment, item FROM $item_counts ORDER BY count DESC, item ASC LIMIT 1
 ),
@@ -92,9 +109,11 @@ FROM its_baskets
 JOIN $segments AS segment ON its_baskets.segment IS NOT DISTINCT FROM segment.segment;
 
 -- name: common_pair
--- A common pair, cheaply: the commonest item that is ever bought with another, and its best partner.
--- Gives the pair's count, the partner's count, and N.
---   $lines, $item_counts, $segments
+-- This finds a common pair cheaply: the commonest item that is ever bought with another, and its best partner. At most
+-- one row gives the pair's count, the partner's count, and the number of baskets in their segment.
+--   $lines        the lines of the baskets
+--   $item_counts  (segment, item, count) in all baskets
+--   $segments     the numbered segments, with their numbers of baskets
 WITH line AS (
     SELECT segment, basket, item, weight FROM $lines WHERE item IS NOT NULL
 ),

@@ -1,18 +1,18 @@
--- The sums that every later stage reads, wherever the baskets are.
+-- These blocks make the sums that every later stage reads, whether the baskets are in DuckDB or on a cluster.
 
 -- name: item_counts
--- Lines per item. Repeated lines count here, so an item that is rare now is surely infrequent.
---   $lines
---   $segment  the column, or NULL
---   $total    of the lines' weights
+-- Each row counts the lines of one item. Repeated lines count here, so an item that is rare now is surely infrequent.
+--   $lines    the lines of the baskets
+--   $segment  the segment column, or NULL
+--   $total    the aggregate that counts lines by their weights
 SELECT $segment AS segment, item, $total AS count
 FROM $lines
 WHERE item IS NOT NULL
 GROUP BY ALL;
 
 -- name: segments
--- Each segment, numbered from 0, with its N. A source without baskets still has one, of none.
---   $sizes  (segment, lines, baskets, weight)
+-- Each row is a segment, numbered from 0, with its number of baskets. A source without baskets has one empty segment.
+--   $sizes  the baskets by size: (segment, lines, baskets, weight)
 SELECT
     CAST(row_number() OVER (ORDER BY segment ASC NULLS LAST) - 1 AS INTEGER) AS segment_no,
     segment,
@@ -21,11 +21,12 @@ FROM (SELECT 1) LEFT JOIN $sizes ON true
 GROUP BY segment;
 
 -- name: size_histogram
--- How many baskets have each number of lines, over all segments, longest first.
---   $sizes
+-- Each row counts the baskets that have one number of lines, over all segments. The longest come first.
+--   $sizes  the baskets by size: (segment, lines, baskets, weight)
 SELECT lines, sum(baskets), sum(weight) FROM $sizes GROUP BY lines ORDER BY lines DESC;
 
 -- name: all_distinct
--- Whether a hash tells all rows apart.
---   $table, $value
+-- One row says whether a value, such as a hash, is different in every row of a table.
+--   $table  the table to check
+--   $value  the expression for the value
 SELECT count(DISTINCT $value) = count(*) FROM $table;

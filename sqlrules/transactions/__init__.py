@@ -1,4 +1,5 @@
-"""From lines to statistics, numbered frequent items, and baskets of integers.
+"""Take the lines of a source, and give their statistics, the numbered frequent items, and baskets of integers.
 
-`interface` says what every later stage may ask. `local` answers for baskets in DuckDB, and spark/ for a cluster.
+Start with `interface`, which says what later stages may ask about the baskets. `local` implements it for baskets in
+DuckDB, and spark/ for baskets on a cluster.
 """

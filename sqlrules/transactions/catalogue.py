@@ -1,4 +1,4 @@
-"""What is known about the items, and about the source that they came from. Nothing here tells of baskets."""
+"""The catalogue describes the items and the source that they came from, without any basket."""
 
 from dataclasses import dataclass
 
@@ -15,11 +15,15 @@ SQL = SqlFile("transactions/items")
 
 @dataclass(frozen=True)
 class Catalogue:
-    # segment, item, weight, and with those options labels, across and is_ancestor. A row stands for `weight` lines.
+    """The items of a source with their types, labels and ancestors, and the options that the source was read with."""
+
+    # Columns: segment, item, weight, and labels, across and is_ancestor if the options call for them.
+    # A row stands for `weight` lines.
     occurrences: Table
-    types: dict[str, DuckDBPyType]  # of those columns
-    same_row_pairs: Query | None  # with levels: (segment, item, other) for each two nodes that stand on one row
-    options: SourceOptions  # as given, with what the data decided filled in
+    types: dict[str, DuckDBPyType]  # These are the types of the columns of `occurrences`.
+    # With levels, this gives (segment, item, other) for each two items or ancestors on one row.
+    same_row_pairs: Query | None
+    options: SourceOptions  # These are the options as given, completed by what was detected in the data.
     description: str
     files: list[str]
 
@@ -29,17 +33,17 @@ class Catalogue:
 
     @property
     def is_item(self) -> Sql:
-        """A condition on a line or an occurrence: it is of an item itself, not of an ancestor."""
+        """The SQL condition that a line or an occurrence is of an item itself, not of an ancestor."""
         return snippet("NOT is_ancestor" if self.same_row_pairs else "true")
 
     @property
     def labels(self) -> Query:
-        """(segment, item, label), if the option was given."""
+        """The query of each item's commonest label, which needs the `labels` option. Columns: segment, item, label."""
         return SQL.query("labels", occurrences=self.occurrences, is_item=self.is_item)
 
 
 def catalogue_of(session: Session, lines: Lines, weight: Sql) -> Catalogue:
-    """`weight` says how many lines a row of `lines` stands for."""
+    """Build the catalogue of some lines. `weight` says how many lines each of their rows stands for."""
     types = {name: kind for name, kind in lines.types.items() if name not in ("basket", "weight")}
     occurrences = build.select("occurrences", lines.table, [*map(identifier, types), build.aliased(weight, "weight")])
     return Catalogue(

@@ -1,4 +1,4 @@
-"""Item constraints: the items that `antecedent`, `consequent`, `containing` and `exclude` name."""
+"""Find the items that the options `antecedent`, `consequent`, `containing` and `exclude` name."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -19,15 +19,18 @@ SQL = SqlFile("transactions/items")
 
 @dataclass(frozen=True)
 class ItemConstraints:
-    tables: dict[str, Scratch] = field(default_factory=dict)  # for each option given, its items in the item's type
+    """The items that each item list of the options names, and the limits that follow from them."""
+
+    # Each option that was given has a table of its items, in the type of the item column.
+    tables: dict[str, Scratch] = field(default_factory=dict)
 
     def lists(self, option: str, otherwise: bool = True) -> Sql:
-        """A condition on `item`: whether the option lists it, or `otherwise` if the option was not given."""
+        """Return the SQL condition that the option lists `item`, or `otherwise` if the option was not given."""
         return SQL.expression("is_listed", listed=self.tables[option]) if option in self.tables else to_sql(otherwise)
 
     @property
     def usable(self) -> Sql:
-        """A condition on `item`: whether it could be part of a result."""
+        """The SQL condition that the item lists allow `item` to be part of a result."""
         excluded = self.lists("exclude", otherwise=False)
         return SQL.expression(
             "is_usable", excluded=excluded, antecedent=self.lists("antecedent"), consequent=self.lists("consequent")
@@ -35,24 +38,26 @@ class ItemConstraints:
 
     @property
     def required(self) -> tuple[Table, ...]:
-        """Lists of which every result holds at least one item."""
+        """The item lists from each of which every result must hold at least one item."""
         return tuple(table for option, table in self.tables.items() if option != "exclude")
 
     def longest_consequent(self, options: RuleOptions) -> int | None:
+        """Return the most items that a consequent may have, or None if nothing limits it."""
         return _tightest(options.max_consequent, self.size("consequent"), options.max_length and options.max_length - 1)
 
     def longest_rule(self, options: RuleOptions) -> int | None:
-        """The most items in a rule that the lengths and item lists allow."""
+        """Return the most items that the lengths and item lists allow in a rule, or None if nothing limits it."""
         left = _tightest(options.max_antecedent, self.size("antecedent"))
         right = self.longest_consequent(options)
         return _tightest(options.max_length, left and right and left + right)
 
     def size(self, option: str) -> int | None:
-        """At least the number of items listed. One entry may stand for many."""
+        """Return an upper bound on the number of items that an option lists, or None if it was not given."""
         return self.tables[option].rows if option in self.tables else None
 
 
 def read_constraints(session: Session, transactions: Transactions, options: AnalysisOptions) -> ItemConstraints:
+    """Look up the entries of each item list in the data. An unknown entry is an error, except in `exclude`."""
     reader = _EntryReader(session, transactions, options)
     return ItemConstraints(
         {name: reader.items_of(name) for name, items in options.with_role(Role.ITEM_LIST).items() if items}
@@ -61,14 +66,14 @@ def read_constraints(session: Session, transactions: Transactions, options: Anal
 
 @dataclass(frozen=True)
 class _EntryReader:
-    """An entry of a list is an item's own value, or else a label, or else a whole column, as in `income=*`."""
+    """A reader of item lists. It takes each entry as an item, or else a label, or else a column, as in `income=*`."""
 
     session: Session
     transactions: Transactions
     options: AnalysisOptions
 
     def items_of(self, option: str) -> Scratch:
-        """A table of (typed, item)."""
+        """Return a table of (typed, item) that pairs each entry of an option with the items that it names."""
         listed, absent = None, sorted(getattr(self.options, option))
         for meaning in self._meanings():
             listed = self.session.append(listed, meaning(absent).named(option))
@@ -118,7 +123,7 @@ class _EntryReader:
         first, *others = absent
         also = f" Also not in the data: {listing(others)}." if others else ""
         message = f"{option}: the item {first!r} is not in the data.{nearest_items(self.session, known, first)}{also}"
-        if option != "exclude":  # what is not there is excluded already, so one list can serve many sources
+        if option != "exclude":  # An absent item is excluded already, so one list can serve many sources.
             raise SqlRulesError(message)
         self.session.note(message)
 

@@ -1,4 +1,4 @@
-"""What the later stages may know and ask about the baskets, wherever those are."""
+"""`Transactions` is what later stages may ask about the baskets, whether those are in DuckDB or on a cluster."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -19,36 +19,39 @@ class NoLinesInDuckDB(SqlRulesError):
 
 @dataclass
 class Transactions(ABC):
-    """Sums over the baskets are always at hand. Whatever must look inside a basket is a method."""
+    """The baskets of a run. Sums over them are fields, and whatever must look inside a basket is a method."""
 
     statistics: Statistics
     catalogue: Catalogue
 
-    quick_to_search: ClassVar[bool]  # whether a few small searches are a fair price for better advice
-    way_to_ignore_case: ClassVar[str]
+    quick_to_search: ClassVar[bool]  # This is true if searches are cheap enough to run several, as for better advice.
+    way_to_ignore_case: ClassVar[str]  # A note names this as the way to merge items that differ only in case.
 
     def leave_snapshot(self) -> None:  # noqa: B027
-        """Before work that makes and drops many scratch tables: see `Session.commit`."""
+        """End the run's own transaction before work that makes and drops many scratch tables. See `Session.commit`."""
 
     @abstractmethod
     def lines_in_baskets(self, feature: str) -> Table:
-        """The table of `sources.lines.Lines`, or NoLinesInDuckDB, which names the feature."""
+        """Return the table of lines. If it is not in DuckDB, raise `NoLinesInDuckDB` with the name of the feature."""
 
     @abstractmethod
     def integer_baskets(self, items: Table) -> "IntegerBaskets":
-        """The baskets with every item as its id in `items.all_items`."""
+        """Return the baskets with each item replaced by its id in `items`, a table that `all_items` made."""
 
     @abstractmethod
     def count_items_with(self, required: tuple[Table, ...]) -> Relation:
-        """(segment, item, count): each item's lines in the baskets that hold an item of every required list."""
+        """Count each item's lines in the baskets that hold an item of every required list.
+
+        The columns are segment, item and count.
+        """
 
     @abstractmethod
     def commonest_item(self) -> Query:
-        """One row: how many baskets hold the item with the most lines, and how many its segment has."""
+        """Return a query of one row: the count of the item with the most lines, and the baskets of its segment."""
 
     @abstractmethod
     def common_pair(self) -> Query:
-        """The commonest item that is ever bought with another, and its best partner.
+        """Find the commonest item that is ever bought with another, and the item most often bought with it.
 
-        At most one row: the pair's count, the partner's count, and the baskets of their segment.
+        The query has at most one row: the pair's count, the partner's count, and the baskets of their segment.
         """

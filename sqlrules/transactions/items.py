@@ -1,4 +1,4 @@
-"""The thresholds, and the items that may reach them, numbered: the engines see nothing of the user's types."""
+"""Set the thresholds and number the items that may reach them, so that the engines see only integers."""
 
 from dataclasses import dataclass
 
@@ -17,26 +17,28 @@ SQL = SqlFile("transactions/items")
 
 @dataclass(frozen=True)
 class FrequentItems:
-    """`id` numbers the (segment, item) pairs from 1 in the order of results; `rank` does so commonest first.
+    """The items that may be frequent, numbered, with the threshold of each segment.
+
+    `id` numbers the (segment, item) pairs from 1 in the order of results; `rank` does so commonest first.
 
     No two segments share a number, so the engines mine them all at once without knowing of them.
     """
 
-    thresholds: Scratch  # segment_no, segment, baskets, min_count
-    table: (
-        Scratch  # id, rank, segment_no, segment, item, key, count, baskets; in search weights: total_weight, min_weight
-    )
-    dictionary: Table  # one row of lists, for looking up by id: item_by_id, key_by_id
-    conflicts: Scratch | None  # rank, other: an item and its ancestor, which no itemset may hold together
+    thresholds: Scratch  # Columns: segment_no, segment, baskets, min_count.
+    # Columns: id, rank, segment_no, segment, item, key, count, baskets, and the search weights total_weight
+    # and min_weight.
+    table: Scratch
+    dictionary: Table  # Its one row has the lists item_by_id and key_by_id, for looking up by id.
+    conflicts: Scratch | None  # Each (rank, other) is an item and its ancestor, which no itemset may hold together.
     weights: SearchWeights
 
     def holds_any(self, condition: Sql, ids: Sql) -> Sql:
-        """Whether a list of ids has an item that meets a condition."""
+        """Return the SQL condition that the list `ids` has an item that meets `condition`."""
         return SQL.expression("holds_any", items=self.table, condition=condition, ids=ids)
 
 
 def least_count(support: Value, baskets: Value) -> Sql:
-    """The least count that has a support among so many baskets."""
+    """Return the SQL for the least count that reaches `support` in the given number of baskets."""
     return SQL.expression("least_count", support=support, baskets=baskets)
 
 
@@ -53,7 +55,10 @@ def frequent_items(
     constraints: ItemConstraints,
     may_weigh: bool = True,
 ) -> FrequentItems:
-    """`may_weigh` lets search weights prune by the item constraints."""
+    """Number the items that the constraints allow and that have enough lines to reach the thresholds.
+
+    With `may_weigh`, search weights may prune by the item constraints too.
+    """
     statistics, catalogue = transactions.statistics, transactions.catalogue
     weights = search_weights.choose(session, statistics, constraints.required if may_weigh else ())
     if weights.required:
@@ -82,7 +87,10 @@ def frequent_items(
 
 
 def all_items(session: Session, transactions: Transactions, frequent: FrequentItems | None = None) -> Scratch:
-    """(id, segment_no, segment, item, is_ancestor) for every item. Frequent ones keep their ids; the rest follow."""
+    """Number every item. Frequent items keep their ids, and the others follow.
+
+    The table has the columns id, segment_no, segment, item and is_ancestor.
+    """
     statistics, catalogue = transactions.statistics, transactions.catalogue
     nodes = SQL.query("nodes", occurrences=catalogue.occurrences) if catalogue.same_row_pairs else None
     query = SQL.query(

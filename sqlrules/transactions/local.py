@@ -1,4 +1,4 @@
-"""Transactions whose lines are in DuckDB."""
+"""Implement `Transactions` for baskets whose lines are in DuckDB."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -23,32 +23,35 @@ _NEARLY_ONE = 1.1
 
 @dataclass(frozen=True)
 class EncodedBaskets:
-    """What an engine in this process mines: the lines of the frequent items, in integers."""
+    """The lines of the frequent items as integers, which an engine in this process mines."""
 
-    lines: Table  # basket, rank, weight (a search weight); repeats included
-    weighted: bool  # if not, every weight is 1
-    # For estimates, as they were before infrequent items were left out:
+    lines: Table  # Columns: basket, rank, weight (a search weight). Repeated lines are included.
+    weighted: bool  # If this is false, every weight is 1.
+    # The figures below serve for estimates. They were taken before infrequent items were left out.
     sizes: list[SizeCount]
     baskets: int
     distinct_baskets: int
     line_count: int
 
     def as_lists(self) -> Query:
-        """(basket, ranks, weight), with each basket's ranks ascending and distinct."""
+        """Return the query of one row per basket: basket, ranks (ascending and distinct) and weight."""
         return SQL.query("baskets", lines=self.lines)
 
 
 @dataclass
 class LocalTransactions(Transactions):
+    """Baskets whose lines are in a DuckDB table, so that SQL answers every question about them."""
+
     _session: Session
     _lines: Lines
-    _basket_code: Sql  # an integer for each basket, as an expression on `line`
+    _basket_code: Sql  # This expression on `line` gives each basket an integer of its own.
     _qualifying: dict[tuple[Table, ...], Scratch] = field(default_factory=dict)
 
     quick_to_search = True
     way_to_ignore_case = "ignore_case=True"
 
     def encode(self, items: FrequentItems) -> EncodedBaskets:
+        """Keep only the lines of the frequent items, with integers for baskets and items, and with search weights."""
         statistics, weights = self.statistics, items.weights
         lines: Relation = self._lines.table
         if weights.required:
@@ -81,7 +84,7 @@ class LocalTransactions(Transactions):
         return self._lines.table
 
     def integer_baskets(self, items: Table) -> "IntegerBaskets":
-        from sqlrules.counting.integer_baskets import LocalBaskets  # NumPy is slow to import
+        from sqlrules.counting.integer_baskets import LocalBaskets  # NumPy is slow to import.
 
         lines, has_buyers = self._lines, "customer" in self._lines.types
         numbered = SQL.query(
@@ -128,6 +131,7 @@ class LocalTransactions(Transactions):
 
 
 def read_transactions(session: Session, lines: Lines) -> LocalTransactions:
+    """Count the baskets and items of some lines, and refuse a source whose items look like whole baskets."""
     session.report("Counting baskets and items")
     sizes, basket_code = _basket_sizes(session, lines)
     item_counts = count_items(session, lines.table, lines.segmented, lines.weighted)
@@ -139,7 +143,7 @@ def read_transactions(session: Session, lines: Lines) -> LocalTransactions:
 
 
 def _basket_sizes(session: Session, lines: Lines) -> tuple[Scratch, Sql]:
-    """Count baskets by size, and choose their codes: sorting integers is far faster than sorting text."""
+    """Count baskets by size, and choose an integer code for each, since integers sort far faster than text."""
     weight = snippet("weight") if lines.weighted else 1
     baskets = SQL.query("basket_lengths", lines=lines.table, segment=segment(lines.segmented), weight=weight)
     if not lines.segmented and lines.types["basket"].id in types.SMALL_INTEGERS:
