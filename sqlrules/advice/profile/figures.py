@@ -1,4 +1,4 @@
-"""`Profile`: plain figures about a source, and their display."""
+"""`Profile` holds plain figures about a source, and shows them as text or HTML."""
 
 import html
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from sqlrules.grid import Grid
 
 
 class BasketSizes(NamedTuple):
-    """Distinct items in a basket."""
+    """The spread of the number of distinct items in a basket. `p90` and `p99` are percentiles."""
 
     min: int
     median: int
@@ -20,13 +20,18 @@ class BasketSizes(NamedTuple):
 
 
 class Common(NamedTuple):
+    """One of the commonest items, with the number and the share of the baskets that hold it."""
+
     item: Any
     baskets: int
     support: float
 
 
 class Rung(NamedTuple):
-    """How much is frequent at one support. `pairs` is None where counting them would take long."""
+    """The numbers of frequent items and pairs at one support.
+
+    `pairs` is None where they could not be counted cheaply.
+    """
 
     min_support: float
     min_count: int
@@ -36,7 +41,11 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Profile:
-    """The last three thresholds are a suggestion for `mine`. `min_support` is None if no pair is frequent."""
+    """Figures about a source's baskets and items, with thresholds to start mining from.
+
+    `min_support`, `min_confidence` and `max_length` are a suggestion for `mine`. `min_support` is None if no pair of
+    items was found to be frequent.
+    """
 
     baskets: int
     items: int
@@ -44,7 +53,7 @@ class Profile:
     basket_sizes: BasketSizes
     commonest: list[Common]
     ladder: list[Rung]
-    sampled: bool  # whether pairs were counted on a sample of the baskets; every other figure is exact
+    sampled: bool  # This is true if pairs were counted on a sample of the baskets. Every other count is exact.
     min_support: float | None
     min_confidence: float
     max_length: int | None

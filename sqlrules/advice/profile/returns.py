@@ -1,4 +1,4 @@
-"""Lines with a negative quantity: they are returns as a rule, and mining would count them as purchases."""
+"""Warn of lines with a negative quantity: they are usually returns, and mining would count them as purchases."""
 
 import re
 import unicodedata
@@ -24,8 +24,10 @@ _OF_SOMETHING_ELSE = re.compile(r"stock|on ?hand|inventory|balance|avail|remain|
 
 def quantity_columns(names: list[str]) -> list[str]:
     """
-    >>> quantity_columns(["OrderQty", "units_sold", "Quantité", "longitude", "discount", "qty_on_hand"])
-    ['OrderQty', 'units_sold', 'Quantité']
+    RETURNS
+
+        >>> quantity_columns(["OrderQty", "units_sold", "Quantité", "longitude", "discount", "qty_on_hand"])
+        ['OrderQty', 'units_sold', 'Quantité']
     """
     loose = [loose_name(name) for name in names]
     return [
@@ -38,16 +40,18 @@ def quantity_columns(names: list[str]) -> list[str]:
 
 
 def read_with_quantities(session: Session, source: object, options: SourceOptions) -> Lines:
+    """Read the source's lines, and with them any columns that seem to hold a quantity."""
     try:
         return read_lines(session, source, options, also=quantity_columns)
     except SqlRulesError:
         if not is_file_of_cells(source):
             raise
-    # A file's lines may end before the quantity, or it may have two. Mining would not mind, so neither may this.
+    # A file's lines may end before the quantity, or it may have two. Mining accepts such a file, so a profile must.
     return read_lines(session, source, options)
 
 
 def note_returns(session: Session, source: object, lines: Lines) -> None:
+    """Add a note if a quantity column has negative values, with a `where` that leaves those lines out."""
     opened, options = lines.source, lines.options
     if options.shape not in (None, "lines"):
         return
@@ -74,6 +78,6 @@ def note_returns(session: Session, source: object, lines: Lines) -> None:
 
 
 def _words(name: str) -> str:
-    """A column's name as plain lower-case words."""
+    """Return a column's name as lower-case words without accents."""
     unaccented = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
     return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", unaccented).strip().lower()

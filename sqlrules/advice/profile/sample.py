@@ -1,4 +1,4 @@
-"""Counting pairs within a fixed budget: on a sample of large sources, and only as far down as is cheap."""
+"""Count pairs within a fixed budget: on a sample if the source is large, and only at supports where that is cheap."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -17,12 +17,17 @@ SQL = SqlFile("advice/profile")
 _MOST_LINES_IN_FULL = 1_200_000
 _SAMPLE_LINES = 400_000
 _FEWEST_BASKETS = 2_000
-_LEAST_SAMPLED_COUNT = 15  # below it, chance decides what is frequent in a sample
+_LEAST_SAMPLED_COUNT = 15  # Below this count, chance decides what is frequent in a sample.
 _MOST_PAIRS = 12_000_000
 
 
 @dataclass(frozen=True)
 class Sample:
+    """The baskets on which pairs are counted and thresholds are tried.
+
+    `partial` is false if they are all the baskets.
+    """
+
     transactions: LocalTransactions
     partial: bool
 
@@ -38,7 +43,7 @@ class AtSupport(NamedTuple):
 
 
 def frequent_at(session: Session, counted: Relation, supports: list[float], baskets: int) -> list[AtSupport]:
-    """How many of some counted items or pairs are frequent at each of the falling supports."""
+    """Count how many of the counted items or pairs are frequent at each support, from the highest down."""
     if not supports or not baskets:
         return []
     least = least_count(snippet("support"), baskets)
@@ -47,7 +52,7 @@ def frequent_at(session: Session, counted: Relation, supports: list[float], bask
 
 
 def read_whole_and_sample(session: Session, lines: Lines) -> tuple[LocalTransactions, Sample]:
-    """Both without repeated lines, so that their statistics are exact."""
+    """Return all the baskets and a sample of them, both without repeated lines so that their statistics are exact."""
     baskets = session.table(SQL.query("baskets", lines=lines.table))
     item = types.exact(snippet("unnest(items)"), lines.types["item"])
 
@@ -65,14 +70,14 @@ def read_whole_and_sample(session: Session, lines: Lines) -> tuple[LocalTransact
 
 
 def _share(lines: Lines, baskets: Scratch, line_count: int) -> float:
-    """Weighted baskets are all kept, as a few heavy ones can decide every count."""
+    """Return the share of the baskets to sample. Weighted ones are all kept, as a few can decide every count."""
     if line_count <= _MOST_LINES_IN_FULL or lines.weighted:
         return 1.0
     return min(1.0, max(_SAMPLE_LINES / line_count, _FEWEST_BASKETS / baskets.rows))
 
 
 def count_pairs(session: Session, sample: Sample, supports: list[float]) -> dict[float, int]:
-    """The frequent pairs at those of the falling supports that the budget reaches."""
+    """Return the number of frequent pairs at each of the falling supports, as far down as the budget reaches."""
     session.report("Counting pairs")
     transactions = sample.transactions
     statistics = transactions.statistics

@@ -1,7 +1,7 @@
-"""Choosing thresholds that give enough rules to be worth reading, and too few to be slow.
+"""Choose thresholds that give enough rules to be worth reading, but not so many that mining is slow.
 
-Pairs alone cannot tell: in dense data a few hundred frequent pairs mean millions of itemsets. So the
-choice is tried on the sample, with a small limit that stops a trial early.
+Pairs alone cannot tell: in dense data a few hundred frequent pairs mean millions of itemsets. So the choice is tried on
+the sample, with a small limit that stops a trial early.
 """
 
 from functools import partial
@@ -29,6 +29,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
+    """Suggest the lowest support of the ladder whose trial gives few enough rules, or else a limit to pairs."""
     rungs = [rung for rung in ladder if rung.pairs]
     if not rungs:
         # Pairs too many to count are frequent pairs, unless only the sample was too small for them.
@@ -50,7 +51,7 @@ def suggest(session: Session, sample: Sample, ladder: list[Rung]) -> Suggestion:
 
 
 def _try(session: Session, sample: Sample, rung: Rung) -> Suggestion | None:
-    """A suggestion at this support, unless it could give too many rules."""
+    """Return a suggestion at this rung's support, or None if that could give too many itemsets or rules."""
     items = sample.items(session, rung.min_support)
     search = Search(items, items.table.rows + (rung.pairs or 0) + _MOST_LONGER_ITEMSETS, engine="apriori")
     itemsets = try_search(partial(find_itemsets, session, sample.transactions), search)

@@ -1,4 +1,4 @@
-"""A profile, step by step: exact figures from the statistics, pairs from a sample, then the suggestion."""
+"""Build a profile step by step: exact figures from the statistics, pairs from a sample, then the suggestion."""
 
 from bisect import bisect_left
 from itertools import accumulate
@@ -34,7 +34,7 @@ def profile_source(database: Database, source: object, options: SourceOptions, p
 
 
 def database_to_read(database: Database, source: object) -> Database:
-    """A profile writes nothing, so it does without a file that mining would have to create."""
+    """Return the database to open for a profile: one in memory, if the named file would have to be created."""
     return MEMORY if access_for(database, source) == "create" else database
 
 
@@ -62,7 +62,10 @@ def _survey(session: Session, source: object, options: SourceOptions) -> Profile
 
 
 def _ladder(session: Session, statistics: Statistics) -> list[Rung]:
-    """The supports at which some item is frequent, down to 2 baskets. Of those that mean one count, the highest."""
+    """Return a rung for each support at which some item is frequent, down to a count of 2 baskets.
+
+    Of several supports that come to the same count, only the highest is kept.
+    """
     rungs: dict[int, Rung] = {}
     for support, min_count, items in frequent_at(session, statistics.item_counts, _SUPPORTS, statistics.baskets):
         if min_count >= 2 and items:
