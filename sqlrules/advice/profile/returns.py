@@ -23,11 +23,10 @@ _OF_SOMETHING_ELSE = re.compile(r"stock|on ?hand|inventory|balance|avail|remain|
 
 
 def quantity_columns(names: list[str]) -> list[str]:
-    """
-    RETURNS
+    """Return the column names that seem to mean a quantity sold.
 
-        >>> quantity_columns(["OrderQty", "units_sold", "Quantité", "longitude", "discount", "qty_on_hand"])
-        ['OrderQty', 'units_sold', 'Quantité']
+    >>> quantity_columns(["OrderQty", "units_sold", "Quantité", "longitude", "discount", "qty_on_hand"])
+    ['OrderQty', 'units_sold', 'Quantité']
     """
     loose = [loose_name(name) for name in names]
     return [
