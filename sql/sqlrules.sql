@@ -134,19 +134,19 @@ sqlrules_options AS MATERIALIZED (
 ),
 
 basket_lengths AS NOT MATERIALIZED (
-    -- One row per basket, with its number of lines.
+    -- Each row is a basket, with its number of lines.
     SELECT CASE WHEN segment_column IS NOT NULL THEN segment END AS segment, basket, 1 AS weight, count(item) AS lines
     FROM sqlrules_lines
     GROUP BY ALL
 ),
 
 sizes AS NOT MATERIALIZED (
-    -- How many baskets of each segment have each number of lines.
+    -- Each row counts the baskets of one segment that have one number of lines.
     SELECT segment, lines, count(*) AS baskets, sum(weight) AS weight FROM basket_lengths GROUP BY ALL
 ),
 
 segments AS NOT MATERIALIZED (
-    -- Each segment, numbered from 0, with its N. A source without baskets still has one, of none.
+    -- Each row is a segment, numbered from 0, with its number of baskets. A source without baskets has one empty segment.
     SELECT
         CAST(row_number() OVER (ORDER BY segment ASC NULLS LAST) - 1 AS INTEGER) AS segment_no,
         segment,
@@ -156,7 +156,7 @@ segments AS NOT MATERIALIZED (
 ),
 
 thresholds AS MATERIALIZED (
-    -- How many baskets make an itemset frequent, in each segment.
+    -- Each segment gets its `min_count`: how many baskets make an itemset frequent.
     SELECT
         *,
         greatest(least_count, list_min(list_filter(
@@ -167,7 +167,7 @@ thresholds AS MATERIALIZED (
 ),
 
 item_counts AS NOT MATERIALIZED (
-    -- Lines per item. Repeated lines count here, so an item that is rare now is surely infrequent.
+    -- Each row counts the lines of one item. Repeated lines count here, so an item that is rare now is surely infrequent.
     SELECT CASE WHEN segment_column IS NOT NULL THEN segment END AS segment, item, count(*) AS count
     FROM sqlrules_lines
     WHERE item IS NOT NULL
@@ -175,6 +175,7 @@ item_counts AS NOT MATERIALIZED (
 ),
 
 item_weights AS NOT MATERIALIZED (
+    -- Each item gets its count as its search weight, where the search is not pruned by item lists.
     SELECT segment, item, count, count AS weight FROM item_counts
 ),
 
@@ -202,19 +203,19 @@ items AS MATERIALIZED (
 ),
 
 dictionary AS MATERIALIZED (
-    -- The items as lists, so that list_select can translate a list of ids without a join.
+    -- One row has the items and their keys as lists, so that list_select can translate a list of ids without a join.
     SELECT list(item ORDER BY id ASC) AS item_by_id, list(key ORDER BY id ASC) AS key_by_id FROM items
 ),
 
 encoded_lines AS NOT MATERIALIZED (
-    -- The lines of items that may be frequent, in integers.
+    -- Each row is a line of an item that may be frequent, with the basket's code and the item's rank.
     SELECT row(other.segment_no, line.basket) AS basket, other.rank, line.weight
     FROM sqlrules_lines AS line
     JOIN items AS other ON line.item = other.item AND (segment_column IS NULL OR line.segment IS NOT DISTINCT FROM other.segment)
 ),
 
 baskets AS MATERIALIZED (
-    -- Each basket as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
+    -- Each row is a basket, as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
     WITH with_repeats AS (
         SELECT basket, list_sort(list(rank), 'ASC') AS sorted, CAST(any_value(weight) AS BIGINT) AS weight
         FROM encoded_lines
@@ -1188,6 +1189,7 @@ with_sides AS NOT MATERIALIZED (
 ),
 
 decoded_rules AS NOT MATERIALIZED (
+    -- Each rule gets its segment and its support.
     SELECT rule.*, segment, count::DOUBLE / rule.baskets::DOUBLE AS support
     FROM with_sides AS rule
     JOIN thresholds USING (segment_no)
@@ -1283,19 +1285,19 @@ sqlrules_options AS MATERIALIZED (
 ),
 
 basket_lengths AS NOT MATERIALIZED (
-    -- One row per basket, with its number of lines.
+    -- Each row is a basket, with its number of lines.
     SELECT CASE WHEN segment_column IS NOT NULL THEN segment END AS segment, basket, 1 AS weight, count(item) AS lines
     FROM sqlrules_lines
     GROUP BY ALL
 ),
 
 sizes AS NOT MATERIALIZED (
-    -- How many baskets of each segment have each number of lines.
+    -- Each row counts the baskets of one segment that have one number of lines.
     SELECT segment, lines, count(*) AS baskets, sum(weight) AS weight FROM basket_lengths GROUP BY ALL
 ),
 
 segments AS NOT MATERIALIZED (
-    -- Each segment, numbered from 0, with its N. A source without baskets still has one, of none.
+    -- Each row is a segment, numbered from 0, with its number of baskets. A source without baskets has one empty segment.
     SELECT
         CAST(row_number() OVER (ORDER BY segment ASC NULLS LAST) - 1 AS INTEGER) AS segment_no,
         segment,
@@ -1305,7 +1307,7 @@ segments AS NOT MATERIALIZED (
 ),
 
 thresholds AS MATERIALIZED (
-    -- How many baskets make an itemset frequent, in each segment.
+    -- Each segment gets its `min_count`: how many baskets make an itemset frequent.
     SELECT
         *,
         greatest(least_count, list_min(list_filter(
@@ -1316,7 +1318,7 @@ thresholds AS MATERIALIZED (
 ),
 
 item_counts AS NOT MATERIALIZED (
-    -- Lines per item. Repeated lines count here, so an item that is rare now is surely infrequent.
+    -- Each row counts the lines of one item. Repeated lines count here, so an item that is rare now is surely infrequent.
     SELECT CASE WHEN segment_column IS NOT NULL THEN segment END AS segment, item, count(*) AS count
     FROM sqlrules_lines
     WHERE item IS NOT NULL
@@ -1324,6 +1326,7 @@ item_counts AS NOT MATERIALIZED (
 ),
 
 item_weights AS NOT MATERIALIZED (
+    -- Each item gets its count as its search weight, where the search is not pruned by item lists.
     SELECT segment, item, count, count AS weight FROM item_counts
 ),
 
@@ -1351,19 +1354,19 @@ items AS MATERIALIZED (
 ),
 
 dictionary AS MATERIALIZED (
-    -- The items as lists, so that list_select can translate a list of ids without a join.
+    -- One row has the items and their keys as lists, so that list_select can translate a list of ids without a join.
     SELECT list(item ORDER BY id ASC) AS item_by_id, list(key ORDER BY id ASC) AS key_by_id FROM items
 ),
 
 encoded_lines AS NOT MATERIALIZED (
-    -- The lines of items that may be frequent, in integers.
+    -- Each row is a line of an item that may be frequent, with the basket's code and the item's rank.
     SELECT row(other.segment_no, line.basket) AS basket, other.rank, line.weight
     FROM sqlrules_lines AS line
     JOIN items AS other ON line.item = other.item AND (segment_column IS NULL OR line.segment IS NOT DISTINCT FROM other.segment)
 ),
 
 baskets AS MATERIALIZED (
-    -- Each basket as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
+    -- Each row is a basket, as the ascending list of its items' ranks. Sorting puts repeats side by side, to be dropped.
     WITH with_repeats AS (
         SELECT basket, list_sort(list(rank), 'ASC') AS sorted, CAST(any_value(weight) AS BIGINT) AS weight
         FROM encoded_lines
@@ -2073,6 +2076,7 @@ itemsets AS MATERIALIZED (
 ),
 
 decoded_itemsets AS NOT MATERIALIZED (
+    -- Each row is an itemset as it is stored, with its size and support.
     SELECT
         segment,
         list_select((SELECT item_by_id FROM dictionary), ids) AS items,
