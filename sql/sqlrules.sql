@@ -15,6 +15,7 @@ SET VARIABLE sqlrules_version_check = (
 );
 
 
+-- Remove the variable that the version check has set.
 RESET VARIABLE sqlrules_version_check;
 
 
@@ -233,7 +234,7 @@ resources AS NOT MATERIALIZED (
 ),
 
 longest_frequent_basket AS NOT MATERIALIZED (
-    -- Of the baskets whose own weight reaches min_count, the longest: its number of items, and one of them.
+    -- The longest basket whose own weight reaches min_count: its number of items, and the rank of one of them.
     SELECT len(ranks) AS length, item.rank
     FROM baskets
     JOIN items AS item ON item.rank = ranks[1]
@@ -243,7 +244,7 @@ longest_frequent_basket AS NOT MATERIALIZED (
 ),
 
 extent AS MATERIALIZED (
-    -- How much there is to count on, and the bytes of memory for it.
+    -- One row with the size of the data, the bytes of memory, and how many itemsets are sure to be frequent.
     -- If a basket is frequent by itself, so are all its subsets.
     SELECT
         (SELECT sum(count) FROM items) AS lines,
@@ -256,7 +257,7 @@ extent AS MATERIALIZED (
 ),
 
 giants AS MATERIALIZED (
-    -- In each segment, the longest baskets of one weight, as many as together stay below its min_count.
+    -- The giant baskets: in each segment, the longest of one weight, as many as together stay below its min_count.
     WITH long_baskets AS (
         SELECT basket, ranks, weight, item.segment_no, item.min_weight
         FROM baskets
@@ -303,17 +304,18 @@ level_1 AS MATERIALIZED (
 ),
 
 without_giants AS NOT MATERIALIZED (
+    -- The baskets that are not giants.
     SELECT ranks, weight FROM baskets ANTI JOIN giants USING (basket)
 ),
 
 first_members AS NOT MATERIALIZED (
-    -- At level 1, all items of a basket are of one prefix class, and their numbers are their ranks.
+    -- The baskets as rows of level 1, where all items are of one prefix class and their numbers are their ranks.
     SELECT ranks AS members, weight FROM without_giants
 ),
 
 sparse_levels AS MATERIALIZED (
-    -- Level after level, for as long as counting inside the baskets is the quicker way.
-    -- If it is not, a round hands its level over: the itemsets come once more, marked so.
+    -- The itemsets of each level, for as long as counting inside the baskets is the quicker way. Once it is not, a round
+    -- hands its level over to dense_levels: its itemsets come once more, marked handed_over.
     WITH RECURSIVE sparse_state AS (
         FROM (
             SELECT *, 0::BIGINT AS found_before, false AS handed_over FROM level_1
@@ -360,10 +362,11 @@ sparse_levels AS MATERIALIZED (
                 WHERE size < depth
             ),
             level_in_doubt AS NOT MATERIALIZED (
-                -- The level, if what follows it could pass max_results.
+                -- The level's itemsets if the levels after it could pass max_results, and otherwise no rows.
                 FROM level WHERE (SELECT found + most_ahead > most_results FROM progress, candidates)
             ),
             surely_frequent AS NOT MATERIALIZED (
+                -- The prefix classes, by their number of members that are sure to be frequent together.
                 -- Each member of a class lacks some of the prefix's baskets. While the baskets that several members lack
                 -- cannot bring the prefix below min_count, every combination of those members is frequent.
                 WITH sure_members AS (
@@ -381,7 +384,8 @@ sparse_levels AS MATERIALIZED (
                 ORDER BY members DESC
             ),
             plan AS MATERIALIZED (
-                -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- One row whose `method` says how to count the next level, or is NULL if there is none. A search that is sure to pass a
+                -- limit fails here, before the work.
                 -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
@@ -420,15 +424,16 @@ sparse_levels AS MATERIALIZED (
                 FROM estimates, sure
             ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on, or what the first round starts with.
+                -- The rows that the last round's itemsets were counted on, or those that the first round starts with.
                 SELECT members, weight FROM sparse_state WHERE ids IS NULL
             ),
             earlier_members AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             earlier_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM earlier_members
                 UNION ALL
@@ -437,13 +442,13 @@ sparse_levels AS MATERIALIZED (
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             earlier_joined AS NOT MATERIALIZED (
-                -- Join: each member, a, meets those before it in its row.
+                -- One row for each member, a, with its partners for the join: the members before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
                 FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM earlier_to_join)
                 WHERE place > 1
             ),
             later_level AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM level WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             pruned_members AS NOT MATERIALIZED (
@@ -473,15 +478,16 @@ sparse_levels AS MATERIALIZED (
                 HAVING max(len(places)) > 1
             ),
             starting_members AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
             ),
             members AS MATERIALIZED (
-                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                -- The members or bitmaps that this round counts on. Only one of the two inputs has rows.
                 FROM starting_members UNION ALL FROM pruned_members
             ),
             members_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM members
                 UNION ALL
@@ -490,13 +496,13 @@ sparse_levels AS MATERIALIZED (
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             members_joined AS NOT MATERIALIZED (
-                -- Join: each member, a, meets those before it in its row.
+                -- One row for each member, a, with its partners for the join: the members before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
                 FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM members_to_join)
                 WHERE place > 1
             ),
             counted_in_baskets AS MATERIALIZED (
-                -- Count. Whether a candidate is a generator is not known here, so each may be one.
+                -- The candidates that may be frequent, with their counts. Each is marked as a generator, since it may be one.
                 SELECT a, b, CAST(sum(weight) AS BIGINT) AS count, true AS generator
                 FROM (SELECT a, unnest(partners) AS b, weight FROM members_joined WHERE true)
                 GROUP BY a, b
@@ -531,7 +537,8 @@ sparse_levels AS MATERIALIZED (
                 WHERE counted.count + bit_count(a.giants & b.giants) * 1::BIGINT >= a.min_count AND true
             ),
             within_limits AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                -- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+                -- counted before any is stored.
                 WITH limits AS (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
@@ -575,17 +582,18 @@ last_sparse_level AS MATERIALIZED (
 ),
 
 baskets_for_bitmaps AS NOT MATERIALIZED (
-    -- All the rows if this branch is taken, and else none.
+    -- All the rows if a condition holds, and otherwise none.
     FROM baskets WHERE (SELECT count(*) > 0 FROM last_sparse_level)
 ),
 
 merged_baskets AS MATERIALIZED (
-    -- Baskets with the same frequent items, as one of their summed weight.
+    -- One row for each distinct set of frequent items, with the summed weight of the baskets that have it.
     SELECT ranks, CAST(sum(weight) AS BIGINT) AS weight FROM baskets_for_bitmaps GROUP BY ranks
 ),
 
 dense_baskets AS MATERIALIZED (
-    -- Equal baskets are merged only if that leaves far fewer: a weight takes a bit in several bitmaps.
+    -- The baskets to draw bitmaps of. Equal baskets are merged only if that leaves far fewer, because a weight takes a bit
+    -- in several bitmaps.
     WITH choice AS (
         SELECT (SELECT count(*) FROM merged_baskets) * 8 < (SELECT count(*) FROM baskets_for_bitmaps) AS merging
     )
@@ -595,7 +603,7 @@ dense_baskets AS MATERIALIZED (
 ),
 
 block_width AS MATERIALIZED (
-    -- Baskets to a bitmap, in whole bytes: as even as can be, so that a segment's last block is not mostly empty.
+    -- How many baskets one bitmap holds, in whole bytes. Blocks are even, so a segment's last is not mostly empty.
     SELECT greatest(64, (baskets // (baskets // 8192 + 1) // 8 + 1) * 8) AS width
     FROM (
         SELECT count(*) // CASE WHEN max(weight) > 1 THEN 2 ELSE 1 END // (SELECT count(*) FROM thresholds) AS baskets
@@ -633,7 +641,7 @@ uncut_bitmaps AS NOT MATERIALIZED (
 ),
 
 item_bitmaps AS MATERIALIZED (
-    -- bitstring_agg takes only a constant width, so the unused end is cut off.
+    -- The items' bitmaps with their unused ends cut off, since bitstring_agg takes only a constant width.
     SELECT * REPLACE (CAST(CAST(bits AS BLOB)[:(SELECT width FROM block_width) // 8] AS BIT) AS bits) FROM uncut_bitmaps
 ),
 
@@ -691,10 +699,11 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE size < depth
             ),
             level_in_doubt AS NOT MATERIALIZED (
-                -- The level, if what follows it could pass max_results.
+                -- The level's itemsets if the levels after it could pass max_results, and otherwise no rows.
                 FROM level WHERE (SELECT found + most_ahead > most_results FROM progress, candidates)
             ),
             surely_frequent AS NOT MATERIALIZED (
+                -- The prefix classes, by their number of members that are sure to be frequent together.
                 -- Each member of a class lacks some of the prefix's baskets. While the baskets that several members lack
                 -- cannot bring the prefix below min_count, every combination of those members is frequent.
                 WITH sure_members AS (
@@ -712,7 +721,8 @@ dense_levels AS NOT MATERIALIZED (
                 ORDER BY members DESC
             ),
             plan AS MATERIALIZED (
-                -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- One row whose `method` says how to count the next level, or is NULL if there is none. A search that is sure to pass a
+                -- limit fails here, before the work.
                 -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
@@ -749,23 +759,23 @@ dense_levels AS NOT MATERIALIZED (
                 FROM estimates, sure
             ),
             dense_level AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM level WHERE (SELECT method = 'dense' FROM plan)
             ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on, or what the first round starts with.
+                -- The rows that the last round's itemsets were counted on, or those that the first round starts with.
                 SELECT number, block, weight, bits FROM dense_state WHERE ids IS NULL
             ),
             starting_bitmaps AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM counted_on WHERE (SELECT bool_or(handed_over) FROM level)
             ),
             found_on_bitmaps AS NOT MATERIALIZED (
-                -- A level that was handed over came with its bitmaps. Any other still needs them.
+                -- The level's itemsets if they still need bitmaps. A level that was handed over came with its own.
                 FROM dense_level WHERE NOT handed_over
             ),
             level_bitmaps AS NOT MATERIALIZED (
-                -- A level's bitmaps: the prefix's baskets that hold the last item too. Only generators are ever counted on.
+                -- The bitmaps of a level's generators: the prefix's baskets that hold the last item too. No other itemset needs one.
                 SELECT itemset.number, prefix.block, prefix.weight, prefix.bits & item.bits AS bits
                 FROM found_on_bitmaps AS itemset
                 JOIN counted_on AS prefix ON prefix.number = itemset.prefix
@@ -773,11 +783,12 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE itemset.generator
             ),
             bitmaps AS MATERIALIZED (
-                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                -- The members or bitmaps that this round counts on. Only one of the two inputs has rows.
                 FROM starting_bitmaps UNION ALL FROM level_bitmaps
             ),
             level_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM dense_level
                 UNION ALL
@@ -802,7 +813,7 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE b.count < b.prefix_count
             ),
             pruned_candidates AS MATERIALIZED (
-                -- Prune: leave out each of a's items in turn. What remains of the candidate must be frequent too.
+                -- The candidates that survive pruning: leaving out any one of a's items must leave a frequent itemset.
                 SELECT
                     a,
                     b,
@@ -815,7 +826,8 @@ dense_levels AS NOT MATERIALIZED (
                 HAVING count(*) = (SELECT size FROM plan)
             ),
             candidates_to_count AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM pruned_candidates
                 UNION ALL
@@ -824,7 +836,8 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             counted_on_bitmaps AS MATERIALIZED (
-                -- Count. Only a candidate whose subsets are all generators needs its baskets read (Bastide et al., "Pascal", 2000).
+                -- The candidates with their counts. Only a candidate whose subsets are all generators needs its baskets read (Bastide
+                -- et al., "Pascal", 2000).
                 SELECT a.number AS a, b.number AS b, least(a.count, b.count) AS count, false AS generator
                 FROM (FROM dense_level WHERE true) AS a
                 JOIN dense_level AS b ON a.prefix = b.prefix AND b.last_rank < a.last_rank
@@ -874,7 +887,8 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE counted.count >= a.min_count AND true
             ),
             within_limits AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                -- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+                -- counted before any is stored.
                 WITH limits AS (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
@@ -916,7 +930,7 @@ all_levels AS MATERIALIZED (
 ),
 
 itemsets AS MATERIALIZED (
-    -- Subsets are looked up by key, which is exact as long as no two frequent itemsets share one.
+    -- The frequent itemsets, or an error if two share a key. Subsets are looked up by key, so keys must be distinct.
     FROM all_levels
     WHERE CASE WHEN (SELECT count(DISTINCT key) = count(*) FROM all_levels) THEN true ELSE error(
         'Two different itemsets have the same 63-bit id. Either two items read the same as text, '
@@ -946,7 +960,8 @@ sure_antecedents AS NOT MATERIALIZED (
 ),
 
 sure_rules AS NOT MATERIALIZED (
-    -- Two ways to count rules unseen. If A -> S - A is confident, so is A -> any part of S - A: try the longest itemset S.
+    -- A lower bound on the number of confident rules, found in two ways without forming any. If A -> S - A is confident, so
+    -- is A -> any part of S - A, which is tried on the longest itemset S.
     -- And all rules of an itemset are confident if its support reaches min_confidence.
     WITH of_longest AS (
         SELECT sum(antecedents * coalesce(list_sum(list_transform(
@@ -976,7 +991,8 @@ count_single_consequents AS NOT MATERIALIZED (
 ),
 
 first_plan AS MATERIALIZED (
-    -- A runaway of rules ends here, before the work. Those that fail min_lift must be held too, so they get more room.
+    -- One row with the limits for the first round, or an error if there are sure to be too many rules. Rules that fail
+    -- min_lift must be held too, so min_lift raises the limit.
     SELECT
         CASE WHEN sure > most_results THEN error(format(
             'There are more than {:,} {}. {} To have them all, raise max_results.',
@@ -1024,7 +1040,8 @@ confident AS NOT MATERIALIZED (
 ),
 
 within_limits AS NOT MATERIALIZED (
-    -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+    -- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+    -- counted before any is stored.
     WITH limits AS (
         SELECT *, memory // 200 AS room FROM first_plan
     ),
@@ -1052,7 +1069,7 @@ within_limits AS NOT MATERIALIZED (
 ),
 
 confident_rules AS NOT MATERIALIZED (
-    -- Level after level, each with one more item in the consequent.
+    -- All confident rules. Each round of the recursion adds one item to the consequents.
     WITH RECURSIVE rule_state AS (
         FROM within_limits
         UNION ALL (
@@ -1095,7 +1112,8 @@ confident_rules AS NOT MATERIALIZED (
                 WHERE candidate.count::DOUBLE / left_side.count::DOUBLE >= (SELECT least_confidence FROM sqlrules_options)
             ),
             within_limits AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                -- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+                -- counted before any is stored.
                 WITH limits AS (
                     SELECT *, memory // 200 AS room FROM later_plan
                 ),
@@ -1158,12 +1176,12 @@ measured AS NOT MATERIALIZED (
 ),
 
 kept_rules AS MATERIALIZED (
-    -- Lift is judged last: unlike confidence, it may rise as the consequent grows.
+    -- The rules that reach min_lift. Lift is judged last, because it may rise as the consequent grows.
     FROM measured WHERE lift >= (SELECT least_lift FROM sqlrules_options)
 ),
 
 rules AS NOT MATERIALIZED (
-    -- Only now is it known how many pass min_lift.
+    -- The kept rules, or an error if there are more than max_results of them.
     FROM kept_rules
     WHERE (
         SELECT CASE WHEN found > most_results THEN error(format(
@@ -1384,7 +1402,7 @@ resources AS NOT MATERIALIZED (
 ),
 
 longest_frequent_basket AS NOT MATERIALIZED (
-    -- Of the baskets whose own weight reaches min_count, the longest: its number of items, and one of them.
+    -- The longest basket whose own weight reaches min_count: its number of items, and the rank of one of them.
     SELECT len(ranks) AS length, item.rank
     FROM baskets
     JOIN items AS item ON item.rank = ranks[1]
@@ -1394,7 +1412,7 @@ longest_frequent_basket AS NOT MATERIALIZED (
 ),
 
 extent AS MATERIALIZED (
-    -- How much there is to count on, and the bytes of memory for it.
+    -- One row with the size of the data, the bytes of memory, and how many itemsets are sure to be frequent.
     -- If a basket is frequent by itself, so are all its subsets.
     SELECT
         (SELECT sum(count) FROM items) AS lines,
@@ -1407,7 +1425,7 @@ extent AS MATERIALIZED (
 ),
 
 giants AS MATERIALIZED (
-    -- In each segment, the longest baskets of one weight, as many as together stay below its min_count.
+    -- The giant baskets: in each segment, the longest of one weight, as many as together stay below its min_count.
     WITH long_baskets AS (
         SELECT basket, ranks, weight, item.segment_no, item.min_weight
         FROM baskets
@@ -1454,17 +1472,18 @@ level_1 AS MATERIALIZED (
 ),
 
 without_giants AS NOT MATERIALIZED (
+    -- The baskets that are not giants.
     SELECT ranks, weight FROM baskets ANTI JOIN giants USING (basket)
 ),
 
 first_members AS NOT MATERIALIZED (
-    -- At level 1, all items of a basket are of one prefix class, and their numbers are their ranks.
+    -- The baskets as rows of level 1, where all items are of one prefix class and their numbers are their ranks.
     SELECT ranks AS members, weight FROM without_giants
 ),
 
 sparse_levels AS MATERIALIZED (
-    -- Level after level, for as long as counting inside the baskets is the quicker way.
-    -- If it is not, a round hands its level over: the itemsets come once more, marked so.
+    -- The itemsets of each level, for as long as counting inside the baskets is the quicker way. Once it is not, a round
+    -- hands its level over to dense_levels: its itemsets come once more, marked handed_over.
     WITH RECURSIVE sparse_state AS (
         FROM (
             SELECT *, 0::BIGINT AS found_before, false AS handed_over FROM level_1
@@ -1511,10 +1530,11 @@ sparse_levels AS MATERIALIZED (
                 WHERE size < depth
             ),
             level_in_doubt AS NOT MATERIALIZED (
-                -- The level, if what follows it could pass max_results.
+                -- The level's itemsets if the levels after it could pass max_results, and otherwise no rows.
                 FROM level WHERE (SELECT found + most_ahead > most_results FROM progress, candidates)
             ),
             surely_frequent AS NOT MATERIALIZED (
+                -- The prefix classes, by their number of members that are sure to be frequent together.
                 -- Each member of a class lacks some of the prefix's baskets. While the baskets that several members lack
                 -- cannot bring the prefix below min_count, every combination of those members is frequent.
                 WITH sure_members AS (
@@ -1532,7 +1552,8 @@ sparse_levels AS MATERIALIZED (
                 ORDER BY members DESC
             ),
             plan AS MATERIALIZED (
-                -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- One row whose `method` says how to count the next level, or is NULL if there is none. A search that is sure to pass a
+                -- limit fails here, before the work.
                 -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
@@ -1571,15 +1592,16 @@ sparse_levels AS MATERIALIZED (
                 FROM estimates, sure
             ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on, or what the first round starts with.
+                -- The rows that the last round's itemsets were counted on, or those that the first round starts with.
                 SELECT members, weight FROM sparse_state WHERE ids IS NULL
             ),
             earlier_members AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             earlier_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM earlier_members
                 UNION ALL
@@ -1588,13 +1610,13 @@ sparse_levels AS MATERIALIZED (
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             earlier_joined AS NOT MATERIALIZED (
-                -- Join: each member, a, meets those before it in its row.
+                -- One row for each member, a, with its partners for the join: the members before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
                 FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM earlier_to_join)
                 WHERE place > 1
             ),
             later_level AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM level WHERE (SELECT method = 'sparse' AND size > 1 FROM plan)
             ),
             pruned_members AS NOT MATERIALIZED (
@@ -1624,15 +1646,16 @@ sparse_levels AS MATERIALIZED (
                 HAVING max(len(places)) > 1
             ),
             starting_members AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM counted_on WHERE (SELECT method = 'sparse' AND size = 1 FROM plan)
             ),
             members AS MATERIALIZED (
-                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                -- The members or bitmaps that this round counts on. Only one of the two inputs has rows.
                 FROM starting_members UNION ALL FROM pruned_members
             ),
             members_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM members
                 UNION ALL
@@ -1641,13 +1664,13 @@ sparse_levels AS MATERIALIZED (
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             members_joined AS NOT MATERIALIZED (
-                -- Join: each member, a, meets those before it in its row.
+                -- One row for each member, a, with its partners for the join: the members before it in its row.
                 SELECT a, members[:place - 1] AS partners, weight
                 FROM (SELECT members, unnest(members) AS a, unnest(range(1, len(members) + 1)) AS place, weight FROM members_to_join)
                 WHERE place > 1
             ),
             counted_in_baskets AS MATERIALIZED (
-                -- Count. Whether a candidate is a generator is not known here, so each may be one.
+                -- The candidates that may be frequent, with their counts. Each is marked as a generator, since it may be one.
                 SELECT a, b, CAST(sum(weight) AS BIGINT) AS count, true AS generator
                 FROM (SELECT a, unnest(partners) AS b, weight FROM members_joined WHERE true)
                 GROUP BY a, b
@@ -1682,7 +1705,8 @@ sparse_levels AS MATERIALIZED (
                 WHERE counted.count + bit_count(a.giants & b.giants) * 1::BIGINT >= a.min_count AND true
             ),
             within_limits AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                -- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+                -- counted before any is stored.
                 WITH limits AS (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
@@ -1726,17 +1750,18 @@ last_sparse_level AS MATERIALIZED (
 ),
 
 baskets_for_bitmaps AS NOT MATERIALIZED (
-    -- All the rows if this branch is taken, and else none.
+    -- All the rows if a condition holds, and otherwise none.
     FROM baskets WHERE (SELECT count(*) > 0 FROM last_sparse_level)
 ),
 
 merged_baskets AS MATERIALIZED (
-    -- Baskets with the same frequent items, as one of their summed weight.
+    -- One row for each distinct set of frequent items, with the summed weight of the baskets that have it.
     SELECT ranks, CAST(sum(weight) AS BIGINT) AS weight FROM baskets_for_bitmaps GROUP BY ranks
 ),
 
 dense_baskets AS MATERIALIZED (
-    -- Equal baskets are merged only if that leaves far fewer: a weight takes a bit in several bitmaps.
+    -- The baskets to draw bitmaps of. Equal baskets are merged only if that leaves far fewer, because a weight takes a bit
+    -- in several bitmaps.
     WITH choice AS (
         SELECT (SELECT count(*) FROM merged_baskets) * 8 < (SELECT count(*) FROM baskets_for_bitmaps) AS merging
     )
@@ -1746,7 +1771,7 @@ dense_baskets AS MATERIALIZED (
 ),
 
 block_width AS MATERIALIZED (
-    -- Baskets to a bitmap, in whole bytes: as even as can be, so that a segment's last block is not mostly empty.
+    -- How many baskets one bitmap holds, in whole bytes. Blocks are even, so a segment's last is not mostly empty.
     SELECT greatest(64, (baskets // (baskets // 8192 + 1) // 8 + 1) * 8) AS width
     FROM (
         SELECT count(*) // CASE WHEN max(weight) > 1 THEN 2 ELSE 1 END // (SELECT count(*) FROM thresholds) AS baskets
@@ -1784,7 +1809,7 @@ uncut_bitmaps AS NOT MATERIALIZED (
 ),
 
 item_bitmaps AS MATERIALIZED (
-    -- bitstring_agg takes only a constant width, so the unused end is cut off.
+    -- The items' bitmaps with their unused ends cut off, since bitstring_agg takes only a constant width.
     SELECT * REPLACE (CAST(CAST(bits AS BLOB)[:(SELECT width FROM block_width) // 8] AS BIT) AS bits) FROM uncut_bitmaps
 ),
 
@@ -1842,10 +1867,11 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE size < depth
             ),
             level_in_doubt AS NOT MATERIALIZED (
-                -- The level, if what follows it could pass max_results.
+                -- The level's itemsets if the levels after it could pass max_results, and otherwise no rows.
                 FROM level WHERE (SELECT found + most_ahead > most_results FROM progress, candidates)
             ),
             surely_frequent AS NOT MATERIALIZED (
+                -- The prefix classes, by their number of members that are sure to be frequent together.
                 -- Each member of a class lacks some of the prefix's baskets. While the baskets that several members lack
                 -- cannot bring the prefix below min_count, every combination of those members is frequent.
                 WITH sure_members AS (
@@ -1863,7 +1889,8 @@ dense_levels AS NOT MATERIALIZED (
                 ORDER BY members DESC
             ),
             plan AS MATERIALIZED (
-                -- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+                -- One row whose `method` says how to count the next level, or is NULL if there is none. A search that is sure to pass a
+                -- limit fails here, before the work.
                 -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
                 WITH estimates AS (
                     SELECT
@@ -1900,23 +1927,23 @@ dense_levels AS NOT MATERIALIZED (
                 FROM estimates, sure
             ),
             dense_level AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM level WHERE (SELECT method = 'dense' FROM plan)
             ),
             counted_on AS NOT MATERIALIZED (
-                -- What they were counted on, or what the first round starts with.
+                -- The rows that the last round's itemsets were counted on, or those that the first round starts with.
                 SELECT number, block, weight, bits FROM dense_state WHERE ids IS NULL
             ),
             starting_bitmaps AS NOT MATERIALIZED (
-                -- All the rows if this branch is taken, and else none.
+                -- All the rows if a condition holds, and otherwise none.
                 FROM counted_on WHERE (SELECT bool_or(handed_over) FROM level)
             ),
             found_on_bitmaps AS NOT MATERIALIZED (
-                -- A level that was handed over came with its bitmaps. Any other still needs them.
+                -- The level's itemsets if they still need bitmaps. A level that was handed over came with its own.
                 FROM dense_level WHERE NOT handed_over
             ),
             level_bitmaps AS NOT MATERIALIZED (
-                -- A level's bitmaps: the prefix's baskets that hold the last item too. Only generators are ever counted on.
+                -- The bitmaps of a level's generators: the prefix's baskets that hold the last item too. No other itemset needs one.
                 SELECT itemset.number, prefix.block, prefix.weight, prefix.bits & item.bits AS bits
                 FROM found_on_bitmaps AS itemset
                 JOIN counted_on AS prefix ON prefix.number = itemset.prefix
@@ -1924,11 +1951,12 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE itemset.generator
             ),
             bitmaps AS MATERIALIZED (
-                -- The first round starts with what it counts on. A later one makes that from what the round before counted on.
+                -- The members or bitmaps that this round counts on. Only one of the two inputs has rows.
                 FROM starting_bitmaps UNION ALL FROM level_bitmaps
             ),
             level_to_join AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM dense_level
                 UNION ALL
@@ -1953,7 +1981,7 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE b.count < b.prefix_count
             ),
             pruned_candidates AS MATERIALIZED (
-                -- Prune: leave out each of a's items in turn. What remains of the candidate must be frequent too.
+                -- The candidates that survive pruning: leaving out any one of a's items must leave a frequent itemset.
                 SELECT
                     a,
                     b,
@@ -1966,7 +1994,8 @@ dense_levels AS NOT MATERIALIZED (
                 HAVING count(*) = (SELECT size FROM plan)
             ),
             candidates_to_count AS NOT MATERIALIZED (
-                -- The same rows, for a step that makes many of each. DuckDB would put those into a hash table, unless it
+                -- The rows of the input, unchanged, for a step that makes many of each. DuckDB would put those in a hash table, unless
+                -- it
                 -- expects billions. The second branch looks like that many, but is empty: no square is 2 modulo 4.
                 FROM pruned_candidates
                 UNION ALL
@@ -1975,7 +2004,8 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE i * i % 4 = 2 AND j * j % 4 = 2 AND k * k % 4 = 2
             ),
             counted_on_bitmaps AS MATERIALIZED (
-                -- Count. Only a candidate whose subsets are all generators needs its baskets read (Bastide et al., "Pascal", 2000).
+                -- The candidates with their counts. Only a candidate whose subsets are all generators needs its baskets read (Bastide
+                -- et al., "Pascal", 2000).
                 SELECT a.number AS a, b.number AS b, least(a.count, b.count) AS count, false AS generator
                 FROM (FROM dense_level WHERE true) AS a
                 JOIN dense_level AS b ON a.prefix = b.prefix AND b.last_rank < a.last_rank
@@ -2025,7 +2055,8 @@ dense_levels AS NOT MATERIALIZED (
                 WHERE counted.count >= a.min_count AND true
             ),
             within_limits AS NOT MATERIALIZED (
-                -- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
+                -- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+                -- counted before any is stored.
                 WITH limits AS (
                     SELECT *, memory // 400 AS room FROM plan
                 ),
@@ -2067,7 +2098,7 @@ all_levels AS MATERIALIZED (
 ),
 
 itemsets AS MATERIALIZED (
-    -- Subsets are looked up by key, which is exact as long as no two frequent itemsets share one.
+    -- The frequent itemsets, or an error if two share a key. Subsets are looked up by key, so keys must be distinct.
     FROM all_levels
     WHERE CASE WHEN (SELECT count(DISTINCT key) = count(*) FROM all_levels) THEN true ELSE error(
         'Two different itemsets have the same 63-bit id. Either two items read the same as text, '

@@ -1,14 +1,17 @@
 -- The itemsets that rules with one item on the right are made of, from a search for each consequent.
 
 -- name: consequents
---   $consequents, $max_length
+-- One row for each consequent to search for, with the least count and greatest length of its rules.
+--   $consequents  the table of those consequents
+--   $max_length   the search's own limit on length
 SELECT rank, min_count, least(max_length, $max_length) FROM $consequents ORDER BY rank ASC;
 
 -- name: itemsets_of_rules
 -- Each antecedent alone and with its consequent, and every single item.
---   $antecedents  with the rank of their `consequent`
+--   $antecedents  the found antecedents, each with the rank of its `consequent`
 --   $hit          what a basket with the consequent adds to their count; any other adds 1
---   $items, $singles
+--   $items        the frequent items
+--   $singles      the frequent itemsets of one item
 WITH rules AS (
     SELECT segment_no, key, ids, consequent, count // $hit AS hits, count % $hit AS counterexamples
     FROM $antecedents

@@ -5,7 +5,7 @@
 -- name: exact
 -- Text and ENUMs as text that is compared by its bytes, and any other type as it is: COLLATE would refuse those.
 -- The first branch only gives the type. It goes by way of an ENUM, as DuckDB skips a cast from text to text.
---   $value
+--   $value  the column to convert
 CASE WHEN false THEN replace_type(
     replace_type(coalesce($value, ''), NULL::VARCHAR, NULL::ENUM('')),
     NULL::ENUM(''), NULL::VARCHAR COLLATE "binary"
@@ -14,7 +14,7 @@ CASE WHEN false THEN replace_type(
 -- name: sqlrules_lines
 -- The source, read once. A row without a basket key belongs to no basket.
 -- Each CASE only sets a type: text then compares by its bytes, whatever the collation, and other types stay.
---   $segment, $basket, $item  exact, of each
+--   $segment, $basket, $item  each of these columns, passed through `exact`
 SELECT
     $segment AS segment,
     $basket AS basket,
@@ -34,9 +34,11 @@ WHERE CASE
 END;
 
 -- name: checked
--- An argument as a DOUBLE. By way of text, a long DECIMAL is rounded only once.
---   $argument
---   $valid, $demand  a condition on its `number`, and the error, with {} for the value
+-- An argument as a DOUBLE, or an error if it is not valid. It is cast by way of text, so that a long DECIMAL is rounded
+-- only once.
+--   $argument  the macro's parameter
+--   $valid     a condition on its `number`
+--   $demand    the error message, with {} for the value
 (
     SELECT CASE
         WHEN typed IS NULL OR $valid THEN number
@@ -47,9 +49,9 @@ END;
 
 -- name: sqlrules_options
 -- The arguments, checked and with their defaults. They take new names, as a parameter hides any column of its own.
---   $min_support, $min_baskets, $max_length, $max_results  checked
---   $support, $count, $results, $endless                   the defaults
---   $of_rules                                              rule_options, or nothing
+--   $min_support, $min_baskets, $max_length, $max_results  the arguments, passed through `checked`
+--   $support, $count, $results, $endless  the defaults
+--   $of_rules  rule_options, or nothing
 SELECT
     $of_rules
     coalesce(given_support, CASE WHEN given_count IS NULL THEN $support ELSE 0 END) AS least_support,
@@ -65,8 +67,9 @@ FROM (
 );
 
 -- name: rule_options
---   $min_confidence, $min_lift, $max_consequent  checked
---   $confidence, $endless                        the defaults
+-- The columns of sqlrules_options that only sqlrules_mine has.
+--   $min_confidence, $min_lift, $max_consequent  the arguments, passed through `checked`
+--   $confidence, $endless  the defaults
 coalesce($min_confidence, $confidence) AS least_confidence,
 coalesce($min_lift, 0) AS least_lift,
 least($max_consequent::BIGINT, $endless) AS longest_consequent,;

@@ -5,6 +5,7 @@
 CASE WHEN segment_column IS NOT NULL THEN segment END;
 
 -- name: same_segment
+-- Whether the rows `line` and `other` are in the same segment.
 (segment_column IS NULL OR line.segment IS NOT DISTINCT FROM other.segment);
 
 -- name: item_text

@@ -1,18 +1,23 @@
 -- What Python does between Apriori's levels, in SQL: choose how to count the next one, or stop.
 
 -- name: subsets
--- How many subsets of some items have from `least` to `most` of them.
---   $items, $least, $most
+-- The number of subsets of a set whose size is within a range.
+--   $items         the size of the set
+--   $least, $most  the smallest and the largest size of a subset
 coalesce(list_sum(list_transform(
     range($least, least($items, $most) + 1),
     lambda k: round(exp(least(lgamma($items + 1) - lgamma(k + 1) - lgamma($items - k + 1), 50)))
 )), 0);
 
 -- name: extent
--- How much there is to count on, and the bytes of memory for it.
+-- One row with the size of the data, the bytes of memory, and how many itemsets are sure to be frequent.
 -- If a basket is frequent by itself, so are all its subsets.
---   $items, $thresholds, $resources, $options
---   $frequent_basket, $subsets  longest_frequent_basket, and how many it has
+--   $items            the frequent items
+--   $thresholds       each segment's baskets and min_count
+--   $resources        the connection's threads and memory
+--   $options          the row of `sqlrules_options`
+--   $frequent_basket  the row of `longest_frequent_basket`
+--   $subsets          the number of that basket's subsets
 SELECT
     (SELECT sum(count) FROM $items) AS lines,
     (SELECT avg(baskets) FROM $thresholds) AS bits,
@@ -21,14 +26,16 @@ SELECT
 
 -- name: progress
 -- The size of this level's itemsets, and how many itemsets there are so far.
---   $level, $options
+--   $level    one level's frequent itemsets
+--   $options  the row of `sqlrules_options`
 SELECT size, found, depth, most_results
 FROM (SELECT max(len(ids)) AS size, max(found_before) + count(*) AS found FROM $level), $options;
 
 -- name: candidates
 -- What the next level would have to count, and the most itemsets that all further levels could have.
---   $class_sizes, $progress
---   $combinations  of the members of a class
+--   $class_sizes   the rows of `class_sizes`
+--   $progress      the row of `progress`
+--   $combinations  the number of ways to combine the members of a class
 SELECT
     CAST(coalesce(sum(classes * members * (members - 1) // 2), 0) AS BIGINT) AS candidates,
     sum(pairs) AS occurrences,
@@ -38,38 +45,49 @@ FROM $class_sizes, $progress
 WHERE size < depth;
 
 -- name: level_in_doubt
--- The level, if what follows it could pass max_results.
---   $level, $progress, $candidates
+-- The level's itemsets if the levels after it could pass max_results, and otherwise no rows.
+--   $level       one level's frequent itemsets
+--   $progress    the row of `progress`
+--   $candidates  the row of `candidates`
 FROM $level WHERE (SELECT found + most_ahead > most_results FROM $progress, $candidates);
 
 -- name: sparse_is_quicker
--- Whether it is the quicker way to count the next level, by the estimates of itemsets/apriori/costs.py.
---   $per_pair, $per_distinct_pair, $per_subset, $per_bitmap_byte, $per_line  in seconds
+-- Whether sparse counting is the quicker way for the next level, by the estimates of itemsets/apriori/costs.py.
+--   $per_pair, $per_distinct_pair, $per_subset, $per_bitmap_byte, $per_line  those estimates, in seconds
 2 * occurrences * $per_pair + least(occurrences, candidates) * $per_distinct_pair
     <= candidates * ((size + 1) * $per_subset + generator_share * bits / 8 * $per_bitmap_byte)
         + lines * $per_line / 3 + found * bits / 8 * $per_bitmap_byte;
 
 -- name: too_many
---   $what, $advice
+-- The error for more results than max_results.
+--   $what    the noun for what was counted
+--   $advice  a sentence that says what to change
 error(format(
     'There are more than {:,} {}. {} To have them all, raise max_results.',
     most_results, $what, $advice
 ));
 
 -- name: too_large
---   $number, $what, $advice
+-- The error for a level that would not fit in memory_limit.
+--   $number  the size of the level
+--   $what    the noun for what was counted
+--   $advice  a sentence that says what to change
 error(format(
     'One level of the search has {:,} {}, too many for memory_limit. {}',
     $number, $what, $advice
 ));
 
 -- name: plan
--- How to count the next level, or NULL if there is none. A runaway ends here, before the work.
+-- One row whose `method` says how to count the next level, or is NULL if there is none. A search that is sure to pass a
+-- limit fails here, before the work.
 -- Sparse counting is chosen for as long as its estimated seconds are no more than those of dense counting.
---   $progress, $candidates, $surely_frequent, $extent
---   $combinations   of the members of a class
---   $is_sparse      sparse_is_quicker, or false
---   $bytes          that a candidate takes while it is counted, for each item of its prefix
+--   $progress              the row of `progress`
+--   $candidates            the row of `candidates`
+--   $surely_frequent       the rows of `surely_frequent`
+--   $extent                the row of `extent`
+--   $combinations          the number of ways to combine the members of a class
+--   $is_sparse             sparse_is_quicker, or false
+--   $bytes                 the memory that a candidate takes while it is counted, for each item of its prefix
 --   $too_many, $too_large  the two errors
 WITH estimates AS (
     SELECT
@@ -97,15 +115,18 @@ SELECT
 FROM estimates, sure;
 
 -- name: rows_if
--- All the rows if this branch is taken, and else none.
---   $rows
---   $condition, $decider  a condition on a step of one row
+-- All the rows if a condition holds, and otherwise none.
+--   $rows       any step
+--   $condition  a condition on the decider
+--   $decider    a step of one row
 FROM $rows WHERE (SELECT $condition FROM $decider);
 
 -- name: within_limits
--- The same rows. If they could pass max_results or fill the memory, they are counted before any is stored.
---   $rows, $plan
---   $bytes                 that a row takes until the next level is made
+-- A new level's rows, or an error if they pass max_results or fill the memory. Where that could happen, they are
+-- counted before any is stored.
+--   $rows                  the new level
+--   $plan                  the round's plan
+--   $bytes                 the memory that a row takes until the next level is made
 --   $too_many, $too_large  the two errors
 WITH limits AS (
     SELECT *, memory // $bytes AS room FROM $plan

@@ -12,6 +12,7 @@ SET VARIABLE sqlrules_version_check = (
 );
 
 -- name: end_version_check
+-- Remove the variable that the version check has set.
 RESET VARIABLE sqlrules_version_check;
 
 -- name: sqlrules_needs_duckdb_1_5
@@ -32,8 +33,8 @@ SELECT NULL::BIT(1);
 --     max_consequent  most items on the right side
 --     segment_column  a column whose values are each mined apart
 --     max_results     more itemsets or rules than this are refused; 20 million
---   $temp, $macro  TEMP or nothing, and the macro's name
---   $revision      the name of an unused parameter, which marks the macro as ours and says how new it is
+--   $temp, $macro    TEMP or nothing, and the macro's name
+--   $revision        the name of an unused parameter, which marks the macro as ours and says how new it is
 --   $steps, $result  a WITH chain, and the query below it
 CREATE OR REPLACE $temp MACRO $macro(
     source, basket_column, item_column,
@@ -49,7 +50,10 @@ $result;
 --     FROM sqlrules_itemsets('sales', 'order_id', 'product', min_support := 0.01);
 --
 -- Its steps are the first ones of sqlrules_mine. A macro that called another would not find it under an ATTACH alias.
---   $temp, $macro, $revision, $steps, $result  as above
+--   $temp            TEMP or nothing
+--   $macro           the macro's name
+--   $revision        the name of an unused parameter, which marks the macro as ours and says how new it is
+--   $steps, $result  a WITH chain, and the query below it
 CREATE OR REPLACE $temp MACRO $macro(
     source, basket_column, item_column,
     min_support := NULL, min_baskets := NULL, max_length := NULL, segment_column := NULL, max_results := NULL,
@@ -59,6 +63,8 @@ WITH $steps
 $result;
 
 -- name: result
---   $rows, $columns
+-- The rows that a macro returns. They have the column segment only if segment_column was given.
+--   $rows     the decoded rules or itemsets
+--   $columns  the columns to return
 SELECT COLUMNS(lambda name: name <> 'segment' OR segment_column IS NOT NULL)
 FROM (SELECT segment, $columns FROM $rows);

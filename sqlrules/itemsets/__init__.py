@@ -1,1 +1,5 @@
-"""From lines to frequent itemsets. Both engines see integers only, and end in the same table."""
+"""Finding frequent itemsets: the package takes transactions and a `Search`, and gives a table of itemsets.
+
+Start with `search`, and then `planner`, which chooses between `apriori` and `fpgrowth`. Both engines see only integers,
+and give the same table.
+"""

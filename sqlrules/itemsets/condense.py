@@ -1,4 +1,4 @@
-"""`keep`, `containing` and the lengths: which of the frequent itemsets `mine_itemsets` returns."""
+"""Picking the frequent itemsets that `mine_itemsets` returns, by `keep`, `containing` and the limits on length."""
 
 from sqlrules.db.planning import fan_out
 from sqlrules.db.render import Query, Relation, SqlFile, snippet
@@ -13,6 +13,7 @@ _OF_CANDIDATES = {"closed": "closed_candidates", "maximal": "maximal_candidates"
 
 
 def wanted_itemsets(session: Session, search: Search, found: FrequentItemsets) -> Scratch:
+    """Return the found itemsets that the search asks for. Raise Overflow if they exceed `max_results`."""
     if not found.table.rows or (search.keep == "all" and not search.containing and search.min_length == 1):
         return found.table
     kept = _condensed(session, search, found)
@@ -26,7 +27,7 @@ def wanted_itemsets(session: Session, search: Search, found: FrequentItemsets) -
 
 
 def pick(session: Session, items: FrequentItems, itemsets: Scratch, keep: str) -> Query:
-    """From all frequent itemsets, the "closed" ones, the "maximal" ones or the "generators"."""
+    """Return a query that picks the "closed" or "maximal" itemsets, or the "generators", from all frequent ones."""
     subsets = SQL.query("subsets", itemsets=fan_out(session, itemsets), items=items.table)
     same_count = SQL.query("subsets_of_same_count", subsets=subsets, itemsets=itemsets)
     return SQL.query(keep, itemsets=itemsets, subsets=subsets, same_count=same_count)

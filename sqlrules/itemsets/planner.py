@@ -11,7 +11,7 @@ from sqlrules.itemsets.limits import Overflow, subsets_up_to
 from sqlrules.itemsets.search import SQL, FrequentItemsets, Search, no_itemsets
 from sqlrules.transactions.local import EncodedBaskets, LocalTransactions
 
-# Seconds, measured as in benchmarks/README.md. Only their ratios to `apriori.costs` matter.
+# These costs are seconds, measured as in benchmarks/README.md. Only their ratios to `apriori.costs` matter.
 _FPGROWTH_IMPORTS = 0.05
 _FPGROWTH_FIXED = 0.03
 _FPGROWTH_PER_LINE = 20e-9
@@ -21,6 +21,7 @@ _LONG_BASKET = 1_000  # The pairs of a basket with fewer lines are soon counted.
 
 
 def find_itemsets(session: Session, transactions: LocalTransactions, search: Search) -> FrequentItemsets:
+    """Run a search on local transactions, with the engine that it names or else the one that looks faster."""
     engine = search.engine
     if not search.items.table.rows:
         return FrequentItemsets(no_itemsets(session), "apriori" if engine == "auto" else engine)
@@ -41,7 +42,7 @@ def find_itemsets(session: Session, transactions: LocalTransactions, search: Sea
             raise
         log.info("Engine: fpgrowth, as it can find the %s among too many frequent itemsets.", search.keep)
     session.report("Loading FP-growth")
-    from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # a small job needs neither NumPy nor Arrow
+    from sqlrules.itemsets.fpgrowth.engine import fpgrowth  # A small job needs neither NumPy nor Arrow.
 
     return FrequentItemsets(fpgrowth(session, search, encoded), "fpgrowth")
 
@@ -61,7 +62,7 @@ def _refuse_long_baskets(session: Session, search: Search, encoded: EncodedBaske
 
 
 def _apriori_while_faster(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch | None:
-    """None as soon as FP-growth, from its start, would end sooner."""
+    """Find the itemsets with Apriori. Give up and return None once a fresh FP-growth would end sooner."""
     lines, pairs = _frequent_lines_and_pairs(session, search, encoded)
     items = search.items.table.rows
     in_fpgrowth = _fpgrowth_seconds(lines, pairs)
@@ -88,7 +89,7 @@ def _apriori_while_faster(session: Session, search: Search, encoded: EncodedBask
 
 
 def _frequent_lines_and_pairs(session: Session, search: Search, encoded: EncodedBaskets) -> tuple[float, float]:
-    """Estimates, on the assumption that frequent items are spread evenly over the lines."""
+    """Estimate the lines of frequent items, and their pairs within baskets, as if those lines were evenly spread."""
     items = search.items.table
     frequent = session.value(SQL.query("frequent_lines", items=items))
     share = min(1, frequent / max(1, sum(size.lines * size.weight for size in encoded.sizes)))

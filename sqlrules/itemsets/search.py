@@ -1,4 +1,4 @@
-"""What an engine is asked for, and what it gives."""
+"""The request that an engine takes, `Search`, and the result that it gives, `FrequentItemsets`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,17 +14,17 @@ SQL = SqlFile("itemsets/search")
 
 @dataclass(frozen=True)
 class Consequents:
-    """Narrows a search to the itemsets of the rules that have one of these items, alone, on the right."""
+    """The items that may stand alone on a rule's right side. A search then finds only such rules' itemsets."""
 
-    table: Scratch  # rank, and the min_count and any max_length of its rules
-    singles: Scratch  # all frequent itemsets of one item
+    table: Scratch  # Columns: each item's rank, and the min_count and any max_length of its rules.
+    singles: Scratch  # This table holds all frequent itemsets of one item.
     min_confidence: float
     non_redundant: bool
 
 
 @dataclass(frozen=True)
 class Search:
-    """The itemsets that are wanted.
+    """A description of the itemsets that an engine must find.
 
     An engine finds all frequent itemsets of `items` up to `depth`, or raises Overflow if they pass `max_results`.
     The items bring their thresholds, the pairs that may not stand together, and the weights that prune by item
@@ -37,10 +37,10 @@ class Search:
     max_length: int | None = None
     engine: str = "auto"
     keep: str = "all"
-    containing: Sql | None = None  # a condition that one of an itemset's items must meet
+    containing: Sql | None = None  # One of an itemset's items must meet this condition.
     min_length: int = 1
-    spare_candidates: int = 10_000_000  # that a direct search may find beyond `max_results`
-    consequents: Consequents | None = None  # for local FP-growth only
+    spare_candidates: int = 10_000_000  # A direct search may find this many candidates beyond `max_results`.
+    consequents: Consequents | None = None  # Only local FP-growth reads this.
 
     @property
     def depth(self) -> int:
@@ -49,37 +49,42 @@ class Search:
 
     @property
     def can_be_direct(self) -> bool:
-        """Whether what `keep` asks for can be found without all frequent itemsets."""
+        """Whether FP-growth can search directly for what `keep` asks for, without finding all frequent itemsets."""
         return self.keep != "all" and not self.items.conflicts
 
     @property
     def room(self) -> int:
-        """The most that FP-growth may find."""
+        """The most itemsets that FP-growth may find, including the spare candidates of a direct search."""
         return self.max_results + self.spare_candidates * self.can_be_direct
 
 
 @dataclass(frozen=True)
 class FrequentItemsets:
-    table: Scratch  # segment_no, key, ids (ascending), count; from a direct search, also parent_key
+    """The table of itemsets that a search found, and the name of the engine that found them."""
+
+    table: Scratch  # Columns: segment_no, key, ids (ascending), count, and after a direct search parent_key.
     engine: str
 
 
-# A search of some transactions: the planner's `find_itemsets`, or the one in spark/.
+# This function runs a search on given transactions, by the planner's `find_itemsets` or the one in spark/.
 FindItemsets: TypeAlias = Callable[[Search], FrequentItemsets]
 
 
 def spare_length(keep: str) -> int:
-    """Whether an itemset is closed or maximal shows in its supersets, so the search goes one item further."""
+    """Return how many items beyond `max_length` a search must go.
+
+    That is 1 for closed and maximal itemsets, which are judged by their supersets, and otherwise 0.
+    """
     return int(keep in ("closed", "maximal"))
 
 
 def as_itemsets(found: Relation, items: FrequentItems) -> Query:
-    """An engine's rows, as those of `FrequentItemsets.table`."""
+    """Return a query that gives an engine's rows the columns of `FrequentItemsets.table`."""
     return SQL.query("itemsets", found=found, count=items.weights.count_in(snippet("count")))
 
 
 def as_candidates(found: Relation, items: FrequentItems) -> Query:
-    """The same for a direct search."""
+    """Return a query that gives a direct search's rows the columns of `FrequentItemsets.table`, with parent_key."""
     return SQL.query("candidates", found=found, count=items.weights.count_in(snippet("count")))
 
 

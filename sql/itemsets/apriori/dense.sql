@@ -1,8 +1,8 @@
 -- Counting for dense data: join and prune the candidates, then count them on tid lists, which are bitmaps of baskets.
 
 -- name: merged_baskets
--- Baskets with the same frequent items, as one of their summed weight.
---   $baskets
+-- One row for each distinct set of frequent items, with the summed weight of the baskets that have it.
+--   $baskets  the baskets, each with its ranks and weight
 SELECT ranks, CAST(sum(weight) AS BIGINT) AS weight FROM $baskets GROUP BY ranks;
 
 -- name: powers_of_two
@@ -15,10 +15,12 @@ unnest(list_filter(
 -- name: item_bitmaps
 -- For each frequent item, which baskets hold it: one bitmap per block of baskets of equal weight.
 -- A block in which the item never occurs has no row.
---   $baskets, $items, $level_1
---   $shares  powers_of_two, or 1 without weights
---   $width   baskets to a block
---   $bits    to a bitmap: a constant, and no fewer than that
+--   $baskets  the baskets, each with its ranks and weight
+--   $items    the frequent items
+--   $level_1  the first level's frequent itemsets
+--   $shares   powers_of_two, or 1 without weights
+--   $width    the number of baskets in a block
+--   $bits     the number of bits in a bitmap: a constant, and at least the width
 WITH basket_shares AS (
     SELECT ranks, item.segment_no, $shares AS share
     FROM $baskets AS basket
@@ -42,9 +44,10 @@ SEMI JOIN $level_1 AS item ON item.number = line.rank
 GROUP BY ALL;
 
 -- name: level_bitmaps
--- A level's bitmaps: the prefix's baskets that hold the last item too. Only generators are ever counted on.
---   $level, $item_bitmaps
---   $bitmaps  of the level before
+-- The bitmaps of a level's generators: the prefix's baskets that hold the last item too. No other itemset needs one.
+--   $level         one level's frequent itemsets
+--   $item_bitmaps  the rows of `item_bitmaps`
+--   $bitmaps       the bitmaps of the level before
 SELECT itemset.number, prefix.block, prefix.weight, prefix.bits & item.bits AS bits
 FROM $level AS itemset
 JOIN $bitmaps AS prefix ON prefix.number = itemset.prefix
@@ -54,9 +57,10 @@ WHERE itemset.generator;
 -- name: joined_candidates
 -- Join: two itemsets a and b of one prefix class give the candidate "a plus b's last item".
 -- Pairs in which a or b is in all of the prefix's baskets are left to counted_on_bitmaps.
---   $level, $dictionary
+--   $level       one level's frequent itemsets
+--   $dictionary  the row whose key_by_id lists the items' keys
 --   $fanned_out  the level again, as the side that drives the join
---   $in_chunk    a condition on a
+--   $in_chunk    a condition that picks this chunk's itemsets a
 WITH with_subsets AS (
     SELECT
         number, prefix, last_rank, count, generator,
@@ -71,9 +75,10 @@ JOIN $level AS b ON a.prefix = b.prefix AND b.last_rank < a.last_rank
 WHERE b.count < b.prefix_count;
 
 -- name: pruned_candidates
--- Prune: leave out each of a's items in turn. What remains of the candidate must be frequent too.
---   $joined, $level
---   $size  of the level's itemsets
+-- The candidates that survive pruning: leaving out any one of a's items must leave a frequent itemset.
+--   $joined  the rows of `joined_candidates`
+--   $level   one level's frequent itemsets
+--   $size    the number of items in the level's itemsets
 SELECT
     a,
     b,
@@ -86,10 +91,13 @@ GROUP BY a, b
 HAVING count(*) = $size;
 
 -- name: counted_on_bitmaps
--- Count. Only a candidate whose subsets are all generators needs its baskets read (Bastide et al., "Pascal", 2000).
---   $pruned, $level, $item_bitmaps
---   $bitmaps   the level's
---   $in_chunk  a condition on a
+-- The candidates with their counts. Only a candidate whose subsets are all generators needs its baskets read (Bastide
+-- et al., "Pascal", 2000).
+--   $pruned        the rows of `pruned_candidates`
+--   $level         one level's frequent itemsets
+--   $item_bitmaps  the rows of `item_bitmaps`
+--   $bitmaps       the level's bitmaps
+--   $in_chunk      a condition that picks this chunk's itemsets a
 SELECT a.number AS a, b.number AS b, least(a.count, b.count) AS count, false AS generator
 FROM (FROM $level WHERE $in_chunk) AS a
 JOIN $level AS b ON a.prefix = b.prefix AND b.last_rank < a.last_rank
@@ -111,5 +119,5 @@ WHERE subsets_are_generators
 GROUP BY a, b;
 
 -- name: number_by_key
--- For next_level: bitmaps need the itemsets in no order, so the key serves as a number.
+-- An itemset's number in next_level. Bitmaps need the itemsets in no order, so the key serves as the number.
 xor(a.key, b.last_key);

@@ -4,8 +4,9 @@
 -- sparse.sql and dense.sql are two ways to join, prune and count. Until `itemsets`, a count is a sum of search weights.
 
 -- name: longest_frequent_basket
--- Of the baskets whose own weight reaches min_count, the longest: its number of items, and one of them.
---   $baskets, $items
+-- The longest basket whose own weight reaches min_count: its number of items, and the rank of one of them.
+--   $baskets  the baskets, each with its ranks and weight
+--   $items    the frequent items
 SELECT len(ranks) AS length, item.rank
 FROM $baskets
 JOIN $items AS item ON item.rank = ranks[1]
@@ -15,8 +16,8 @@ LIMIT 1;
 
 -- name: level_1
 -- The frequent items, now counted once per basket. Every level has these columns.
---   $baskets  ranks, weight
---   $items
+--   $baskets  the baskets, each with its ranks and weight
+--   $items    the frequent items
 --   $total    the sum of the weights
 --   $giants   giant_bits in sparse.sql, or 0
 WITH item_counts AS (
@@ -48,8 +49,8 @@ WHERE counted.count >= item.min_weight;
 -- name: class_sizes
 -- The prefix classes that give candidates, by their number of members. With no row, the search is over.
 -- `pairs` is how many pairs of members the baskets would hold if the members occurred independently.
---   $level
---   $count, $prefix_count  those columns, in baskets
+--   $level                 one level's frequent itemsets
+--   $count, $prefix_count  the columns of those names, converted to baskets
 WITH prefix_classes AS (
     SELECT
         count(*) AS members,
@@ -64,9 +65,10 @@ WHERE members > 1
 GROUP BY members;
 
 -- name: surely_frequent
+-- The prefix classes, by their number of members that are sure to be frequent together.
 -- Each member of a class lacks some of the prefix's baskets. While the baskets that several members lack
 -- cannot bring the prefix below min_count, every combination of those members is frequent.
---   $level
+--   $level  one level's frequent itemsets
 WITH sure_members AS (
     SELECT prefix, last_rank
     FROM $level
@@ -82,16 +84,16 @@ GROUP BY members
 ORDER BY members DESC;
 
 -- name: no_conflict
--- The two last items may stand together. All other pairs have passed this test at an earlier level.
---   $conflicts
+-- Whether the last items of a and b may stand together. All other pairs passed this test at an earlier level.
+--   $conflicts  the pairs of ranks that may not stand together
 NOT EXISTS (FROM $conflicts WHERE rank = a.last_rank AND other = b.last_rank);
 
 -- name: next_level
 -- The candidates that proved frequent.
 --   $counted  a, b, count, generator: candidates, by the numbers of the two itemsets that they join
---   $level    of those two
---   $number   a new one for the candidate
---   $count    its count
+--   $level    the level that holds those two itemsets
+--   $number   the candidate's number in the new level
+--   $count    the candidate's count
 --   $allowed  no_conflict, or true
 SELECT
     $number AS number,
@@ -121,5 +123,5 @@ WHERE $count >= a.min_count AND $allowed;
 
 -- name: fullest_segment
 -- An item of the segment that has the most itemsets in a level.
---   $level
+--   $level  one level's frequent itemsets
 SELECT any_value(last_rank) FROM $level GROUP BY segment_no ORDER BY count(*) DESC LIMIT 1;

@@ -1,4 +1,4 @@
-"""What the prefix classes of a finished level say about the candidates of the next, before any is formed."""
+"""Sizing up Apriori's next level from the prefix classes of the last, before any candidate is formed."""
 
 from dataclasses import dataclass
 from math import comb
@@ -14,11 +14,13 @@ SQL = SqlFile("itemsets/apriori/levels")
 
 @dataclass(frozen=True)
 class Candidates:
-    size: int  # items in each
-    class_sizes: dict[int, int]  # for each number of members, how many prefix classes have that many
-    frequent_share: float  # of the last level's candidates
-    generator_share: float  # of the itemsets that are joined
-    occurrences: float  # roughly how often a candidate occurs in a basket, over all candidates
+    """Figures about the next level's candidates, from which the cost of counting them is estimated."""
+
+    size: int  # Each candidate has this many items.
+    class_sizes: dict[int, int]  # This maps a number of members to how many prefix classes have that many.
+    frequent_share: float  # This share of the last level's candidates proved frequent.
+    generator_share: float  # This share of the itemsets that are joined may be generators.
+    occurrences: float  # This estimates how often the candidates occur in baskets, in total.
 
     @property
     def count(self) -> int:
@@ -28,7 +30,10 @@ class Candidates:
 def next_candidates(
     session: Session, search: Search, encoded: EncodedBaskets, levels: list[Scratch], tried: int
 ) -> Candidates | None:
-    """None if the search is over. `tried` is how many candidates the last level had."""
+    """Describe the next level's candidates, or return None if the search is over.
+
+    `tried` is how many candidates the last level had.
+    """
     level, size, in_baskets = levels[-1], len(levels) + 1, search.items.weights.count_in
     if level.rows < size or size > search.depth:
         return None
@@ -49,7 +54,7 @@ def next_candidates(
 
 def refuse_sure_overflow(session: Session, search: Search, levels: list[Scratch], candidates: Candidates) -> None:
     """Stop now if the counts prove that the levels ahead will pass `max_results`."""
-    if search.items.conflicts:  # then a combination may be frequent and yet not be found
+    if search.items.conflicts:  # With conflicts, a combination may be frequent and yet not be found.
         return
     found, prefix_size = sum(level.rows for level in levels), len(levels) - 1
 

@@ -4,7 +4,7 @@ from math import comb, log10
 
 from sqlrules.itemsets.apriori.candidates import Candidates
 
-# Measured as in benchmarks/README.md. Only the ratios matter.
+# These costs are seconds, measured as in benchmarks/README.md. Only their ratios matter.
 _PER_LEVEL = 0.008
 PER_LINE = 50e-9
 PER_PAIR = 15e-9
@@ -28,12 +28,13 @@ def dense_level(candidates: Candidates, baskets: int) -> float:
 
 
 def dense_start(lines: int, itemsets: int, baskets: int) -> float:
+    """Estimate the seconds to build the bitmaps when counting changes from sparse to dense."""
     return lines * PER_LINE / 3 + itemsets * baskets / 8 * PER_BITMAP_BYTE
 
 
 def first_levels(lines: float, pairs: float, items: int, baskets: int, depth: int) -> float:
-    """Levels 1 and 2, and the fixed cost of those that so many pairs are likely to lead to."""
-    density = min(1, lines / (baskets * items))  # where most baskets hold most items, itemsets grow longer
+    """Estimate the seconds of levels 1 and 2, plus the fixed cost of the later levels that are likely."""
+    density = min(1, lines / (baskets * items))  # Where most baskets hold most items, itemsets grow longer.
     levels = min(depth, items, max(1, log10(1 + pairs) - 2) * (1 + density))
     bitmaps = comb(items, 2) * (2 * PER_SUBSET + baskets / 8 * PER_BITMAP_BYTE)
     return (
@@ -42,7 +43,10 @@ def first_levels(lines: float, pairs: float, items: int, baskets: int, depth: in
 
 
 def remaining_levels(next_level: float, candidates: Candidates, depth: int) -> float:
-    """The next level, and those after it if the members of a class go on combining as readily as in the last one."""
+    """Estimate the seconds of all remaining levels, given those of the next one.
+
+    The estimate assumes that candidates go on proving frequent as often as in the last level.
+    """
     seconds = _PER_LEVEL + next_level
     if candidates.size == 2:
         return seconds

@@ -19,8 +19,10 @@ _CHUNK_SUBSETS = 8_000_000
 
 
 class DenseCounter:
+    """The counter that intersects bitmaps of baskets to count a level's candidates."""
+
     method = "dense"
-    count_with_giants = None  # the bitmaps hold all baskets
+    count_with_giants = None  # The bitmaps hold all baskets, so no giant basket is counted apart.
 
     def __init__(
         self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch, level_1: Scratch
@@ -43,7 +45,7 @@ class DenseCounter:
         session.drop(merged)
 
     def count(self, levels: list[Scratch], candidates: Candidates) -> Iterator[Query]:
-        """Queries of (a, b, count, generator), which together cover the candidates."""
+        """Yield a query of counted candidates for each chunk. Its columns are a, b, count and generator."""
         level, size = levels[-1], len(levels)
         self._update_bitmaps(levels)
         fanned_out = fan_out(self._session, level)
@@ -62,6 +64,7 @@ class DenseCounter:
             )
 
     def numbering(self, before: int) -> Sql:
+        """Return the expression that numbers the itemsets of a new level."""
         return SQL.expression("number_by_key")
 
     def close(self) -> None:
@@ -77,6 +80,6 @@ class DenseCounter:
 
 
 def _block_width(baskets: int) -> int:
-    """Baskets to a bitmap: as even as can be, so that a segment's last block is not mostly empty."""
+    """Return how many baskets one bitmap holds. Blocks are even, so a segment's last is not mostly empty."""
     blocks = baskets // _BLOCK_BASKETS + 1
     return max(_LEAST_BLOCK_BASKETS, -(-baskets // blocks))

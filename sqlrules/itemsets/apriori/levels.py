@@ -1,4 +1,4 @@
-"""The level-wise search, one level at a time, so that the planner can look in between."""
+"""Apriori's search, run one level at a time so that the planner can change engines between levels."""
 
 from sqlrules.db import build
 from sqlrules.db.render import Query, snippet
@@ -14,7 +14,7 @@ from sqlrules.transactions.statistics import total
 
 
 class Apriori:
-    """Holds the finished levels, and the candidates of the next one while there are any."""
+    """An Apriori search in progress, with its finished levels and the next level's candidates, if there are any."""
 
     def __init__(self, session: Session, search: Search, encoded: EncodedBaskets) -> None:
         self._session, self._search, self._encoded = session, search, encoded
@@ -33,7 +33,7 @@ class Apriori:
         self._add(first, tried=items.rows)
 
     def finish(self) -> Scratch:
-        """Count the levels that remain, and give the itemsets of all."""
+        """Count the remaining levels, and return a table of the itemsets of all levels."""
         while self.candidates:
             self.count_level(self.candidates)
         itemsets = self._session.table(as_itemsets(build.union_all("levels", self._levels), self._search.items))
@@ -53,6 +53,7 @@ class Apriori:
         self._add(level, tried=candidates.count)
 
     def seconds_ahead(self, candidates: Candidates) -> float:
+        """Estimate the seconds that the remaining levels will take."""
         return costs.remaining_levels(min(self._seconds_by_method(candidates).values()), candidates, self._search.depth)
 
     def close(self) -> None:
@@ -71,7 +72,7 @@ class Apriori:
         encoded, segments = self._encoded, self._search.items.thresholds.rows
         bits = encoded.distinct_baskets // segments * (2 if encoded.weighted else 1)
         dense = costs.dense_level(candidates, bits)
-        if self._counter.method == "dense":  # the baskets are no longer pruned, so there is no way back
+        if self._counter.method == "dense":  # The baskets are no longer pruned, so there is no way back.
             return {"dense": dense}
         return {
             "sparse": costs.sparse_level(candidates.occurrences, candidates.count),

@@ -16,7 +16,7 @@ SQL = SqlFile("itemsets/apriori/sparse")
 # Candidates are counted in chunks, so that memory stays bounded and max_results is noticed in time.
 _CHUNK_PAIRS = 10_000_000
 _GIANT_ITEMS = 500
-_MOST_GIANTS = 62  # each is a bit of a BIGINT
+_MOST_GIANTS = 62  # Each giant takes one bit of a BIGINT.
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,13 @@ class _Giants:
     They are left out of the join, and each itemset carries a bit for each giant that holds it.
     """
 
-    table: Scratch  # basket, bit, ranks, weight
-    weight: int  # of each one
+    table: Scratch  # Columns: basket, bit, ranks, weight.
+    weight: int  # Every giant has this same weight.
 
 
 class SparseCounter:
+    """The counter that joins the itemsets inside each basket to count a level's candidates."""
+
     method = "sparse"
 
     def __init__(self, session: Session, items: FrequentItems, encoded: EncodedBaskets, baskets: Scratch) -> None:
@@ -46,7 +48,7 @@ class SparseCounter:
         self._members: Scratch | None = None
 
     def count(self, levels: list[Scratch], candidates: Candidates) -> Iterator[Query]:
-        """Queries of (a, b, count, generator), which together cover the candidates that may be frequent."""
+        """Yield a query of the candidates that may be frequent for each chunk, as a, b, count and generator."""
         if len(levels) > 1:
             self._prune_and_join(levels[-1])
         for in_chunk in in_chunks(snippet("a"), self._chunks(candidates)):
@@ -60,6 +62,7 @@ class SparseCounter:
             )
 
     def numbering(self, before: int) -> Sql:
+        """Return the expression that numbers a chunk's itemsets, after the `before` of earlier chunks."""
         return SQL.expression("number_in_order", before=before)
 
     def close(self) -> None:

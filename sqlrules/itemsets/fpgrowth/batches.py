@@ -1,4 +1,4 @@
-"""Arrow batches as the baskets that a tree takes."""
+"""Turning Arrow batches into the arrays of baskets that `Tree.add` takes."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
@@ -11,23 +11,22 @@ from sqlrules.compiled import Ints, Longs
 from sqlrules.db.arrow import to_numpy
 from sqlrules.itemsets.fpgrowth.spool import Spool
 
-Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # offsets, ranks, weights: see Tree.add
+Baskets: TypeAlias = tuple[Ints, Ints, Longs]  # These are the offsets, ranks and weights that `Tree.add` takes.
 
-_REGROUPED_BASKETS = 1 << 14  # to a batch
+_REGROUPED_BASKETS = 1 << 14  # A batch of regrouped baskets holds this many.
 
 
 class Scattered(Exception):
-    """The lines are in so many runs that DuckDB had better sort them."""
+    """The baskets' lines are split into so many runs that DuckDB should sort them first."""
 
 
 def from_lines(
     batches: Iterable[pa.RecordBatch], most_runs: float, spool: Spool[Baskets] | None = None
 ) -> Iterator[Baskets]:
-    """Batches of (basket, rank), and maybe weight, in which most baskets are one run of lines.
+    """Yield baskets from batches of lines with the columns basket, rank and perhaps weight.
 
-    A basket in several runs, because it straddles two batches or for any other reason, is taken out of
-    them and put together again. So no batch is handed on before the last has been seen. They wait in
-    memory, or in a spool.
+    Most baskets are one run of adjacent lines. A basket in several runs is put together again, so all batches wait, in
+    memory or in `spool`, until the last has been read. Raise Scattered if there are more than `most_runs` runs.
     """
     waiting: list[Baskets] | Spool[Baskets] = [] if spool is None else spool
     their_codes = []
@@ -54,7 +53,7 @@ def from_lines(
 
 
 def from_lists(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
-    """Batches with the columns `ranks` and `weight`, a row for each basket."""
+    """Yield baskets from batches that have a row for each basket, with the columns `ranks` and `weight`."""
     for batch in batches:
         lists = batch.column("ranks")
         offsets, ranks = np.append(0, np.cumsum(to_numpy(lists.value_lengths()))), to_numpy(lists.flatten())
@@ -62,14 +61,17 @@ def from_lists(batches: Iterable[pa.RecordBatch]) -> Iterator[Baskets]:
 
 
 def _runs(codes: Longs, ranks: Ints, weights: Longs | None = None) -> tuple[Longs, Baskets]:
-    """Each run of lines with one code, as if it were a basket."""
+    """Treat each run of adjacent lines with one basket code as a basket. Return the codes and the baskets."""
     starts = np.flatnonzero(np.concatenate((np.ones(min(1, len(codes)), bool), codes[1:] != codes[:-1])))
     each = np.ones(len(starts), np.int64) if weights is None else weights[starts].astype(np.int64)
     return codes[starts], (np.append(starts, len(codes)).astype(np.int32), ranks.astype(np.int32, copy=False), each)
 
 
 def _among(codes: Longs, ascending: Longs) -> NDArray[np.bool_]:
-    """A table of the low bits rules out most codes, far faster than a search for each."""
+    """Return which codes are in the sorted array `ascending`.
+
+    A table of the low bits rules out most codes first, which is far faster than a search for each.
+    """
     low_bits = np.zeros(1 << 16, bool)
     low_bits[ascending.astype(np.uint16)] = True
     found = low_bits[codes.astype(np.uint16)]

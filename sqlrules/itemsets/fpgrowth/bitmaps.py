@@ -12,7 +12,7 @@ _MOST_WORDS = 1 << 21
 
 @step
 def suits_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) -> bool:
-    """Compare the nanoseconds of the next level: every pair of bitmaps, or every pair on each path."""
+    """Return whether the next level is likely to be searched faster in bitmaps than in a conditional tree."""
     occurrences = 0.0
     for child in range(first_child, pending):
         occurrences += work.tasks[child]["support"]
@@ -24,9 +24,9 @@ def suits_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) -
 
 @step
 def draw_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) -> bool:
-    """Give the new tasks bitmaps, in which a path has as many bits as its count. False if short of room.
+    """Give each new branch a bitmap, in which a path has as many bits as its count. Return False if short of room.
 
-    The search never goes from bitmaps back to a tree, so no others are in use.
+    The search never goes from bitmaps back to a tree, so no other bitmaps are in use.
     """
     bitmaps, base, starts = work.bitmaps, work.base, work.extensions.bitmap_starts
     words = (task.support + 63) // 64
@@ -54,7 +54,10 @@ def draw_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) ->
 
 @step
 def intersect_with_siblings(work: Workspace, task: Task, pending: int, min_count: int) -> int:
-    """Count the task's extensions, and keep the frequent ones' bitmaps. Gives how many, or -1 if short of room."""
+    """Count a branch's extensions, and keep the bitmaps of the frequent ones.
+
+    Return how many are frequent, or -1 if short of room.
+    """
     extensions, words = work.extensions, task.stop - task.start
     frequent, into = signed(0), task.unused
     if into + (pending - task.first_sibling) * words > len(work.bitmaps):
@@ -70,6 +73,7 @@ def intersect_with_siblings(work: Workspace, task: Task, pending: int, min_count
 
 @step
 def assign_bitmaps(work: Workspace, first_child: int, pending: int, words: int, unused: int) -> None:
+    """Point each new branch at its item's bitmap. The first branch has no sibling to add, and so is a leaf."""
     for child in range(first_child, pending):
         task = work.tasks[child]
         start = work.extensions.bitmap_starts[task["item"]]

@@ -1,4 +1,4 @@
-"""From DuckDB's baskets to one tree or, if that would not fit, through a file to a tree for each shard."""
+"""Building FP-trees from DuckDB's baskets: one tree if it fits in memory, and else one for each shard."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -28,6 +28,7 @@ BATCH_LINES = 1 << 17
 
 
 def trees(session: Session, encoded: EncodedBaskets, ranked: RankedItems) -> Iterator[Tree]:
+    """Yield one tree of all items or, if that might not fit in memory, a tree for each shard."""
     most_nodes = nodes_within(session.resources.memory * TREE_SHARE)
     nodes = ranked.workload.lines + min(ranked.workload.lines, encoded.distinct_baskets)
     if nodes <= most_nodes:
@@ -39,7 +40,10 @@ def trees(session: Session, encoded: EncodedBaskets, ranked: RankedItems) -> Ite
 
 
 def _with_lines(session: Session, encoded: EncodedBaskets, read: Callable[[Iterator[pa.RecordBatch], float], T]) -> T:
-    """Most sales tables keep a basket's lines together, so DuckDB sorts them only once that proves untrue."""
+    """Call `read` on the baskets' lines, and again on sorted lines if they prove scattered.
+
+    Most sales tables keep a basket's lines together, so the sort is seldom needed.
+    """
     columns = snippet("basket, rank, weight" if encoded.weighted else "basket, rank")
     lines = build.select("basket_lines", encoded.lines, [columns])
     session.report("FP-growth: reading the baskets")
@@ -71,7 +75,10 @@ def _spool_baskets(
 def _shard_trees(
     session: Session, baskets: Spool[SortedBaskets], ranked: RankedItems, most_nodes: int
 ) -> Iterator[Tree]:
-    """A shard for each thread at first. One whose tree outgrows its share of the memory is split, and tried again."""
+    """Yield a tree for each shard, starting with a shard for each thread.
+
+    A shard whose tree outgrows its share of the memory is split, and its parts are tried again.
+    """
     threads, loads = session.resources.threads, ranked.workload.loads
     share = max(1, most_nodes // threads)
 

@@ -30,11 +30,11 @@ SQL = SqlFile("itemsets/by_consequent")
 
 _BATCH_BASKETS = 1 << 14
 _HIT = 1 << 32
-_ROUNDING = 1 - 1e-9  # the rules' own test of confidence comes later
+_ROUNDING = 1 - 1e-9  # This leaves a margin for rounding, because the rules' confidence is tested exactly later.
 
 
 def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded: EncodedBaskets) -> Scratch:
-    """The single items, and the antecedents and whole itemsets of the rules that are wanted."""
+    """Return a table of the single items, and of the antecedents and whole itemsets of the wanted rules."""
     ranked = read_ranked_items(session, search, encoded.line_count)
     kind = GENERATORS if wanted.non_redundant else ALL
     load_kernels(session, kind)
@@ -70,7 +70,10 @@ class _AntecedentSearch:
     min_confidence: float
 
     def find(self, consequent: tuple[int, int, int]) -> Records:
-        """The antecedents for a rank, a least count and a most length. Those of no confident rule have a count of 0."""
+        """Find the antecedents of one consequent, given as its rank, min_count and max_length.
+
+        An antecedent whose rule is not confident gets a count of 0.
+        """
         rank, min_count, max_length = consequent
         segments = self.ranked.decoder.segments
         tree = Tree(1, len(segments) - 1)

@@ -1,4 +1,4 @@
-"""Closed itemsets, maximal itemsets and generators, without visiting all frequent ones.
+"""Finding closed itemsets, maximal itemsets and generators without visiting all frequent itemsets.
 
 Each item's pattern base is searched on its own, so the kernel cannot judge an itemset by the items that are rarer than
 its own, nor by the subset that lacks its rarest item. It finds candidates, which one join in condense.sql settles.
@@ -23,7 +23,10 @@ from sqlrules.itemsets.fpgrowth.tree import SCATTER, LinkedTree
 def condense_items(
     tree: LinkedTree, items: Ints, constraints: Constraints, work: Projections, found: Records, cancelled: Ints
 ) -> tuple[int, int, int]:
-    """As `growth.mine_items`."""
+    """Write to `found` the candidates for `keep` whose rarest item is one of `items`.
+
+    Return the status, how many of the items are done, and how many records were written for those.
+    """
     size = signed(0)
     for done in range(len(items)):
         item = signed(items[done])
@@ -42,7 +45,7 @@ def condense_items(
 def _search(
     constraints: Constraints, work: Projections, width: int, found: Records, size: int, cancelled: Ints
 ) -> tuple[int, int]:
-    """Depth first through one pattern base, adding to found[:size]. Gives (status, the new size)."""
+    """Search one pattern base depth first, adding to found[:size]. Return the status and the new size."""
     stack, keep, min_count = work.stack, constraints.keep, constraints.min_counts[work.ranks[0]]
     depth, known, first = signed(0), signed(0), size
     while depth >= 0 and size >= 0 and not cancelled[0]:
@@ -52,7 +55,7 @@ def _search(
                 depth -= 1
                 continue
             support = support_with_tail(work, depth, width)
-            if support >= min_count:  # so no subset of head and tail is maximal
+            if support >= min_count:  # Head and tail together are frequent, so no smaller subset of them is maximal.
                 if known + width > len(work.known):
                     return WORKSPACE_FULL, size
                 for word in range(width):
@@ -74,7 +77,8 @@ def _search(
             if 2 * (size - first + 1) >= len(work.generators):
                 return WORKSPACE_FULL, size
             _enter_generator(work, depth + 1, number, width)
-        elif _holds_passed_item(work, depth + 1, number, width):  # its closure was found under that item
+        # The child's closure was already found under the passed item.
+        elif _holds_passed_item(work, depth + 1, number, width):
             continue
         if keep == MAXIMAL:
             child["first_known"] = _gather_supersets(work, level["first_known"], known, child["head"], width)
@@ -87,13 +91,13 @@ def _search(
 
 @step
 def _choose_children(work: Projections, depth: int, width: int, constraints: Constraints, min_count: int) -> None:
-    """The frequent items of the tail. The rarer one is, the more of the others it may be extended by.
+    """Make the tail's frequent items the level's children. A rarer child may be extended by more of the others.
 
     Closed and maximal itemsets are visited before their subsets, and generators after theirs.
     """
     stack, counts, level = work.stack, work.counts, work.levels[depth]
     wants_generators = constraints.keep == GENERATORS
-    direction = 1 if wants_generators else -1  # the last child is visited first
+    direction = 1 if wants_generators else -1  # The last child is visited first.
     if depth < constraints.max_length:
         count_tail(work, depth, width)
     for word in range(width):
@@ -116,7 +120,7 @@ def _choose_children(work: Projections, depth: int, width: int, constraints: Con
 
 @step
 def _extend(work: Projections, depth: int, items: int, width: int, count: int, found: Records, size: int) -> int:
-    """Add a level's head with some more items to found[:size]. Gives the new size, or -1 if short of room."""
+    """Add a level's head with more items to found[:size]. Return the new size, or -1 if short of room."""
     level = work.levels[depth]
     itemset = level["itemset"]
     size = _without_dead_ends(found, size, itemset)
@@ -133,6 +137,7 @@ def _extend(work: Projections, depth: int, items: int, width: int, count: int, f
 
 @step
 def _without_dead_ends(found: Records, size: int, last_needed: int) -> int:
+    """Return the size of `found` without its trailing records of count 0, but keep found[last_needed]."""
     while size - 1 > last_needed and not found[size - 1]["count"]:
         size -= 1
     return size
@@ -140,7 +145,7 @@ def _without_dead_ends(found: Records, size: int, last_needed: int) -> int:
 
 @step
 def _holds_passed_item(work: Projections, depth: int, number: int, width: int) -> bool:
-    """Whether all of a level's baskets hold an item that the search has left behind."""
+    """Return whether all of a level's baskets hold an item that the search has left behind."""
     stack, level, parent, passed = work.stack, work.levels[depth], work.levels[depth - 1], 0
     for word in range(width):
         allowed = stack[parent["head"] + word] | stack[level["tail"] + word] | (word == number >> 6) << (number & 63)
@@ -148,12 +153,12 @@ def _holds_passed_item(work: Projections, depth: int, number: int, width: int) -
     return passed != 0
 
 
-# Maximal itemsets, with progressive focusing (Gouda and Zaki, 2001).
+# The steps below find maximal itemsets by progressive focusing (Gouda and Zaki, 2001).
 
 
 @step
 def _gather_supersets(work: Projections, first: int, stop: int, head: int, width: int) -> int:
-    """Move the known itemsets that hold a head to the end, where new ones will follow. Gives where they begin."""
+    """Move the known maximal itemsets that hold `head` to the end of the list, and return where they begin."""
     known, boundary = work.known, stop
     for itemset in range(stop - width, first - 1, -width):
         if is_subset(work.stack, head, known, itemset, width):
@@ -172,7 +177,7 @@ def _tail_is_known(work: Projections, depth: int, stop: int, width: int) -> bool
     return False
 
 
-# Generators. Every subset of one is a generator too, and so has been entered in the hash table.
+# The steps below find generators. Every subset of a generator is one too, and so is already in the hash table.
 
 
 @step
@@ -190,7 +195,7 @@ def _enter_generator(work: Projections, depth: int, number: int, width: int) -> 
 
 @step
 def _is_generator(work: Projections, depth: int, number: int, constraints: Constraints) -> bool:
-    """Whether a level's head with one more item is in fewer baskets than each subset that has the rarest item."""
+    """Return whether a level's head plus one item is in fewer baskets than each subset that has the rarest item."""
     count, key = work.counts[number], work.levels[depth]["key"] ^ _key_of(number)
     if not (work.levels[depth]["support"] ^ count) & constraints.compared_bits:
         return False
@@ -212,7 +217,7 @@ def _slot_of_generator(work: Projections, key: int) -> int:
 
 @step
 def _key_of(number: int) -> int:
-    """64 bits that look random. An itemset's key is the XOR of its items'."""
+    """Hash an item's number to 64 bits that look random. An itemset's key is the XOR of its items' keys."""
     key = number + 1
     for _ in range(3):
         key *= SCATTER

@@ -4,12 +4,15 @@ from sqlrules.compiled import prefetch, signed, step, unsigned
 from sqlrules.itemsets.fpgrowth.tree import Nodes, add_path, start_tree
 from sqlrules.itemsets.fpgrowth.workspace import IN_TREE, Extensions, PatternBase, Workspace
 
-_AHEAD = 12  # nodes between asking for one and reading it
+_AHEAD = 12  # A node is prefetched this many nodes before it is read.
 
 
 @step
 def collect_pattern_base(tree: Nodes, start: int, stop: int, base: PatternBase, extensions: Extensions) -> int:
-    """Copy the paths above links[start:stop], and count their items. Gives how many items, or -1 if short of room."""
+    """Copy the paths above links[start:stop] into `base`, and count their items in `extensions`.
+
+    Return the number of distinct items, or -1 if short of room.
+    """
     used = distinct = unsigned(0)
     one = unsigned(1)
     if stop - start > len(base.paths):
@@ -38,7 +41,10 @@ def collect_pattern_base(tree: Nodes, start: int, stop: int, base: PatternBase, 
 
 @step
 def keep_frequent(extensions: Extensions, distinct: int, min_count: int) -> int:
-    """Leave the frequent items at the front, commonest first, and clear the others' counts. Gives how many."""
+    """Move the frequent extensions to the front, commonest first, and return how many there are.
+
+    The counts of the other extensions are cleared.
+    """
     items, counts, frequent = extensions.items, extensions.counts, 0
     for place in range(distinct):
         item = items[place]
@@ -46,7 +52,7 @@ def keep_frequent(extensions: Extensions, distinct: int, min_count: int) -> int:
         frequent += counts[item] >= min_count
         counts[item] *= counts[item] >= min_count
     gap = frequent
-    while gap > 1:  # Shell's sort; Numba's own takes a second to compile
+    while gap > 1:  # This is Shell's sort, because Numba's own sort takes a second to compile.
         gap = gap // 3 + 1
         for place in range(gap, frequent):
             item = items[place]
@@ -59,7 +65,7 @@ def keep_frequent(extensions: Extensions, distinct: int, min_count: int) -> int:
 
 @step
 def build_conditional_tree(work: Workspace, root: int, path_count: int) -> int:
-    """The tree of the pattern base's items that still have a count. Gives its end, or -1 if short of room."""
+    """Build a tree of the pattern base's items that still have a count. Return its end, or -1 if short of room."""
     items, counts, base, slots = work.trees.items, work.trees.counts, work.base, work.child_slots
     mask = 3
     while mask < 2 * path_count:
@@ -82,7 +88,7 @@ def build_conditional_tree(work: Workspace, root: int, path_count: int) -> int:
 
 @step
 def link_header_table(work: Workspace, root: int, end: int, first_child: int, pending: int) -> None:
-    """Give each new task the nodes of its item in the tree from `root` to `end`."""
+    """Give each new branch the nodes of its item in the tree from `root` to `end`."""
     tree, next_links = work.trees, work.extensions.next_links
     for node in range(root, end):
         next_links[tree.items[node]] += tree.counts[node] > 0

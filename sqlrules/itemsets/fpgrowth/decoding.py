@@ -1,4 +1,4 @@
-"""Found itemsets, which point to one another, decoded into Arrow batches for the itemsets table."""
+"""Decoding found itemsets, which point to one another, into Arrow batches for the itemsets table."""
 
 from typing import NamedTuple
 
@@ -8,11 +8,11 @@ import pyarrow as pa
 from sqlrules.compiled import Ints, Longs, Records, kernel
 from sqlrules.db.arrow import from_numpy
 
-BATCH_ITEMSETS = 122_880  # one row group of DuckDB's
+BATCH_ITEMSETS = 122_880  # This is the size of a row group in DuckDB.
 
 
 class Decoded(NamedTuple):
-    """Itemset i has the ids[offsets[i]:offsets[i + 1]], ascending."""
+    """The columns of a batch of decoded itemsets. Itemset i has the ascending ids[offsets[i]:offsets[i + 1]]."""
 
     offsets: Ints
     ids: Ints
@@ -30,7 +30,10 @@ class Decoder(NamedTuple):
     segments: Ints
 
     def decode(self, found: Records, start: int) -> pa.RecordBatch:
-        """One batch of (segment_no, key, ids, count, rarest_key), from found[start] on. A count of 0 has no ids."""
+        """Decode one batch of itemsets, from found[start] on.
+
+        The columns are segment_no, key, ids, count and rarest_key. An itemset with a count of 0 gets no ids.
+        """
         some = found[start : start + BATCH_ITEMSETS]
         offsets = np.zeros(len(some) + 1, np.int32)
         np.cumsum(some["size"] * (some["count"] > 0), dtype=np.int32, out=offsets[1:])
@@ -51,6 +54,7 @@ class Decoder(NamedTuple):
 
 @kernel
 def decode_itemsets(found: Records, start: int, items: Decoder, rows: Decoded) -> None:
+    """Fill `rows` with the itemsets from found[start] on, by following each back to its first item."""
     offsets, ids = rows.offsets, rows.ids
     for row in range(len(rows.keys)):
         itemset, first, stop = start + row, offsets[row], offsets[row + 1]

@@ -11,6 +11,7 @@ from sqlrules.transactions.local import EncodedBaskets
 
 
 def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch:
+    """Run a search with FP-growth, and return the table of the itemsets that it found."""
     ranked = read_ranked_items(session, search, encoded.line_count)
     load_kernels(session, ranked.constraints.keep)
     threads, itemsets = session.resources.threads, None
@@ -26,6 +27,7 @@ def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scrat
 
 
 def store_itemsets(session: Session, search: Search, itemsets: Scratch | None, batches: object) -> Scratch:
+    """Append decoded batches to the table `itemsets`, or store them in a new table if that is None."""
     decoded = session.register("decoded", batches)
     rows = (as_candidates if search.can_be_direct else as_itemsets)(decoded, search.items)
     itemsets = session.append(itemsets, rows)

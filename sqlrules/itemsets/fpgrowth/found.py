@@ -1,4 +1,4 @@
-"""What a search kernel is told, and what it gives."""
+"""The settings that a search kernel takes, and the records of found itemsets that it gives."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from sqlrules.compiled import Ints, Longs, Records, step
 FOUND = np.dtype([("count", np.int64), ("item", np.int32), ("back", np.int32), ("size", np.int32)])
 NO_PARENT = -1
 
-# How a kernel ends. When a buffer was too small, it is called again with a larger one.
+# A kernel ends with one of these statuses. If a buffer was too small, it is called again with a larger one.
 DONE, WORKSPACE_FULL, FOUND_FULL, TOO_MANY = range(4)
 
 KEEP = ("all", "closed", "maximal", "generators")
@@ -19,19 +19,20 @@ ALL, CLOSED, MAXIMAL, GENERATORS = range(4)
 
 
 class Constraints(NamedTuple):
-    """A search's specification, as the kernels read it. The arrays are indexed by rank."""
+    """A `Search` in the form that the kernels read. `min_counts` and `conflict_starts` are indexed by rank."""
 
-    min_counts: Longs  # of the itemsets whose rarest item this is
-    conflict_starts: Longs  # item i may not stand with conflicts[conflict_starts[i]:conflict_starts[i + 1]]
+    min_counts: Longs  # An itemset must reach the count of its rarest item here.
+    conflict_starts: Longs  # Item i may not stand with conflicts[conflict_starts[i]:conflict_starts[i + 1]].
     conflicts: Ints
     max_length: int
     max_results: int
     keep: int = ALL
-    compared_bits: int = -1  # of a count, those in which a generator must differ from its subsets
+    compared_bits: int = -1  # A generator's count must differ from those of its subsets in these bits.
 
 
 @step
 def append(found: Records, size: int, parent: int, item: int, count: int) -> int:
+    """Write the itemset found[parent] plus `item` at found[size], and return the new size."""
     found[size]["item"], found[size]["count"] = item, count
     found[size]["back"] = size - parent if parent >= 0 else 0
     found[size]["size"] = found[parent]["size"] + 1 if parent >= 0 else 1
@@ -39,5 +40,5 @@ def append(found: Records, size: int, parent: int, item: int, count: int) -> int
 
 
 def join_found(parts: list[Records]) -> Records:
-    # As bytes: NumPy copies records one field at a time.
+    # The parts are joined as bytes, because NumPy copies records one field at a time.
     return np.concatenate([np.empty(0, np.uint8), *(part.view(np.uint8) for part in parts)]).view(FOUND)

@@ -24,7 +24,10 @@ _MOST_PERFECT = 32
 def mine_items(
     tree: LinkedTree, items: Ints, constraints: Constraints, work: Workspace, found: Records, cancelled: Ints
 ) -> tuple[int, int, int]:
-    """Gives (status, how many of the items are done, how many itemsets those have)."""
+    """Write to `found` the frequent itemsets whose rarest item is one of `items`.
+
+    Return the status, how many of the items are done, and how many itemsets were written for those.
+    """
     size = signed(0)
     for done in range(len(items)):
         item = signed(items[done])
@@ -40,7 +43,7 @@ def mine_items(
 def _fp_growth(
     tree: LinkedTree, item: int, constraints: Constraints, work: Workspace, found: Records, size: int, cancelled: Ints
 ) -> tuple[int, int]:
-    """Add the itemsets whose rarest item is `item` to found[:size]. Gives (status, the new size)."""
+    """Add the itemsets whose rarest item is `item` to found[:size]. Return the status and the new size."""
     tasks, min_count, max_length = work.tasks, constraints.min_counts[item], constraints.max_length
     pending = push(tasks, signed(0), item, tree.totals[item], signed(NO_PARENT), signed(IN_TREE))
     tasks[0]["start"], tasks[0]["stop"], tasks[0]["unused"] = tree.starts[item], tree.starts[item + 1], 0
@@ -68,7 +71,7 @@ def _fp_growth(
 
         # Perfect extensions go below the others on the stack, so that they come up when those are done.
         perfect = 0 if len(constraints.conflicts) else _push_perfect(work, frequent, pending, itemset, task.support)
-        if (1 << min(length + perfect, max_length, 62)) - 1 > constraints.max_results:  # all subsets are frequent
+        if (1 << min(length + perfect, max_length, 62)) - 1 > constraints.max_results:  # All subsets are frequent.
             return TOO_MANY, size
         first_child = pending + perfect
         pending = _push_children(work, frequent, first_child, itemset)
@@ -84,10 +87,10 @@ def _fp_growth(
 
 @step
 def _report(found: Records, size: int, task: Task, max_length: int) -> int:
-    """Add the task's itemsets to found[:size]. Gives the new size, or -1 if short of room."""
+    """Add the branch's itemsets to found[:size]. Return the new size, or -1 if short of room."""
     if task.form != PERFECT:
         return append(found, size, task.parent, task.item, task.support) if size < len(found) else -1
-    # All that was found from the parent on holds the parent, and so counts the same with this item.
+    # Every itemset found since the parent holds the parent, and so has the same count with this item added.
     for itemset in range(task.parent, size):
         if found[itemset]["size"] < max_length:
             if size == len(found):
@@ -98,7 +101,7 @@ def _report(found: Records, size: int, task: Task, max_length: int) -> int:
 
 @step
 def _push_perfect(work: Workspace, frequent: int, pending: int, itemset: int, support: int) -> int:
-    """Take the extensions that are in all of the itemset's baskets out of the search. Gives how many."""
+    """Push the extensions that are in all of the itemset's baskets, which need no search. Return how many."""
     perfect = 0
     for place in range(frequent):
         item = work.extensions.items[place]
@@ -111,7 +114,10 @@ def _push_perfect(work: Workspace, frequent: int, pending: int, itemset: int, su
 
 @step
 def _push_children(work: Workspace, frequent: int, pending: int, itemset: int) -> int:
-    """A task for each extension that is left: a leaf, until `_project` gives it its baskets."""
+    """Push a branch for each remaining extension, and return the stack's new size.
+
+    Each branch is a leaf until `_project` gives it its baskets.
+    """
     for place in range(frequent):
         item = work.extensions.items[place]
         if work.extensions.counts[item]:
@@ -121,8 +127,8 @@ def _push_children(work: Workspace, frequent: int, pending: int, itemset: int) -
 
 @step
 def _project(work: Workspace, task: Task, frequent: int, first_child: int, pending: int) -> bool:
-    """Give the task's children their baskets, as bitmaps or in a conditional tree. False if short of room."""
-    if task.form == IN_BITMAP:  # counting has made them
+    """Give a branch's children their baskets, as bitmaps or in a conditional tree. Return False if short of room."""
+    if task.form == IN_BITMAP:  # Counting the extensions has already made their bitmaps.
         words = task.stop - task.start
         assign_bitmaps(work, first_child, pending, words, task.unused + frequent * words)
         return True

@@ -1,4 +1,4 @@
-"""Mining one tree on several threads. Nothing here knows where the baskets came from."""
+"""Filling, mining and decoding one tree on several threads, wherever its baskets came from."""
 
 import queue
 import threading
@@ -22,11 +22,11 @@ from sqlrules.itemsets.limits import Overflow
 
 _CHUNKS_PER_THREAD = 32
 _POLL_SECONDS = 0.05
-_MOST_PER_TREE = 2**31 - 1  # found itemsets point to one another with 32 bits
+_MOST_PER_TREE = 2**31 - 1  # Found itemsets point to one another with 32 bits.
 
 
 def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[int]:
-    """Add batches while the next ones are being read. Yields the lines of each."""
+    """Add batches to a tree while the next ones are being read, and yield the number of lines in each."""
 
     def add(baskets: Baskets) -> int:
         tree.add(*baskets)
@@ -38,10 +38,13 @@ def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[
 def mine_tree(
     tree: Tree, constraints: Constraints, room: int, threads: int, report: Callable[[float], None]
 ) -> list[Records]:
-    """All itemsets of a tree's items, or Overflow if they pass `room`. `report` may raise to stop the work."""
+    """Return the itemsets of a tree's items, or raise Overflow if there are more than `room`.
+
+    `report` is called with the fraction that is done, and may raise to stop the work.
+    """
     linked, cancelled, room = tree.link(), np.zeros(1, np.int32), min(room, _MOST_PER_TREE)
     chunks: queue.SimpleQueue[Ints] = queue.SimpleQueue()
-    # Rare items first, as on dense data they have the most below them; taken in turn, to even the load.
+    # Rare items come first, because on dense data they take longest. They are dealt out in turn to even the load.
     items = np.arange(tree.last, tree.first - 1, -1, dtype=np.int32)
     chunk_count = min(len(items), threads * _CHUNKS_PER_THREAD)
     for chunk in range(chunk_count):
@@ -76,7 +79,7 @@ def mine_tree(
 
 
 def decode(found: list[Records], decoder: Decoder, threads: int, batches: int = 8) -> Iterator[pa.Table]:
-    """The found itemsets as tables of a few batches each. There is at least one."""
+    """Yield the found itemsets as Arrow tables of up to `batches` batches each. There is at least one table."""
     places = [(part, start) for part in found for start in range(0, len(part), decoding.BATCH_ITEMSETS)]
     decoded = in_parallel(lambda place: decoder.decode(*place), places or [(found[0], 0)], threads)
     while some := list(islice(decoded, batches)):

@@ -21,36 +21,36 @@ from sqlrules.itemsets.fpgrowth.tree import SCATTER, LinkedTree
 from sqlrules.itemsets.fpgrowth.workspace import Extensions, PatternBase, allocate
 
 _LEVEL_FIELDS = (
-    "head",  # where it stands on the stack, like the next four
+    "head",  # This field and the next four are positions on the stack.
     "tail",
     "rows",
     "children",
-    "end",  # of the children that are still to be visited
+    "end",  # The children that are still to be visited end here.
     "support",
-    "itemset",  # the head's place among the found
-    "item_key",  # of the item that was added last
-    "key",  # of the head
-    "first_known",  # from here on, the known maximal itemsets hold the head
+    "itemset",  # This is the head's position among the found itemsets.
+    "item_key",  # This is the key of the item that was added last.
+    "key",  # This is the key of the head.
+    "first_known",  # From here on, the known maximal itemsets hold the head.
 )
 
 
 class Projections(NamedTuple):
-    """The memory that one thread searches in."""
+    """The arrays in which one thread searches for closed itemsets, maximal itemsets or generators."""
 
     levels: Records
     stack: Longs
-    ranks: Longs  # by number
-    counts: Longs  # by number; all 0 between two levels
-    row_slots: Longs  # the hash table of the rows that are being merged
-    known: Longs  # the maximal itemsets of this pattern base, as bits
-    generators: Records  # a hash table; an entry of an earlier pattern base counts as free
-    pattern_bases: Longs  # one number: how many have been begun
+    ranks: Longs  # This maps an item's number to its rank.
+    counts: Longs  # Counts are indexed by an item's number, and are all 0 between two levels.
+    row_slots: Longs  # This is the hash table of the rows that are being merged.
+    known: Longs  # These are the maximal itemsets of this pattern base, as bits.
+    generators: Records  # In this hash table, an entry of an earlier pattern base counts as free.
+    pattern_bases: Longs  # Its one element counts the pattern bases that have been begun.
     base: PatternBase
     extensions: Extensions
 
 
 def allocate_projections(size: int, last_rank: int) -> Projections:
-    """Pages that are never touched cost no memory."""
+    """Allocate one thread's arrays for the condensed search. Pages that are never touched cost no memory."""
     ranks, shared = last_rank + 2, allocate(size, last_rank)
     return Projections(
         levels=np.zeros(ranks, [(name, np.int64) for name in _LEVEL_FIELDS]),
@@ -68,7 +68,10 @@ def allocate_projections(size: int, last_rank: int) -> Projections:
 
 @step
 def read_pattern_base(tree: LinkedTree, item: int, min_count: int, work: Projections) -> int:
-    """Make level 0: the empty itemset, whose only child is `item`, number 0. Gives the width; -1 if short of room."""
+    """Make level 0 from an item's pattern base: the empty itemset, whose only child is `item`, as number 0.
+
+    Return the number of words in a set of items, or -1 if short of room.
+    """
     base, extensions, stack, root = work.base, work.extensions, work.stack, work.levels[0]
     first, stop = tree.starts[item], tree.starts[item + 1]
     distinct = collect_pattern_base(tree.nodes, first, stop, base, extensions)
@@ -85,7 +88,8 @@ def read_pattern_base(tree: LinkedTree, item: int, min_count: int, work: Project
     root["children"], root["end"] = children, children + 1
     root["itemset"] = NO_PARENT
 
-    numbers = extensions.bitmap_starts  # by rank; an infrequent item gets the 0 of the item that is in every row
+    # This maps a rank to a number. An infrequent item gets 0, the number of the item that is in every row.
+    numbers = extensions.bitmap_starts
     work.ranks[0] = item
     for number in range(1, items):
         rank = extensions.items[number - 1]
@@ -106,7 +110,10 @@ def read_pattern_base(tree: LinkedTree, item: int, min_count: int, work: Project
 
 @step
 def project(work: Projections, depth: int, number: int, width: int) -> bool:
-    """Make the next level of the rows that hold an item. Its head is all that they share. False if short of room."""
+    """Make the next level from the rows that hold item `number`.
+
+    Return False if short of room. The new head is the set of items that all those rows share.
+    """
     stack, slots, parent, level = work.stack, work.row_slots, work.levels[depth], work.levels[depth + 1]
     stride, size = width + 1, parent["children"] - parent["rows"]
     head, tail, rows = parent["end"], parent["end"] + width, parent["end"] + 2 * width
@@ -156,6 +163,7 @@ def count_tail(work: Projections, depth: int, width: int) -> None:
 
 @step
 def support_with_tail(work: Projections, depth: int, width: int) -> int:
+    """Return the weight of a level's rows that hold its whole tail."""
     stack, level, support = work.stack, work.levels[depth], 0
     for row in range(level["rows"], level["children"], width + 1):
         support += stack[unsigned(row + width)] * is_subset(stack, level["tail"], stack, row, width)
@@ -187,7 +195,7 @@ def is_subset(words: Longs, start: int, other_words: Longs, other_start: int, wi
 
 @step
 def _slot_of_row(stack: Longs, slots: Longs, mask: int, row: int, tail: int, width: int) -> int:
-    """That of the merged row with the same part of the tail, or else a free one."""
+    """Return the hash slot of the merged row that has the same tail items as `row`, or else a free slot."""
     code = signed(0)
     for word in range(width):
         bits = stack[unsigned(row + word)] & stack[unsigned(tail + word)]

@@ -18,7 +18,7 @@ _PATH_SLOTS = 1 << 20
 
 
 class PairCounts(NamedTuple):
-    """Pairs that share a bucket add up, so a count can only be too high."""
+    """Hashed counts of a shard's pairs. Pairs that share a bucket add up, so a count is never too low."""
 
     buckets: Longs
     first: int
@@ -26,7 +26,7 @@ class PairCounts(NamedTuple):
 
 
 def count_pairs(batches: Iterable[SortedBaskets], shard: Shard, most_buckets: int) -> PairCounts:
-    """Of the pairs whose rarer item is in a shard."""
+    """Count the pairs whose rarer item is in a shard, in a hash table of at most `most_buckets` buckets."""
     size = min(most_buckets, (shard.last + 1) ** 2 - shard.first**2)
     pairs = PairCounts(np.zeros(1 << (size.bit_length() - 1), np.int64), shard.first, shard.last)
     for baskets in batches:
@@ -35,7 +35,11 @@ def count_pairs(batches: Iterable[SortedBaskets], shard: Shard, most_buckets: in
 
 
 def fill_tree(tree: Tree, batches: Iterable[SortedBaskets], pairs: PairCounts, min_counts: Longs) -> Iterator[int]:
-    """Yields how many batches it has begun whenever the tree has grown, and may be left there."""
+    """Add the shard's reduced paths to a tree.
+
+    Whenever the tree has grown, yield how many batches have been begun, so that the caller can abandon a tree that is
+    too large.
+    """
     slots = np.zeros(_PATH_SLOTS, np.int64)
     for begun, baskets in enumerate(batches, 1):
         done = 0
@@ -62,7 +66,7 @@ def _add_paths(
     baskets: SortedBaskets, done: int, pairs: PairCounts, min_counts: Longs,
     items: Ranks, counts: Longs, size: int, slots: Longs,
 ) -> tuple[int, int]:  # fmt: skip
-    """Go through the baskets until the tree is full. Gives how many are done, and the tree's new size."""
+    """Add the baskets' paths until the tree is full. Return how many baskets are done, and the tree's new size."""
     ranks = baskets.ranks
     for basket in range(done, len(baskets.weights)):
         start, stop = signed(baskets.starts[basket]), signed(baskets.ends[basket])
@@ -72,7 +76,7 @@ def _add_paths(
             item = ranks[unsigned(line)]
             if not pairs.first <= item <= pairs.last:
                 continue
-            items[size], end = 0, size + 1  # the path is written at the end, and stays there only if it is new
+            items[size], end = 0, size + 1  # The path is written at the end, and stays there only if it is new.
             for earlier in range(unsigned(start), unsigned(line)):
                 items[unsigned(end)] = ranks[earlier]
                 end += pairs.buckets[_bucket(pairs, item, ranks[earlier])] >= min_counts[item]
@@ -92,7 +96,10 @@ def _bucket(pairs: PairCounts, item: int, partner: int) -> int:
 
 @step
 def _equal_path(items: Ranks, start: int, end: int, slots: Longs) -> int:
-    """The end of an earlier path like items[start:end + 1], or else of that one. A slot remembers only its latest."""
+    """Return the end of an earlier path that equals items[start:end + 1], or `end` if none is found.
+
+    A hash slot remembers only its latest path, so an equal one may be missed.
+    """
     code = signed(0)
     for place in range(unsigned(start + 1), unsigned(end + 1)):
         code = (code + signed(items[place])) * SCATTER

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Spool(Generic[T]):
-    """The part of a list that batches.py needs. Several threads may go through it at once."""
+    """A list of batches that is kept in a temporary file. Several threads may iterate over it at once."""
 
     def __init__(self) -> None:
         self._file, self._reading = tempfile.TemporaryFile(), threading.Lock()  # noqa: SIM115
@@ -29,7 +29,7 @@ class Spool(Generic[T]):
         return map(self._read, self._places)
 
     def append(self, batch: T) -> None:
-        """Only before any reading."""
+        """Write a batch to the file. All batches must be appended before any is read."""
         self._places.append(self._file.tell())
         pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
 

@@ -16,11 +16,11 @@ import numpy as np
 
 from sqlrules.compiled import Ints, Longs, Ranks, kernel, signed, step
 
-SCATTER = 0x2545F4914F6CDD1D  # an odd number that mixes bits well
+SCATTER = 0x2545F4914F6CDD1D  # Multiplying by this odd number mixes the bits of a hash well.
 
 
 class SortedBaskets(NamedTuple):
-    """Basket i has the distinct, ascending ranks[starts[i]:ends[i]]."""
+    """A batch of baskets, in which basket i has the distinct, ascending ranks[starts[i]:ends[i]]."""
 
     starts: Ints
     ends: Ints
@@ -29,9 +29,11 @@ class SortedBaskets(NamedTuple):
 
 
 class Nodes(NamedTuple):
+    """The arrays of a tree, laid out as the top of this module shows."""
+
     items: Ranks
     counts: Longs
-    links: Ranks  # the nodes' places, grouped by item
+    links: Ranks  # The links are the nodes' places, grouped by item.
 
 
 class LinkedTree(NamedTuple):
@@ -43,7 +45,7 @@ class LinkedTree(NamedTuple):
 
 
 class Tree:
-    """Takes the part of each basket that matters to the items from `first` to `last`.
+    """An FP-tree under construction, which keeps what is needed to mine the ranks from `first` to `last`.
 
     Each batch of baskets is merged on its own, where it fits the processor's cache, and hung under the
     common root. Several threads may add at once. Conditional trees merge what the batches share.
@@ -56,7 +58,10 @@ class Tree:
         self._growing = threading.Lock()
 
     def add(self, offsets: Ints, ranks: Ints, weights: Longs) -> None:
-        """Add baskets: ranks[offsets[i]:offsets[i + 1]], in any order and with repeats, weighs weights[i]."""
+        """Add a batch of baskets.
+
+        Basket i weighs weights[i] and holds ranks[offsets[i]:offsets[i + 1]], in any order and perhaps with repeats.
+        """
         baskets, lines = sorted_baskets(offsets, ranks, weights, self.last), int(offsets[-1])
         items, counts = np.empty(lines + len(weights) + 2, np.uint32), np.empty(lines + len(weights) + 2, np.int64)
         slots = np.zeros(2 << len(weights).bit_length(), np.int64)
@@ -68,10 +73,11 @@ class Tree:
             self.items[start : self.size], self.counts[start : self.size] = items[:added], counts[:added]
 
     def must_split(self, most_nodes: int) -> bool:
-        """Whether it has outgrown its memory, and has several items to divide between smaller trees."""
+        """Return whether the tree has outgrown `most_nodes`, and has several items to divide between smaller trees."""
         return self.size > most_nodes and self.first < self.last
 
     def link(self) -> LinkedTree:
+        """Build the header table, and return the tree in the form that the kernels search."""
         nodes = Nodes(self.items, self.counts, np.empty(self.size, np.uint32))
         tree = LinkedTree(nodes, *np.zeros((2, self.last + 3), np.int64))
         link_nodes(tree, self.first)
@@ -87,7 +93,7 @@ class Tree:
 
 
 def sorted_baskets(offsets: Ints, ranks: Ints, weights: Longs, last: int) -> SortedBaskets:
-    """Without the ranks after `last`, or 0."""
+    """Sort each basket's ranks, and drop repeats, zeros and the ranks after `last`."""
     lines = int(offsets[-1])
     paths, ends = np.empty(lines, np.uint32), offsets[:-1].copy()
     sort_baskets(offsets, ranks, np.zeros(last + 3, np.uint32), np.empty(lines, np.uint32), paths, ends)
@@ -133,7 +139,7 @@ def sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, baskets_by_rank: Ra
 
     A counting sort of all lines by rank, and then by basket, costs the same for baskets of any length.
     """
-    beyond = len(cursors) - 2  # all ranks after the tree's last
+    beyond = len(cursors) - 2  # This one value stands for all ranks after the tree's last.
     for line in range(offsets[0], offsets[-1]):
         cursors[min(ranks[line], beyond) + 1] += 1
     for rank in range(1, len(cursors)):
@@ -155,6 +161,7 @@ def sort_baskets(offsets: Ints, ranks: Ints, cursors: Ranks, baskets_by_rank: Ra
 
 @kernel
 def add_baskets(items: Ranks, counts: Longs, slots: Longs, baskets: SortedBaskets, first: int) -> int:
+    """Build a tree of the baskets that hold a rank of `first` or more, and return where it ends."""
     starts, ends, paths, weights = baskets
     root = end = signed(0)
     start_tree(items, counts, root)
@@ -167,6 +174,7 @@ def add_baskets(items: Ranks, counts: Longs, slots: Longs, baskets: SortedBasket
 
 @kernel
 def link_nodes(tree: LinkedTree, first: int) -> None:
+    """Fill in a tree's header table: each item's total count and, from rank `first` on, its nodes."""
     (items, counts, links), starts, totals = tree
     # Places that are no node, or not one of this tree's items, are all linked to the first slot, unread.
     for node in range(len(links)):

@@ -14,11 +14,11 @@ from sqlrules.itemsets.fpgrowth.tree import LinkedTree
 from sqlrules.itemsets.fpgrowth.workspace import allocate
 from sqlrules.itemsets.limits import Overflow
 
-_FIRST_BUFFER = 1 << 18  # a power of two, as hash tables take their size from it
+_FIRST_BUFFER = 1 << 18  # This must be a power of two, because hash tables take their size from it.
 
 
 class Worker:
-    """It ends early once cancelled[0] is set."""
+    """One thread's search of a tree, with its own buffers. The search ends early once cancelled[0] is set."""
 
     def __init__(self, tree: LinkedTree, constraints: Constraints, cancelled: Ints) -> None:
         self._tree, self._constraints, self._cancelled = tree, constraints, cancelled
@@ -32,7 +32,7 @@ class Worker:
         return [*self._full_buffers, self._buffer[: self._used]]
 
     def mine(self, items: Ints, room: int) -> int:
-        """Find the itemsets whose rarest item is one of `items`. Gives how many, which may be `room` at most."""
+        """Find the itemsets whose rarest item is one of `items`. Return how many, or raise Overflow beyond `room`."""
         added = 0
         while len(items) and not self._cancelled[0]:
             free = self._buffer[self._used :][: room - added]
@@ -40,7 +40,7 @@ class Worker:
             if status == TOO_MANY or (status == FOUND_FULL and len(free) == room - added):
                 raise Overflow(int(items[done]))
             items, added, self._used = items[done:], added + size, self._used + size
-            if status == FOUND_FULL:  # pages that are never touched cost no memory
+            if status == FOUND_FULL:  # Pages that are never touched cost no memory.
                 self._full_buffers.append(self._buffer[: self._used])
                 self._buffer, self._used = np.empty(min(room, 128 * len(self._buffer)), FOUND), 0
             if status == WORKSPACE_FULL:

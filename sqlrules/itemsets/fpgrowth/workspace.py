@@ -7,15 +7,15 @@ import numpy as np
 from sqlrules.compiled import Longs, Ranks, Records, step
 from sqlrules.itemsets.fpgrowth.tree import Nodes
 
-# How a task holds the baskets of its itemset.
-IN_TREE = 0  # as the nodes links[start:stop]
-IN_BITMAP = 1  # as the words bitmaps[start:stop]
-PERFECT = 2  # not at all: the item is a perfect extension, which is in every basket of the parent
-LEAF = 3  # not at all: no item can follow
+# A branch's `form` says how it holds the baskets of its itemset.
+IN_TREE = 0  # The baskets are the nodes links[start:stop].
+IN_BITMAP = 1  # The baskets are the words bitmaps[start:stop].
+PERFECT = 2  # No baskets are held, because the item is a perfect extension: it is in every basket of the parent.
+LEAF = 3  # No baskets are held, because no item can follow.
 
 
 class Task(NamedTuple):
-    """A recursive call that is still to be made: extend the itemset found[parent] by `item`."""
+    """A branch of the search that is still to be explored: the itemset found[parent], extended by `item`."""
 
     item: int
     support: int
@@ -23,8 +23,8 @@ class Task(NamedTuple):
     form: int
     start: int
     stop: int
-    first_sibling: int  # IN_BITMAP: the tasks from there up to this one are the parent's commoner extensions
-    unused: int  # where the free part of `trees`, or of `bitmaps`, begins
+    first_sibling: int  # With IN_BITMAP, the branches from here up to this one are the parent's commoner extensions.
+    unused: int  # The free part of `trees`, or of `bitmaps`, begins here.
 
 
 class PatternBase(NamedTuple):
@@ -35,26 +35,28 @@ class PatternBase(NamedTuple):
 
 
 class Extensions(NamedTuple):
-    """The items that may extend the current itemset. The arrays by rank are 0 for all other items."""
+    """The items that may extend the current itemset. The other arrays are indexed by rank, and 0 for other items."""
 
     items: Ranks
-    counts: Longs  # by rank
-    bitmap_starts: Longs  # by rank
-    next_links: Longs  # by rank, while a header table is being made
+    counts: Longs
+    bitmap_starts: Longs
+    next_links: Longs  # These are used only while a header table is being made.
 
 
 class Workspace(NamedTuple):
-    tasks: Records  # a stack, in place of recursion
-    trees: Nodes  # a stack of conditional trees
-    bitmaps: Longs  # a stack
+    """The arrays in which one thread searches for all frequent itemsets."""
+
+    tasks: Records  # This stack of branches takes the place of recursion.
+    trees: Nodes  # The conditional trees form a stack.
+    bitmaps: Longs  # The bitmaps form a stack too.
     base: PatternBase
     extensions: Extensions
-    child_slots: Longs  # the hash table of the tree that is being built
-    path: Ranks  # the path that is being added to it
+    child_slots: Longs  # This is the hash table of the tree that is being built.
+    path: Ranks  # This is the path that is being added to that tree.
 
 
 def allocate(size: int, last_rank: int) -> Workspace:
-    """Pages that are never touched cost no memory."""
+    """Allocate a workspace whose large arrays have `size` elements. Pages that are never touched cost no memory."""
     ranks = last_rank + 1
     return Workspace(
         tasks=np.empty(size // 16 + 1, [(name, np.int64) for name in Task._fields]),
@@ -69,6 +71,7 @@ def allocate(size: int, last_rank: int) -> Workspace:
 
 @step
 def push(tasks: Records, pending: int, item: int, support: int, parent: int, form: int) -> int:
+    """Put a branch on a stack that holds `pending` branches, and return the stack's new size."""
     task = tasks[pending]
     task["item"], task["support"], task["parent"], task["form"] = item, support, parent, form
     return pending + 1
@@ -76,7 +79,7 @@ def push(tasks: Records, pending: int, item: int, support: int, parent: int, for
 
 @step
 def task_at(tasks: Records, place: int) -> Task:
-    """A copy, as the task's children will take its place on the stack."""
+    """Return a copy of the branch at `place`, because its children will overwrite it on the stack."""
     task = tasks[place]
     return Task(
         task["item"], task["support"], task["parent"], task["form"],
