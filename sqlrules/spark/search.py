@@ -40,7 +40,7 @@ class ShardSearch:
             log.info("Spark: FP-growth in %d shards.", len(shards))
             keyed = dict(zip(self._keys(len(shards)), shards, strict=True))
             room = search.room - (itemsets.rows if itemsets else 0)
-            plan = tasks.ShardPlan(keyed, ranks, required, ranked.constraints, ranked.decoder, room, most_nodes)
+            plan = tasks.ShardPlan(keyed, ranks, required, ranked.settings, ranked.decoder, room, most_nodes)
             with ExitStack() as scope:
                 mined = self._mine(plan, scope)
                 pieces = self.cluster.run(mined.drop("packed").collect)

@@ -14,7 +14,7 @@ from sqlrules.db.arrow import from_numpy
 from sqlrules.itemsets.fpgrowth import parallel
 from sqlrules.itemsets.fpgrowth.batches import from_lists
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
-from sqlrules.itemsets.fpgrowth.found import Constraints
+from sqlrules.itemsets.fpgrowth.found import SearchSettings
 from sqlrules.itemsets.fpgrowth.shards import Shard
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
@@ -40,7 +40,7 @@ class ShardPlan:
     shards: dict[int, Shard]  # The shards are in rank order, under the keys that send each to its own task.
     ranks: Numbers  # This has the rank of each code, or 0 for an item that cannot be frequent.
     required: list[Numbers]  # These are the codes of each list in `SearchWeights.required`.
-    constraints: Constraints
+    settings: SearchSettings
     decoder: Decoder
     room: int
     most_nodes: int
@@ -109,7 +109,7 @@ def mine(shared: Broadcast[ShardPlan], shard_counts: Accumulator[ShardCounts], b
             yield _piece(key, 0, OUTGROWN, 0)
             continue
         try:
-            found = parallel.mine_tree(tree, plan.constraints, plan.room, 1, lambda _: None)
+            found = parallel.mine_tree(tree, plan.settings, plan.room, 1, lambda _: None)
         except Overflow as overflow:
             shard_counts.add({key: (plan.room + 1, overflow.rank)})
             yield _piece(key, 0, plan.room + 1, overflow.rank)

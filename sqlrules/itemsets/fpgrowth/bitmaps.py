@@ -5,31 +5,31 @@ few, bitmaps are far cheaper to search: a count is then an AND and a count of bi
 """
 
 from sqlrules.compiled import Longs, bit_count, signed, step, unsigned
-from sqlrules.itemsets.fpgrowth.workspace import IN_BITMAP, LEAF, Task, Workspace
+from sqlrules.itemsets.fpgrowth.workspace import IN_BITMAP, LEAF, Branch, Workspace
 
 _MOST_WORDS = 1 << 21
 
 
 @step
-def suits_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) -> bool:
+def suits_bitmaps(work: Workspace, branch: Branch, first_child: int, pending: int) -> bool:
     """Return whether the next level is likely to be searched faster in bitmaps than in a conditional tree."""
     occurrences = 0.0
     for child in range(first_child, pending):
-        occurrences += work.tasks[child]["support"]
-    items, words, path_length = pending - first_child, task.support // 64 + 1, occurrences / task.support
+        occurrences += work.branches[child]["support"]
+    items, words, path_length = pending - first_child, branch.support // 64 + 1, occurrences / branch.support
     in_bitmaps = items * items / 2 * (2 + words / 6) + items * words / 4
-    in_a_tree = (task.stop - task.start) * path_length * (6 + 2 * path_length)
+    in_a_tree = (branch.stop - branch.start) * path_length * (6 + 2 * path_length)
     return words < _MOST_WORDS // items and in_bitmaps < in_a_tree
 
 
 @step
-def draw_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) -> bool:
+def draw_bitmaps(work: Workspace, branch: Branch, first_child: int, pending: int) -> bool:
     """Give each new branch a bitmap, in which a path has as many bits as its count. Return False if short of room.
 
     The search never goes from bitmaps back to a tree, so no other bitmaps are in use.
     """
     bitmaps, base, starts = work.bitmaps, work.base, work.extensions.bitmap_starts
-    words = (task.support + 63) // 64
+    words = (branch.support + 63) // 64
     end = (pending - first_child + 1) * words
     if end > len(bitmaps):
         return False
@@ -37,9 +37,9 @@ def draw_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) ->
         bitmaps[word] = 0
     # All other items start at 0, and so are drawn on a spare first bitmap.
     for child in range(first_child, pending):
-        starts[work.tasks[child]["item"]] = (child - first_child + 1) * words
+        starts[work.branches[child]["item"]] = (child - first_child + 1) * words
     bit, start = 0, unsigned(0)
-    for path in range(task.stop - task.start):
+    for path in range(branch.stop - branch.start):
         stop, left = unsigned(base.paths[path]["stop"]), base.paths[path]["count"]
         while left:
             run = min(left, 64 - (bit & 63))
@@ -53,19 +53,19 @@ def draw_bitmaps(work: Workspace, task: Task, first_child: int, pending: int) ->
 
 
 @step
-def intersect_with_siblings(work: Workspace, task: Task, pending: int, min_count: int) -> int:
+def intersect_with_siblings(work: Workspace, branch: Branch, pending: int, min_count: int) -> int:
     """Count a branch's extensions, and keep the bitmaps of the frequent ones.
 
     Return how many are frequent, or -1 if short of room.
     """
-    extensions, words = work.extensions, task.stop - task.start
-    frequent, into = signed(0), task.unused
-    if into + (pending - task.first_sibling) * words > len(work.bitmaps):
+    extensions, words = work.extensions, branch.stop - branch.start
+    frequent, into = signed(0), branch.unused
+    if into + (pending - branch.first_sibling) * words > len(work.bitmaps):
         return -1
-    for sibling in range(task.first_sibling, pending):
-        count = _intersect(work.bitmaps, task.start, work.tasks[sibling]["start"], into, words)
+    for sibling in range(branch.first_sibling, pending):
+        count = _intersect(work.bitmaps, branch.start, work.branches[sibling]["start"], into, words)
         if count >= min_count:
-            item = work.tasks[sibling]["item"]
+            item = work.branches[sibling]["item"]
             extensions.items[frequent], extensions.counts[item], extensions.bitmap_starts[item] = item, count, into
             frequent, into = frequent + 1, into + words
     return frequent
@@ -75,10 +75,15 @@ def intersect_with_siblings(work: Workspace, task: Task, pending: int, min_count
 def assign_bitmaps(work: Workspace, first_child: int, pending: int, words: int, unused: int) -> None:
     """Point each new branch at its item's bitmap. The first branch has no sibling to add, and so is a leaf."""
     for child in range(first_child, pending):
-        task = work.tasks[child]
-        start = work.extensions.bitmap_starts[task["item"]]
-        task["form"] = IN_BITMAP if child > first_child else LEAF
-        task["start"], task["stop"], task["first_sibling"], task["unused"] = start, start + words, first_child, unused
+        branch = work.branches[child]
+        start = work.extensions.bitmap_starts[branch["item"]]
+        branch["form"] = IN_BITMAP if child > first_child else LEAF
+        branch["start"], branch["stop"], branch["first_sibling"], branch["unused"] = (
+            start,
+            start + words,
+            first_child,
+            unused,
+        )
 
 
 @step

@@ -85,7 +85,7 @@ def _shard_trees(
     def tree_or_parts(shard: Shard) -> Tree | list[Shard]:
         pairs = reduced.count_pairs(session.until_cancelled(baskets), shard, most_buckets=share)
         tree = Tree(shard.first, shard.last, share + BATCH_LINES)
-        for begun in reduced.fill_tree(tree, session.until_cancelled(baskets), pairs, ranked.constraints.min_counts):
+        for begun in reduced.fill_tree(tree, session.until_cancelled(baskets), pairs, ranked.settings.min_counts):
             if tree.must_split(share):
                 return split(shard, loads, math.ceil(len(baskets) / begun / SHARD_FILL))
         return tree

@@ -19,7 +19,7 @@ from sqlrules.db.threads import in_parallel
 from sqlrules.itemsets.fpgrowth import parallel
 from sqlrules.itemsets.fpgrowth.batches import Baskets, from_lists
 from sqlrules.itemsets.fpgrowth.engine import load_kernels
-from sqlrules.itemsets.fpgrowth.found import ALL, GENERATORS, Constraints, join_found
+from sqlrules.itemsets.fpgrowth.found import ALL, GENERATORS, SearchSettings, join_found
 from sqlrules.itemsets.fpgrowth.ranked_items import RankedItems, read_ranked_items
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.limits import Overflow
@@ -38,11 +38,11 @@ def itemsets_for(session: Session, search: Search, wanted: Consequents, encoded:
     ranked = read_ranked_items(session, search, encoded.line_count)
     kind = GENERATORS if wanted.non_redundant else ALL
     load_kernels(session, kind)
-    constraints = ranked.constraints._replace(keep=kind, compared_bits=_HIT - 1)
+    settings = ranked.settings._replace(keep=kind, compared_bits=_HIT - 1)
     with session.stream(encoded.as_lists(), _BATCH_BASKETS) as batches:
         baskets = list(from_lists(session.until_cancelled(batches)))
     consequents = session.run(SQL.query("consequents", consequents=wanted.table, max_length=search.depth))
-    searcher = _AntecedentSearch(session, ranked, baskets, constraints, wanted.min_confidence)
+    searcher = _AntecedentSearch(session, ranked, baskets, settings, wanted.min_confidence)
 
     parts: list[Records] = []
     for found in in_parallel(searcher.find, consequents, session.resources.threads):
@@ -66,7 +66,7 @@ class _AntecedentSearch:
     session: Session
     ranked: RankedItems
     baskets: list[Baskets]
-    constraints: Constraints
+    settings: SearchSettings
     min_confidence: float
 
     def find(self, consequent: tuple[int, int, int]) -> Records:
@@ -83,8 +83,8 @@ class _AntecedentSearch:
             in_segment = segments[ranks[offsets[:-1]]] == segments[rank]
             tree.add(offsets, ranks * ~is_consequent, weights * np.where(hits, _HIT, in_segment))
         min_counts = np.full(len(segments), min_count * _HIT)
-        constraints = self.constraints._replace(min_counts=min_counts, max_length=max_length - 1)
-        found = join_found(parallel.mine_tree(tree, constraints, constraints.max_results, 1, self._check_cancelled))
+        settings = self.settings._replace(min_counts=min_counts, max_length=max_length - 1)
+        found = join_found(parallel.mine_tree(tree, settings, settings.max_results, 1, self._check_cancelled))
         hits, counterexamples = np.divmod(found["count"], _HIT)
         found["count"] *= hits >= self.min_confidence * _ROUNDING * (hits + counterexamples)
         return found

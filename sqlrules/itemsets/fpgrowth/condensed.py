@@ -5,7 +5,15 @@ its own, nor by the subset that lacks its rarest item. It finds candidates, whic
 """
 
 from sqlrules.compiled import Ints, Records, kernel, lowest_bit, signed, step, unsigned
-from sqlrules.itemsets.fpgrowth.found import DONE, FOUND_FULL, GENERATORS, MAXIMAL, WORKSPACE_FULL, Constraints, append
+from sqlrules.itemsets.fpgrowth.found import (
+    DONE,
+    FOUND_FULL,
+    GENERATORS,
+    MAXIMAL,
+    WORKSPACE_FULL,
+    SearchSettings,
+    append,
+)
 from sqlrules.itemsets.fpgrowth.projection import (
     Projections,
     add,
@@ -21,7 +29,7 @@ from sqlrules.itemsets.fpgrowth.tree import SCATTER, LinkedTree
 
 @kernel
 def condense_items(
-    tree: LinkedTree, items: Ints, constraints: Constraints, work: Projections, found: Records, cancelled: Ints
+    tree: LinkedTree, items: Ints, settings: SearchSettings, work: Projections, found: Records, cancelled: Ints
 ) -> tuple[int, int, int]:
     """Write to `found` the candidates for `keep` whose rarest item is one of `items`.
 
@@ -30,11 +38,11 @@ def condense_items(
     size = signed(0)
     for done in range(len(items)):
         item = signed(items[done])
-        if tree.totals[item] >= constraints.min_counts[item]:
-            width = read_pattern_base(tree, item, constraints.min_counts[item], work)
+        if tree.totals[item] >= settings.min_counts[item]:
+            width = read_pattern_base(tree, item, settings.min_counts[item], work)
             if width < 0:
                 return WORKSPACE_FULL, done, size
-            status, new_size = _search(constraints, work, width, found, size, cancelled)
+            status, new_size = _search(settings, work, width, found, size, cancelled)
             if status != DONE:
                 return status, done, size
             size = _without_dead_ends(found, new_size, size - 1)
@@ -43,10 +51,10 @@ def condense_items(
 
 @step
 def _search(
-    constraints: Constraints, work: Projections, width: int, found: Records, size: int, cancelled: Ints
+    settings: SearchSettings, work: Projections, width: int, found: Records, size: int, cancelled: Ints
 ) -> tuple[int, int]:
     """Search one pattern base depth first, adding to found[:size]. Return the status and the new size."""
-    stack, keep, min_count = work.stack, constraints.keep, constraints.min_counts[work.ranks[0]]
+    stack, keep, min_count = work.stack, settings.keep, settings.min_counts[work.ranks[0]]
     depth, known, first = signed(0), signed(0), size
     while depth >= 0 and size >= 0 and not cancelled[0]:
         level = work.levels[depth]
@@ -85,27 +93,27 @@ def _search(
 
         size = _extend(work, depth, child["head"], width, 0 if keep == MAXIMAL else child["support"], found, size)
         child["itemset"], depth = size - 1, depth + 1
-        _choose_children(work, depth, width, constraints, min_count)
+        _choose_children(work, depth, width, settings, min_count)
     return FOUND_FULL if size < 0 else DONE, size
 
 
 @step
-def _choose_children(work: Projections, depth: int, width: int, constraints: Constraints, min_count: int) -> None:
+def _choose_children(work: Projections, depth: int, width: int, settings: SearchSettings, min_count: int) -> None:
     """Make the tail's frequent items the level's children. A rarer child may be extended by more of the others.
 
     Closed and maximal itemsets are visited before their subsets, and generators after theirs.
     """
     stack, counts, level = work.stack, work.counts, work.levels[depth]
-    wants_generators = constraints.keep == GENERATORS
+    wants_generators = settings.keep == GENERATORS
     direction = 1 if wants_generators else -1  # The last child is visited first.
-    if depth < constraints.max_length:
+    if depth < settings.max_length:
         count_tail(work, depth, width)
     for word in range(width):
         bits, stack[level["tail"] + word] = stack[level["tail"] + word], 0
         while bits:
             number, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
             count = counts[number]
-            if count < min_count or (wants_generators and not _is_generator(work, depth, number, constraints)):
+            if count < min_count or (wants_generators and not _is_generator(work, depth, number, settings)):
                 counts[number] = 0
                 continue
             place, level["end"] = level["end"], level["end"] + 1
@@ -194,14 +202,14 @@ def _enter_generator(work: Projections, depth: int, number: int, width: int) -> 
 
 
 @step
-def _is_generator(work: Projections, depth: int, number: int, constraints: Constraints) -> bool:
+def _is_generator(work: Projections, depth: int, number: int, settings: SearchSettings) -> bool:
     """Return whether a level's head plus one item is in fewer baskets than each subset that has the rarest item."""
     count, key = work.counts[number], work.levels[depth]["key"] ^ _key_of(number)
-    if not (work.levels[depth]["support"] ^ count) & constraints.compared_bits:
+    if not (work.levels[depth]["support"] ^ count) & settings.compared_bits:
         return False
     for omitted in range(depth, 1, -1):
         subset = work.generators[_slot_of_generator(work, key ^ work.levels[omitted]["item_key"])]
-        if subset["pattern_base"] != work.pattern_bases[0] or not (subset["count"] ^ count) & constraints.compared_bits:
+        if subset["pattern_base"] != work.pattern_bases[0] or not (subset["count"] ^ count) & settings.compared_bits:
             return False
     return True
 

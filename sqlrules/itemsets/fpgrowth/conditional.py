@@ -94,13 +94,13 @@ def link_header_table(work: Workspace, root: int, end: int, first_child: int, pe
         next_links[tree.items[node]] += tree.counts[node] > 0
     start = root + 1
     for child in range(first_child, pending):
-        task = work.tasks[child]
-        stop = start + next_links[task["item"]]
-        task["form"], task["start"], task["stop"], task["unused"] = IN_TREE, start, stop, end + 1
-        next_links[task["item"]], start = start, stop
+        branch = work.branches[child]
+        stop = start + next_links[branch["item"]]
+        branch["form"], branch["start"], branch["stop"], branch["unused"] = IN_TREE, start, stop, end + 1
+        next_links[branch["item"]], start = start, stop
     for node in range(root, end):
         is_node = tree.counts[node] > 0
         tree.links[next_links[tree.items[node]] if is_node else root] = node
         next_links[tree.items[node]] += is_node
     for child in range(first_child, pending):
-        next_links[work.tasks[child]["item"]] = 0
+        next_links[work.branches[child]["item"]] = 0

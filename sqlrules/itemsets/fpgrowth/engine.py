@@ -13,12 +13,12 @@ from sqlrules.transactions.local import EncodedBaskets
 def fpgrowth(session: Session, search: Search, encoded: EncodedBaskets) -> Scratch:
     """Run a search with FP-growth, and return the table of the itemsets that it found."""
     ranked = read_ranked_items(session, search, encoded.line_count)
-    load_kernels(session, ranked.constraints.keep)
+    load_kernels(session, ranked.settings.keep)
     threads, itemsets = session.resources.threads, None
     for tree in building.trees(session, encoded, ranked):
         stage = f"FP-growth: mining items {tree.first:,} to {tree.last:,} of {search.items.table.rows:,}"
         room = search.room - (itemsets.rows if itemsets else 0)
-        found = parallel.mine_tree(tree, ranked.constraints, room, threads, partial(session.report, stage))
+        found = parallel.mine_tree(tree, ranked.settings, room, threads, partial(session.report, stage))
         tree.release()
         for batches in parallel.decode(found, ranked.decoder, threads):
             itemsets = store_itemsets(session, search, itemsets, batches)

@@ -18,7 +18,7 @@ KEEP = ("all", "closed", "maximal", "generators")
 ALL, CLOSED, MAXIMAL, GENERATORS = range(4)
 
 
-class Constraints(NamedTuple):
+class SearchSettings(NamedTuple):
     """A `Search` in the form that the kernels read. `min_counts` and `conflict_starts` are indexed by rank."""
 
     min_counts: Longs  # An itemset must reach the count of its rarest item here.

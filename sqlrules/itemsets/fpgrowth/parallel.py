@@ -15,7 +15,7 @@ from sqlrules.db.threads import in_background, in_parallel
 from sqlrules.itemsets.fpgrowth import decoding
 from sqlrules.itemsets.fpgrowth.batches import Baskets
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
-from sqlrules.itemsets.fpgrowth.found import Constraints
+from sqlrules.itemsets.fpgrowth.found import SearchSettings
 from sqlrules.itemsets.fpgrowth.tree import Tree
 from sqlrules.itemsets.fpgrowth.worker import Worker
 from sqlrules.itemsets.limits import Overflow
@@ -36,7 +36,7 @@ def fill_tree(tree: Tree, batches: Iterable[Baskets], threads: int) -> Iterator[
 
 
 def mine_tree(
-    tree: Tree, constraints: Constraints, room: int, threads: int, report: Callable[[float], None]
+    tree: Tree, settings: SearchSettings, room: int, threads: int, report: Callable[[float], None]
 ) -> list[Records]:
     """Return the itemsets of a tree's items, or raise Overflow if there are more than `room`.
 
@@ -49,7 +49,7 @@ def mine_tree(
     chunk_count = min(len(items), threads * _CHUNKS_PER_THREAD)
     for chunk in range(chunk_count):
         chunks.put(items[chunk::chunk_count].copy())
-    workers = [Worker(linked, constraints, cancelled) for _ in range(min(threads, chunk_count))]
+    workers = [Worker(linked, settings, cancelled) for _ in range(min(threads, chunk_count))]
     lock = threading.Lock()
 
     def work(worker: Worker) -> None:
@@ -92,7 +92,7 @@ def warm_up(keep: int) -> None:
     ints, longs = np.arange(3, dtype=np.int32), np.ones(3, np.int64)
     tree = Tree(1, 1)
     tree.add(ints[:2], ints[1:], longs[:1])
-    constraints = Constraints(longs, longs, ints[:0], max_length=1, max_results=1, keep=keep)
-    worker = Worker(tree.link(), constraints, ints[:1])
+    settings = SearchSettings(longs, longs, ints[:0], max_length=1, max_results=1, keep=keep)
+    worker = Worker(tree.link(), settings, ints[:1])
     worker.mine(ints[1:2], 1)
     Decoder(ints, longs, ints).decode(worker.found[0], 0)

@@ -7,7 +7,7 @@ import numpy as np
 from sqlrules.db.arrow import to_numpy
 from sqlrules.db.session import Session
 from sqlrules.itemsets.fpgrowth.decoding import Decoder
-from sqlrules.itemsets.fpgrowth.found import ALL, KEEP, Constraints
+from sqlrules.itemsets.fpgrowth.found import ALL, KEEP, SearchSettings
 from sqlrules.itemsets.fpgrowth.shards import Workload, item_loads
 from sqlrules.itemsets.search import SQL, Search, spare_length
 
@@ -16,7 +16,7 @@ from sqlrules.itemsets.search import SQL, Search, spare_length
 class RankedItems:
     """What FP-growth needs to know of the items in order to search, to decode itemsets and to plan shards."""
 
-    constraints: Constraints
+    settings: SearchSettings
     decoder: Decoder
     workload: Workload
 
@@ -34,7 +34,7 @@ def read_ranked_items(session: Session, search: Search, line_count: int) -> Rank
     if search.can_be_direct:  # A direct search skips most subsets, so it may reach any length.
         keep, depth = KEEP.index(search.keep), min(search.max_length or len(ids), len(ids)) + spare_length(search.keep)
     return RankedItems(
-        Constraints(min_counts, conflict_starts, others, depth, search.max_results, keep),
+        SearchSettings(min_counts, conflict_starts, others, depth, search.max_results, keep),
         Decoder(ids, keys, segments),
         Workload(item_loads(supports, counts, segments), int(counts.sum())),
     )

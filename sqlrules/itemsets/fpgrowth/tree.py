@@ -1,7 +1,7 @@
 """The FP-tree: a prefix tree of baskets with a count in each node, and its header table.
 
-The tree has no pointers. Each branch is written out in full, from the root down, with a 0 between
-branches; the part that it shares with an earlier branch has counts of 0. So a node is a place with a
+The tree has no pointers. Each path is written out in full, from the root down, with a 0 between
+paths; the part that it shares with an earlier path has counts of 0. So a node is a place with a
 count, its ancestors stand just before it, and its first child just after it. Only the other children
 need a slot in a hash table, and only while the tree is being built:
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sqlrules.compiled import Ints, Records
 from sqlrules.itemsets.fpgrowth.condensed import condense_items
-from sqlrules.itemsets.fpgrowth.found import ALL, FOUND, FOUND_FULL, TOO_MANY, WORKSPACE_FULL, Constraints
+from sqlrules.itemsets.fpgrowth.found import ALL, FOUND, FOUND_FULL, TOO_MANY, WORKSPACE_FULL, SearchSettings
 from sqlrules.itemsets.fpgrowth.growth import mine_items
 from sqlrules.itemsets.fpgrowth.projection import allocate_projections
 from sqlrules.itemsets.fpgrowth.tree import LinkedTree
@@ -20,9 +20,9 @@ _FIRST_BUFFER = 1 << 18  # This must be a power of two, because hash tables take
 class Worker:
     """One thread's search of a tree, with its own buffers. The search ends early once cancelled[0] is set."""
 
-    def __init__(self, tree: LinkedTree, constraints: Constraints, cancelled: Ints) -> None:
-        self._tree, self._constraints, self._cancelled = tree, constraints, cancelled
-        self._kernel: Callable[..., tuple[int, int, int]] = mine_items if constraints.keep == ALL else condense_items
+    def __init__(self, tree: LinkedTree, settings: SearchSettings, cancelled: Ints) -> None:
+        self._tree, self._constraints, self._cancelled = tree, settings, cancelled
+        self._kernel: Callable[..., tuple[int, int, int]] = mine_items if settings.keep == ALL else condense_items
         self._full_buffers: list[Records] = []
         self._buffer, self._used = np.empty(_FIRST_BUFFER, FOUND), 0
         self._allocate_workspace(_FIRST_BUFFER)

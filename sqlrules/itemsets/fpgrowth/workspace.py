@@ -14,7 +14,7 @@ PERFECT = 2  # No baskets are held, because the item is a perfect extension: it 
 LEAF = 3  # No baskets are held, because no item can follow.
 
 
-class Task(NamedTuple):
+class Branch(NamedTuple):
     """A branch of the search that is still to be explored: the itemset found[parent], extended by `item`."""
 
     item: int
@@ -46,7 +46,7 @@ class Extensions(NamedTuple):
 class Workspace(NamedTuple):
     """The arrays in which one thread searches for all frequent itemsets."""
 
-    tasks: Records  # This stack of branches takes the place of recursion.
+    branches: Records  # This stack of branches takes the place of recursion.
     trees: Nodes  # The conditional trees form a stack.
     bitmaps: Longs  # The bitmaps form a stack too.
     base: PatternBase
@@ -59,7 +59,7 @@ def allocate(size: int, last_rank: int) -> Workspace:
     """Allocate a workspace whose large arrays have `size` elements. Pages that are never touched cost no memory."""
     ranks = last_rank + 1
     return Workspace(
-        tasks=np.empty(size // 16 + 1, [(name, np.int64) for name in Task._fields]),
+        branches=np.empty(size // 16 + 1, [(name, np.int64) for name in Branch._fields]),
         trees=Nodes(np.empty(size, np.uint32), np.empty(size, np.int64), np.empty(size, np.uint32)),
         bitmaps=np.empty(size, np.int64),
         base=PatternBase(np.empty(size, np.uint32), np.empty(size, [("stop", np.int64), ("count", np.int64)])),
@@ -70,18 +70,18 @@ def allocate(size: int, last_rank: int) -> Workspace:
 
 
 @step
-def push(tasks: Records, pending: int, item: int, support: int, parent: int, form: int) -> int:
+def push(branches: Records, pending: int, item: int, support: int, parent: int, form: int) -> int:
     """Put a branch on a stack that holds `pending` branches, and return the stack's new size."""
-    task = tasks[pending]
-    task["item"], task["support"], task["parent"], task["form"] = item, support, parent, form
+    branch = branches[pending]
+    branch["item"], branch["support"], branch["parent"], branch["form"] = item, support, parent, form
     return pending + 1
 
 
 @step
-def task_at(tasks: Records, place: int) -> Task:
+def branch_at(branches: Records, place: int) -> Branch:
     """Return a copy of the branch at `place`, because its children will overwrite it on the stack."""
-    task = tasks[place]
-    return Task(
-        task["item"], task["support"], task["parent"], task["form"],
-        task["start"], task["stop"], task["first_sibling"], task["unused"],
+    branch = branches[place]
+    return Branch(
+        branch["item"], branch["support"], branch["parent"], branch["form"],
+        branch["start"], branch["stop"], branch["first_sibling"], branch["unused"],
     )  # fmt: skip
