@@ -6,6 +6,7 @@ stored one again.
 """
 
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sqlrules.api import bought_together, load, mine, mine_itemsets, profile, substitutes, themes
@@ -14,6 +15,8 @@ from sqlrules.macros import install
 from sqlrules.version import __version__
 
 if TYPE_CHECKING:
+    from sqlrules.recommending.serving.offer import Offer
+    from sqlrules.recommending.serving.recommender import Recommender
     from sqlrules.result import Result
 
 # pandas and PyArrow, which are imported on first use, need this module. It cannot load once the main thread has ended.
@@ -21,6 +24,8 @@ with suppress(RuntimeError):
     import concurrent.futures.thread  # noqa: F401
 
 __all__ = [
+    "Offer",
+    "Recommender",
     "Result",
     "SqlRulesError",
     "TooManyResults",
@@ -36,10 +41,20 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    # DuckDB is imported on first use, so that `sqlrules --help` starts at once.
-    if name == "Result":
-        from sqlrules.result import Result
+# These classes are imported on first use, since they need DuckDB or NumPy and `sqlrules --help` should start at once.
+_LAZY = {
+    "Offer": "sqlrules.recommending.serving.offer",
+    "Recommender": "sqlrules.recommending.serving.recommender",
+    "Result": "sqlrules.result",
+}
 
-        return Result
-    raise AttributeError(f"module 'sqlrules' has no attribute {name!r}")
+if not TYPE_CHECKING:  # A type checker that saw __getattr__ would accept any misspelt name.
+
+    def __getattr__(name: str) -> Any:
+        if name in _LAZY:
+            return getattr(import_module(_LAZY[name]), name)
+        raise AttributeError(f"module 'sqlrules' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

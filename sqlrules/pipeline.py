@@ -12,6 +12,7 @@ from sqlrules.itemsets import planner
 from sqlrules.itemsets.search import FindItemsets
 from sqlrules.options.declaration import Role
 from sqlrules.options.mining import AnalysisOptions
+from sqlrules.recommending.query import macro_body
 from sqlrules.result import Result
 from sqlrules.sources.lines import no_baskets, read_lines
 from sqlrules.sources.opening import access_for, is_spark_frame, prepare
@@ -38,7 +39,7 @@ def run(
         claim = publish.claim(session, into, layout)
         with session.transaction():  # Every count comes from one snapshot of the source.
             tables = _on_baskets(session, source, options, partial(_analyse, session, analysis, options))
-        publish.publish(session, claim, tables)
+        publish.publish(session, claim, tables, macro_body)
         return Result(pinned, read_stored(session, Inventory(session), claim.place), tuple(session.notes))
 
     return run_job(pinned, access_for(pinned, source), job, progress)

@@ -24,7 +24,7 @@ LAYERS = [
         "counting",
     ),
     *("transactions", "chance", "itemsets", "task", "spark", "rules", "advice", "store", "findings"),
-    *("mining", "macros", "apply", "recommending", "output", "result", "pipeline"),
+    *("mining", "apply", "recommending", "macros", "output", "result", "pipeline"),
     *("api", "cli", "__init__", "__main__"),
 ]
 TREES = {

@@ -1,4 +1,4 @@
--- What to offer one cart: the steps around the query in store/macro.sql.
+-- What to offer one cart: the steps around the query in query.sql.
 
 -- name: with_spellings
 -- A cart's items, and the spellings that they were mined under.

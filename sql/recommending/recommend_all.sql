@@ -1,4 +1,4 @@
--- What to offer every basket. The order of offers is that of store/macro.sql.
+-- What to offer every basket. The order of offers is that of query.sql.
 
 -- name: allowed_items
 --   $items       numbered

@@ -9,6 +9,7 @@ from sqlrules.db.render import Table, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.macros.script import ITEMSETS, MINE, REVISION, mining_macro
+from sqlrules.recommending.query import macro_body
 from sqlrules.store import macro
 from sqlrules.store.stored import stored_results
 from sqlrules.store.tables import temp_keyword
@@ -28,7 +29,7 @@ def install(database: Database, temp: bool) -> None:
     def job(session: Session) -> None:
         with session.transaction(), session.indivisible():
             home = TEMP[0] if temp else _writable_database(session)
-            macro.provide(session, home)
+            macro.provide(session, home, macro_body)
             for name in NAMES:
                 _provide(session, Table(home, "main", name))
 

@@ -10,6 +10,7 @@ from sqlrules.macros.rules import add_rules
 from sqlrules.macros.search import add_itemsets
 from sqlrules.macros.steps import Steps
 from sqlrules.mining import decode
+from sqlrules.recommending.query import macro_body
 from sqlrules.rules import generate
 from sqlrules.store import kinds, macro
 
@@ -31,7 +32,7 @@ def script(temp: bool = False) -> str:
     keyword = snippet("TEMP" if temp else "")
     statements = [SQL.statement("version_check"), SQL.statement("end_version_check")]
     statements += [mining_macro(name, snippet(name), keyword) for name in (MINE, ITEMSETS)]
-    statements.append(macro.creation(snippet(macro.NAME), keyword))
+    statements.append(macro.creation(snippet(macro.NAME), keyword, macro_body()))
     code = "".join(f"\n\n{text(statement)};\n" for statement in statements)
     # The pattern removes the spaces and blank lines that empty placeholders leave.
     return _HEADING + re.sub(r"(?<=REPLACE ) |^ +\n", "", code, flags=re.MULTILINE)

@@ -10,7 +10,8 @@ from sqlrules.db.user_sql import nearest_items
 from sqlrules.errors import listing
 from sqlrules.recommending.assortment import Assortment
 from sqlrules.recommending.offering import EVERY_SEGMENT, OfferOptions, unknown_segment
-from sqlrules.store import kinds, macro
+from sqlrules.recommending.query import offers_for_cart, recommendation
+from sqlrules.store import kinds
 from sqlrules.store.stored import OpenResult
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def recommend(
     assortment, typed = Assortment(result, options.only), types.read_as(sum(cart, ()), result.item_type)
     items = _held_items(assortment, typed)
 
-    offers = macro.offers(rules, SQL.expression("cart_list", cart=items))
+    offers = offers_for_cart(rules, SQL.expression("cart_list", cart=items))
     offers = SQL.query("allowed_offers", offers=offers, is_allowed=assortment.allows)
     if options.fill:
         offers = SQL.query(
@@ -41,7 +42,7 @@ def recommend(
             cart=items,
             n=options.n,
         )
-    best = macro.recommendation(offers, snippet("rank <= $n", n=options.n), options.rank_by)
+    best = recommendation(offers, snippet("rank <= $n", n=options.n), options.rank_by)
     answer = result.session.arrow(result.labelled(best, kinds.RECOMMENDATIONS.main.item_columns))
     _explain_cart(assortment, cart, typed, answer.num_rows)
     return answer

@@ -17,8 +17,8 @@ from sqlrules.db.render import Query, Relation, Sql, SqlFile, Table, snippet
 from sqlrules.db.session import Scratch
 from sqlrules.recommending.assortment import Assortment
 from sqlrules.recommending.offering import OfferOptions
+from sqlrules.recommending.query import best_rule_first, measure
 from sqlrules.sources.lines import Lines
-from sqlrules.store import macro
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("recommending/recommend_all")
@@ -50,13 +50,13 @@ class BasketOffers:
 
     @classmethod
     def of(cls, result: OpenResult, rules: Table, lines: Lines, options: OfferOptions) -> Self:
-        best_first = macro.best_rule_first(macro.measure(options.rank_by, snippet("score")))
+        best_first = best_rule_first(measure(options.rank_by, snippet("score")))
         numbered = number_applicable_rules(result, rules, lines, best_first)
         return cls(Assortment(result, options.only), lines, numbered, options)
 
     def by_rules(self) -> Iterator[Query]:
         """Some baskets at a time. A query holds until the next is asked for."""
-        from sqlrules.recommending.best_offers import OfferChooser  # NumPy is slow to import
+        from sqlrules.recommending.choosing.many_baskets import OfferChooser  # NumPy is slow to import.
 
         result, numbered, options = self.assortment.result, self.numbered, self.options
         session, items, is_scored = result.session, numbered.baskets.items, "score" in result.own_columns

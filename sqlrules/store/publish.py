@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -56,8 +56,13 @@ def claim(session: Session, into: str, layout: Layout) -> Claim:
     return claimed
 
 
-def publish(session: Session, claimed: Claim, contents: Mapping[str, Contents]) -> None:
-    """Replace what stands at the claimed place. `contents` has each table of the layout, by its part's name."""
+def publish(
+    session: Session, claimed: Claim, contents: Mapping[str, Contents], macro_body: Callable[[], Query] | None = None
+) -> None:
+    """Replace what stands at the claimed place. `contents` has each table of the layout, by its part's name.
+
+    A result that holds rules needs `macro_body`, which gives the query of the macro that is stored beside them.
+    """
     session.report("Writing the result")
     place, layout = claimed.place, claimed.layout
     with _exclusive_transaction(session) as inventory:
@@ -85,7 +90,8 @@ def publish(session: Session, claimed: Claim, contents: Mapping[str, Contents]) 
         for statement in restorations:
             session.run(statement)
         if layout.kind.holds_rules:
-            macro.provide(session, place.schema[0])
+            assert macro_body
+            macro.provide(session, place.schema[0], macro_body)
         elif any(map(_holds_rules, earlier.values())):
             _withdraw_unused_macro(session, place)
     if is_hidden:

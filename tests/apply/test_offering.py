@@ -119,3 +119,15 @@ def test_results_of_earlier_releases(con, version):
     result = sqlrules.load(con)
     assert items(result.recommender().recommend([], 1, fill=True)) == items(result.recommend([], 1, fill=True)) != []
     assert result.backtest([["jam", "bread"]], shape="baskets", basket=None)["hit_rate"].to_pylist() == [1, 1]
+
+
+def test_an_offer_is_a_named_tuple_of_the_columns_that_its_result_has():
+    baskets = [["gin", "tonic"], ["gin", "tonic"], ["tonic"]]
+    for result in sqlrules.mine(":memory:", baskets), sqlrules.bought_together(":memory:", baskets):
+        recommender, (row,) = result.recommender(), result.recommend(["gin"]).to_pylist()
+        (offer,) = recommender.recommend(["gin"])
+        assert isinstance(recommender, sqlrules.Recommender)
+        for each in offer, pickle.loads(pickle.dumps(offer)), offer._replace(rank=1):
+            assert isinstance(each, sqlrules.Offer)
+            assert (each, each._asdict()) == (tuple(row.values()), row)
+            assert hasattr(each, "score") == ("score" in row)

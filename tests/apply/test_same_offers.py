@@ -12,7 +12,7 @@ from hypothesis import given
 from strategies import random_sales, seeds
 
 import sqlrules
-from sqlrules.recommending import best_offers
+from sqlrules.recommending.choosing import many_baskets
 
 
 class Shop:
@@ -90,7 +90,7 @@ def test_one_cart_and_every_basket(shared_con, rng):
 
 @pytest.mark.parametrize(("n", "rank_by"), [(7, "score"), (7, "lift"), (10**9, "score")])
 def test_many_offers_that_are_chosen_a_few_baskets_at_a_time(con, monkeypatch, caplog, n, rank_by):
-    monkeypatch.setattr(best_offers, "_ROWS_AT_ONCE", 100)
+    monkeypatch.setattr(many_baskets, "_ROWS_AT_ONCE", 100)
     rng = random.Random(0)
     store(con, baskets := [rng.sample(range(50), rng.randint(1, 8)) for _ in range(60)])
     feed = sqlrules.bought_together(con, "sales", basket="basket", item="item")

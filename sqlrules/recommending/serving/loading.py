@@ -13,12 +13,14 @@ from sqlrules.db.arrow import to_numpy
 from sqlrules.db.render import Query, SqlFile, Table, snippet
 from sqlrules.db.session import Session
 from sqlrules.recommending.assortment import Assortment
+from sqlrules.recommending.choosing.best_offers import records
+from sqlrules.recommending.choosing.one_cart import EDGE, PARENT_SHIFT, ROOT
 from sqlrules.recommending.offering import rankings
+from sqlrules.recommending.query import best_rule_first, measure
 from sqlrules.recommending.serving.lookup import Lookup
-from sqlrules.recommending.serving.matching import EDGE, PARENT_SHIFT, ROOT, records
-from sqlrules.recommending.serving.recommender import OFFER_COLUMNS, RULE, MinedSegment, Recommender
+from sqlrules.recommending.serving.offer import OFFER_COLUMNS
+from sqlrules.recommending.serving.recommender import RULE, MinedSegment, Recommender
 from sqlrules.recommending.serving.values import python_values
-from sqlrules.store import macro
 from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("recommending/serving")
@@ -35,10 +37,10 @@ def load_recommender(result: OpenResult, only: object) -> Recommender:
             is_allowed=assortment.allows,
         )
     )
-    rules, rule_ids = number_in_order(result, chosen, items, macro.best_rule_first(snippet("lift")))
+    rules, rule_ids = number_in_order(result, chosen, items, best_rule_first(snippet("lift")))
     antecedents, rule_nodes = index_rules(session, rule_ids, "antecedent")
     names = rankings(result.own_columns)
-    measures = [build.aliased(macro.measure(name, snippet("score")), name) for name in names]
+    measures = [build.aliased(measure(name, snippet("score")), name) for name in names]
     offers = _arrays(
         session,
         SQL.query("offers", rules=rules, rule_ids=rule_ids, rule_nodes=rule_nodes, items=items, measures=measures),

@@ -1,25 +1,27 @@
 """`Recommender`: the object that serves."""
 
-from collections import namedtuple
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sqlrules import checks
 from sqlrules.compiled import Floats, Longs, Records
 from sqlrules.errors import SqlRulesError
+from sqlrules.help import documented
+from sqlrules.options.arguments import OF_OFFERS, SEGMENT_OF_CART, Ranking
+from sqlrules.options.declaration import Group, Option
+from sqlrules.recommending.choosing.best_offers import OFFER, new_tally, records
+from sqlrules.recommending.choosing.one_cart import WALK_FIELDS, serve_cart
 from sqlrules.recommending.offering import EVERY_SEGMENT, ranking, unknown_segment
 from sqlrules.recommending.serving.lookup import Lookup
-from sqlrules.recommending.serving.matching import OFFER, best_offers, new_tally, records
+from sqlrules.recommending.serving.offer import OFFER_COLUMNS, Offer, offer_type
 
-Offer: TypeAlias = Any  # a named tuple, whose fields are the columns of `Result.recommend`
-
-OFFER_COLUMNS = ("segment", "item", "label", "rank", "confidence", "lift", "rule_id", "score")
+# A recommender keeps these facts about each offer: its item, and its rule's measures and key.
 RULE = np.dtype([("id", np.int64), ("confidence", np.float64), ("lift", np.float64), ("rule_id", np.int64)])
 
 
@@ -32,7 +34,10 @@ class MinedSegment(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recommender:
-    """The rules of a result, in memory. It holds no file or connection, is safe across threads, and pickles."""
+    """A result's rules in memory, to serve one cart after another. `Result.recommender` makes one.
+
+    A recommender holds no file or connection, is safe across threads, and pickles.
+    """
 
     _columns: tuple[str, ...]  # those of OFFER_COLUMNS that the result has
     _segments: list[MinedSegment]
@@ -44,31 +49,61 @@ class Recommender:
     _measures: Mapping[str, Floats]  # each that the rules can be ranked by
     _tie_breaks: Longs
 
-    _ranked: dict[str, Records] = field(default_factory=dict)  # the offers, for each ranking that has been asked for
+    # Each ranking that has been asked for has its OFFER records, and the RULE records in order of priority.
+    _ranked: dict[str, tuple[Records, Records]] = field(default_factory=dict)
     _idle_tallies: list[Records] = field(default_factory=list)  # a call takes one for itself, and puts it back
 
     def __repr__(self) -> str:
         return f"<sqlrules.Recommender of {len(self._items) - 1:,} items>"
 
+    @documented(
+        OF_OFFERS,
+        segment=SEGMENT_OF_CART,
+        only=Option(
+            checks.items,
+            Group.QUESTION,
+            "A list of the items that may be offered, such as those in stock. Give a table or a query to "
+            "`Result.recommender` instead.",
+        ),
+    )
     def recommend(
         self,
         cart: Iterable[Any],
         n: int = 5,
         *,
-        rank_by: str | None = None,
+        rank_by: Ranking | None = None,
         segment: Any = EVERY_SEGMENT,
         fill: bool = False,
         only: Iterable[Any] | None = None,
     ) -> list[Offer]:
-        """The offers of `Result.recommend`, as named tuples. `only` is a list here, as there is no database to ask."""
-        n, rank_by, fill = checks.whole("n", n), ranking(self._measures, rank_by), checks.flag("fill", fill)
+        """Offer one cart the best `n` items that it lacks, as `Result.recommend` does, but without a database.
+
+        A rule applies if the cart holds all of its left side. An item that the mined data never had is ignored.
+
+        Returns
+        -------
+        list of Offer
+            A named tuple for each offer, best first: `item`, `rank`, and its best rule's `confidence`, `lift` and
+            `rule_id`. It has `segment`, `label` and `score` too, where the result does.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> feed = sqlrules.bought_together(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["gin", "limes"]])
+        >>> recommender = feed.recommender()
+        >>> [(offer.rank, offer.item) for offer in recommender.recommend(["gin"])]
+        [(1, 'tonic'), (2, 'limes')]
+        >>> [offer.item for offer in recommender.recommend(["gin"], only=["limes", "tea"])]
+        ['limes']
+        """
+        n, measure, fill = checks.whole("n", n), ranking(self._measures, rank_by), checks.flag("fill", fill)
         cart, only = checks.several(cart), None if only is None else self._listed(only)
-        kind, picked, items = _offer_type(self._columns), self._picked, self._items
+        kind, picked, items = offer_type(self._columns), self._picked, self._items
         offers = []
         for value, ids, lineages, best_sellers in self._chosen(segment):
             held = set(lineages.find("cart", cart))
             allowed = None if only is None else set(ids.find("only", only))
-            best = self._by_rules(held, n if allowed is None else len(items), rank_by)
+            best = self._by_rules(held, n if allowed is None else len(items), measure)
             if allowed is not None:
                 best = [offer for offer in best if offer[0] in allowed][:n]
             if fill and len(best) < n:
@@ -83,17 +118,19 @@ class Recommender:
     def _by_rules(self, held: set[int], n: int, rank_by: str) -> list[tuple[Any, ...]]:
         """The fields of RULE, and the score, of each of the best offers."""
         if rank_by not in self._ranked:  # two threads would at worst both work it out
-            priorities = np.argsort(np.lexsort((self._tie_breaks, -self._measures[rank_by])))
-            self._ranked[rank_by] = records(OFFER, {"id": self._rules["id"], "priority": priorities, **self._measures})
+            best_first = np.lexsort((self._tie_breaks, -self._measures[rank_by]))
+            columns = {"id": self._rules["id"], "priority": np.argsort(best_first), **self._measures}
+            self._ranked[rank_by] = records(OFFER, columns), self._rules[best_first]
+        offers, rules = self._ranked[rank_by]
         try:
             tally = self._idle_tallies.pop()
         except IndexError:
-            tally = new_tally(len(self._items))
+            tally = new_tally(len(self._items), *WALK_FIELDS)
         tally["cart"][: len(held)] = sorted(held)
-        found = best_offers(self._edges, self._ranked[rank_by], tally, len(held), n, rank_by == "score")
-        offers, sums = tally["top_offer"][:found].tolist(), tally["top_sum"][:found].tolist()
+        found = serve_cart(self._edges, offers, tally, len(held), n, rank_by == "score")
+        priorities, sums = tally["top_priority"][:found].tolist(), tally["top_sum"][:found].tolist()
         self._idle_tallies.append(tally)
-        return [(*self._rules.item(offer), total) for offer, total in zip(offers, sums, strict=True)]
+        return [(*rules.item(priority), total) for priority, total in zip(priorities, sums, strict=True)]
 
     def __getstate__(self) -> dict[str, Any]:
         """Another thread may be at work in a tally while it is being copied."""
@@ -121,15 +158,3 @@ class Recommender:
         if not is_item and (isinstance(only, str) or hasattr(only, "columns")):
             raise SqlRulesError("In memory, only is a list of items. Give a table or query to recommender(only=...).")
         return checks.several(only)
-
-
-@cache
-def _offer_type(columns: tuple[str, ...]) -> Any:
-    def reduce(offer: Offer) -> object:
-        return _offer, (columns, tuple(offer))  # pickle cannot find this type by its name
-
-    return type("Offer", (namedtuple("Offer", columns),), {"__slots__": (), "__reduce__": reduce})
-
-
-def _offer(columns: tuple[str, ...], values: tuple[object, ...]) -> Offer:
-    return _offer_type(columns)._make(values)
