@@ -12,7 +12,7 @@ demo: .venv/core
 test: .venv/test .venv/duckdb1
 	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
-test-slow: .venv/test .venv/duckdb1 .venv/duckdb1.4 .venv/spark .venv/dbt
+test-slow: .venv/test .venv/lint .venv/duckdb1 .venv/duckdb1.4 .venv/spark .venv/dbt
 	$(BIN)/pytest -n auto --dist loadgroup -m slow
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n auto --dist loadgroup -m "hypothesis and not slow"
 

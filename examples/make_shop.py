@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
+import pyarrow as pa  # type: ignore[import-untyped]
 
 ORDERS, CUSTOMERS = 8000, 1500
 FIRST_DAY, DAYS = datetime(2025, 1, 1), 730
@@ -20,7 +20,7 @@ STORES = ["Harbour", "High Street", "Online"]
 MARK = "Synthetic data from examples/make_shop.py of sqlrules."
 
 # department: category: family: (price, variants)
-RANGE = {
+RANGE: dict[str, dict[str, dict[str, tuple[float, list[str]]]]] = {
     "food": {
         "bakery": {"bread": (2.4, []), "croissant": (1.3, []), "burger buns": (1.9, [])},
         "dairy": {"milk": (1.2, ["whole", "skimmed"]), "butter": (2.6, []), "parmesan": (4.9, []), "eggs": (2.8, [])},
