@@ -2120,8 +2120,8 @@ SELECT COLUMNS(lambda name: name <> 'segment' OR segment_column IS NOT NULL)
 FROM (SELECT segment, items, size, count, support FROM decoded_itemsets);
 
 
--- The rules are passed in by name: a table named in the body would be looked up in the caller's search path.
--- The parameters have no types, which files made by DuckDB 1.x cannot store.
+-- Create the macro. The rules are passed in by name, since a table named in the body would be looked up in the caller's
+-- search path. The parameters have no types, which files made by DuckDB 1.x cannot store.
 CREATE OR REPLACE MACRO sqlrules_recommend(rule_table, cart, n := 5, rank_by := NULL, sqlrules_revision_3 := NULL) AS TABLE
 WITH sqlrules_applied AS (
     SELECT *, unnest(consequent) AS item, generate_subscripts(consequent, 1) AS place

@@ -1,44 +1,53 @@
--- What a result knows of the items themselves. $segment and $item are those columns, compared by their bytes.
+-- The items of a result's mined source, and which of them may be offered.
 
 -- name: frequent_items
---   $itemsets, $segment, $item
+-- Each frequent item, with the number of its baskets.
+--   $itemsets        the result's table of itemsets
+--   $segment, $item  those columns, compared by their bytes
 SELECT $segment AS segment, $item AS item, count AS sold
 FROM (SELECT *, items[1] AS item FROM $itemsets WHERE size = 1);
 
 -- name: recorded_items
---   $run, $segment, $item
+-- Each item that the run table lists, with the number of its lines.
+--   $run             the run table
+--   $segment, $item  those columns, compared by their bytes
 SELECT $segment AS segment, $item AS item, sold
 FROM (SELECT *, unnest(catalogue) AS item, unnest(catalogue_lines) AS sold FROM $run);
 
 -- name: is_ancestor
---   $levels
+-- Whether a recorded item is an ancestor, such as a category.
+--   $levels  the result's table of items and their ancestors
 recorded.item IN (SELECT ancestor FROM $levels);
 
 -- name: catalogue
 -- Every item of the mined source. `sold` counts its baskets or, where the result does not have those, its lines.
---   $recorded, $frequent, $is_ancestor
+--   $recorded, $frequent  the rows of recorded_items and of frequent_items
+--   $is_ancestor          the expression is_ancestor, or false
 SELECT recorded.segment, recorded.item, coalesce(frequent.sold, recorded.sold) AS sold, $is_ancestor AS is_ancestor
 FROM $recorded AS recorded
 LEFT JOIN $frequent AS frequent ON frequent.item = recorded.item AND frequent.segment IS NOT DISTINCT FROM recorded.segment;
 
 -- name: is_among
---   $item   what two spellings of an item have in common
---   $items  item
+-- Whether a row's item is among some items.
+--   $item   the column `item`, in the form in which it is compared
+--   $items  a relation with the column `item`
 $item IN (SELECT $item FROM $items WHERE item IS NOT NULL);
 
 -- name: as_typed
--- A column as text. A frame's 39.0 is also 39.
---   $source, $text, $is_float
+-- The values of a column as text. A floating-point 39.0, as a frame may have it, also gives 39.
+--   $source           the source that `only` names
+--   $text, $is_float  its column as text, and whether that holds floating-point numbers
 SELECT unnest([$text, CASE WHEN $is_float THEN regexp_replace($text, '\.0$$', '') END]) AS typed FROM $source;
 
 -- name: no_labels
---   $entries
+-- An empty table of labels, for a result that has none.
+--   $entries  the entries of `exclude`, which lend their types
 SELECT item, typed AS label FROM $entries WHERE false;
 
 -- name: excluded_items
--- What the run's `exclude` named: by value, by label, or as a whole column such as `income=*`.
---   $entries             typed, item
---   $labels, $catalogue
+-- The items that the run's `exclude` named: by value, by label, or as a whole column such as `income=*`.
+--   $entries             the entries of `exclude`, as text (typed) and in the items' type (item)
+--   $labels, $catalogue  the result's labels, and the rows of catalogue
 --   $fold                `lower` with ignore_case, or nothing
 SELECT item FROM $entries
 UNION ALL
@@ -49,7 +58,9 @@ FROM $catalogue AS known
 JOIN $entries ON ends_with(typed, '=*') AND starts_with(lower(CAST(known.item AS VARCHAR)), lower(typed[:-2]));
 
 -- name: best_sellers
---   $catalogue, $is_allowed, $is_excluded
+-- The items that may fill an empty place, numbered from the best seller in each segment.
+--   $catalogue                 the rows of catalogue
+--   $is_allowed, $is_excluded  whether `only` allows an item, and whether `exclude` named it
 SELECT segment, item, row_number() OVER (PARTITION BY segment ORDER BY sold DESC, item ASC) AS place
 FROM $catalogue
 WHERE NOT is_ancestor AND $is_allowed AND NOT $is_excluded;

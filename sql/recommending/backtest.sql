@@ -2,7 +2,7 @@
 
 -- name: hidden_items
 -- The item that is hidden from each basket of two or more. Only the basket's key and its items decide which.
---   $lines
+--   $lines                    the lines of the baskets to test
 --   $product                  a line's own item, also on the lines of its ancestors
 --   $basket_text, $item_text  the basket and the product as text
 SELECT segment, basket, arg_min(product, md5($basket_text || '/' || $item_text)) AS item
@@ -12,8 +12,9 @@ GROUP BY segment, basket
 HAVING min(product) < max(product);
 
 -- name: carts
--- Those baskets without any line of the hidden item. An ancestor of it stays only where another item has it too.
---   $lines, $product, $hidden
+-- The baskets' lines without those of the hidden item. Its ancestor stays only where another item has it too.
+--   $lines, $hidden  the lines of the baskets to test, and the rows of hidden_items
+--   $product         a line's own item, also on the lines of its ancestors
 SELECT line.*
 FROM (SELECT *, $product AS product FROM $lines) AS line
 JOIN $hidden AS hidden ON hidden.basket = line.basket AND hidden.segment IS NOT DISTINCT FROM line.segment
@@ -21,17 +22,18 @@ WHERE product IS DISTINCT FROM hidden.item;
 
 -- name: trials
 -- The carts of the mined segments, each with its hidden item.
---   $hidden, $baskets  with segment_no, and numbered
---   $key               what two items must share to be the same
+--   $hidden, $baskets  the rows of hidden_items with their segment_no, and the numbered baskets
+--   $key               the key by which items are matched
 SELECT basket_no, segment_no, weight, $key AS hidden_key
 FROM $hidden
 JOIN $baskets USING (segment_no, basket)
 WHERE segment_no >= 0;
 
 -- name: outcomes
--- The baskets to which a method offered each item, by its rank where it was the hidden one, and else under NULL.
---   $method, $offers, $trials, $key
---   $item  the offered item, compared by its bytes
+-- The weight of the baskets to which a method offered each item. hit_rank is NULL unless it was the hidden item.
+--   $method, $offers  the method's name, and its offers
+--   $trials           the rows of trials
+--   $key, $item       the offered item's key for matching, and the item compared by its bytes
 SELECT
     $method AS method,
     segment_no,
@@ -43,10 +45,11 @@ JOIN $trials USING (basket_no)
 GROUP BY ALL;
 
 -- name: backtest
--- Wilson's interval. All repeats of a weighted basket hide the same item, so it takes Kish's effective number of trials.
---   $trials, $outcomes
---   $catalogue, $segments  of the result
---   $item                  as above
+-- The hit rate with Wilson's interval, the mean reciprocal rank and the coverage, for each method and segment. All
+-- repeats of a weighted basket hide the same item, so the interval takes Kish's effective number of trials.
+--   $trials, $outcomes     the rows of those blocks
+--   $catalogue, $segments  the result's items and segments
+--   $item                  the column `item`, compared by its bytes
 WITH totals AS (
     SELECT segment_no, sum(weight) AS baskets, pow(sum(weight), 2) / sum(pow(weight, 2)) AS effective
     FROM $trials
@@ -89,5 +92,6 @@ JOIN totals USING (segment_no)
 LEFT JOIN hits USING (method, segment_no);
 
 -- name: in_order
---   $rows  from backtest
+-- The figures by segment, with the rules before the best sellers.
+--   $rows  the rows of backtest
 SELECT * FROM $rows ORDER BY segment_no ASC, method DESC;

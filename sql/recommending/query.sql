@@ -27,7 +27,7 @@ END;
 
 -- name: best_rule_first
 -- The order of rules: by the chosen measure, then the other of confidence and lift, then as `top` breaks ties.
---   $measure
+--   $measure  the expression named_measure, or another measure
 $measure DESC NULLS LAST,
 lift DESC NULLS LAST,
 confidence DESC NULLS LAST,
@@ -64,8 +64,8 @@ SELECT * FROM sqlrules_applied WHERE NOT $cart_holds_item;
 -- name: recommend
 -- Each offered item once, by its best rule. Scores are whole multiples of one power of two, so their sum is exact.
 -- COLUMNS(...) takes in `segment` and `score` where the rules have them. Each segment is ranked apart.
---   $offers, $score, $best_rule_first  sqlrules_offers, optional_score and best_rule_first
---   $rank_by                           as in named_measure
+--   $offers, $score, $best_rule_first  the blocks sqlrules_offers, optional_score and best_rule_first
+--   $rank_by                           the measure's name, or NULL
 --   $is_wanted                         whether an offer's rank is good enough
 WITH sqlrules_keyed AS (
     SELECT
@@ -96,7 +96,7 @@ WHERE $is_wanted
 ORDER BY COLUMNS('^(segment|rank)$$') ASC NULLS LAST;
 
 -- name: checked_rank
--- The macro's `is_wanted`. It checks its own arguments, as no Python comes before it.
+-- Whether an offer is among the stored macro's best n. It also checks `rank_by`, since no Python runs before it.
 CASE
     WHEN rank_by = 'score' AND offer_score IS NULL THEN error('These rules have no score')
     WHEN rank_by NOT IN ('score', 'confidence', 'lift', 'leverage', 'support')

@@ -1,14 +1,16 @@
 -- What to offer every basket. The order of offers is that of query.sql.
 
 -- name: allowed_items
---   $items       numbered
+-- The ids of the items that `only` allows.
+--   $items       the numbered items
 --   $is_allowed  whether `only` allows an item
 SELECT id FROM $items WHERE $is_allowed;
 
 -- name: offers
 -- What each antecedent offers, best first: each item once, by its best rule.
---   $rules, $rule_ids, $rule_nodes  numbered
---   $allowed
+--   $rules, $rule_ids  the numbered rules, and a row for each of their items
+--   $rule_nodes        the trie's node for each rule's antecedent
+--   $allowed           the rows of allowed_items
 WITH best AS (
     SELECT antecedent_node AS node, id, min(priority) AS priority, min(rule_no) AS rule_no
     FROM $rule_ids
@@ -20,27 +22,29 @@ WITH best AS (
 SELECT node, id, rule_no, coalesce(score, 0) AS score FROM best JOIN $rules USING (rule_no) ORDER BY priority ASC;
 
 -- name: held_items
---   $lines  a chunk's
+-- The ids that each basket holds.
+--   $lines  the lines of one chunk of baskets
 SELECT basket_no, id FROM $lines;
 
 -- name: best_offers
 -- Each basket's best offers of items that it lacks.
---   $chosen  by recommending/best_offers.py
---   $items
+--   $chosen  the offers that recommending/choosing/many_baskets.py chose
+--   $items   the numbered items
 SELECT basket_no, item, CAST(rank AS BIGINT) AS rank, rule_no, score FROM $chosen JOIN $items USING (id);
 
 -- name: keyed_best_sellers
---   $best_sellers, $segments
---   $key  what an item must share with a line's to be the same
+-- The best sellers, each with its segment's number and the key by which it is matched with lines.
+--   $best_sellers, $segments  the rows of best_sellers in assortment.sql, and the numbered segments
+--   $key                      the expression for that key
 SELECT segment_no, item, $key AS key, place
 FROM $best_sellers AS seller
 JOIN $segments AS known ON known.segment IS NOT DISTINCT FROM seller.segment;
 
 -- name: fillers
 -- Best sellers for each basket's empty places: those that it neither holds nor has been offered.
---   $offers, $lines, $baskets  the offers so far, and all lines of the numbered baskets
---   $best_sellers              keyed_best_sellers
---   $n                         offers for each basket
+--   $offers, $lines, $baskets  the offers so far, all lines, and the numbered baskets
+--   $best_sellers              the rows of keyed_best_sellers
+--   $n                         the number of offers for each basket
 WITH taken AS (
     SELECT basket_no, place, 1 AS offered
     FROM $offers
@@ -56,7 +60,7 @@ with_room AS (
     GROUP BY basket_no, segment_no
     HAVING offers < $n
 ),
--- A place further down than this comes after n free ones, so it is in nobody's way.
+-- A taken place further down than this comes after n free ones, so it can be forgotten.
 near_top AS (
     SELECT * REPLACE (list_filter(places, lambda place: place <= $n + len(places)) AS places) FROM with_room
 ),
@@ -73,9 +77,9 @@ FROM (
 JOIN $best_sellers USING (segment_no, place);
 
 -- name: recommendations
--- The recommendations, in the user's terms.
---   $best_offers                 of all chunks
---   $baskets, $segments, $rules  numbered
+-- The offers with the user's own segments and baskets, and the measures of their rules.
+--   $best_offers                 the offers of all chunks
+--   $baskets, $segments, $rules  the numbered baskets, segments and rules
 SELECT mined.segment, basket, item, rank, confidence, lift, rule_id, offer.score
 FROM $best_offers AS offer
 JOIN $baskets AS known USING (basket_no)

@@ -1,7 +1,8 @@
 -- What a user has attached to a result's tables and views.
 
 -- name: may_have_attachments
--- A glance that spares most runs the next statement, which takes four times as long to plan.
+-- Whether anything may be attached. This quick test spares most runs the next statement, which takes four times as long
+-- to plan.
 --   $names  the names of the result's objects
 SELECT count(*) > 0 FROM (
     SELECT 1 FROM duckdb_constraints() WHERE constraint_type <> 'CHECK' AND table_name IN ($names)
@@ -14,7 +15,8 @@ SELECT count(*) > 0 FROM (
 );
 
 -- name: attachments
--- Each as (the result's object, what is attached, its name, its definition, its columns). Obstacles come first.
+-- A row for each thing that is attached to the result's objects, with foreign keys first. Columns: the object, the kind
+-- of thing, its name, its definition, and its key's columns.
 --   $catalog, $schema  where the result stands
 --   $names             the names of its objects
 WITH constraints AS MATERIALIZED (
@@ -64,5 +66,6 @@ attached(object, what, name, definition, key) AS (
 SELECT * FROM attached WHERE object IN ($names) ORDER BY what <> 'foreign key' ASC, name ASC;
 
 -- name: add_primary_key
+-- Give a new table the primary key that the user had put on the earlier one.
 --   $table, $key  a new table, and the key's columns
 ALTER TABLE $table ADD PRIMARY KEY ($key);

@@ -1,7 +1,7 @@
 -- Recognising a result in format 1.
 
 -- name: run
--- The result's kind, the rows of its main table, its options and its time. Nothing, if the table is of another format.
+-- One row with the result's kind, its number of rows, its options and its time, or no row if the format is not 1.
 --   $run  a table that has the columns of a run table
 SELECT
     CASE WHEN count(rules) > 0 THEN 'rules' ELSE 'itemsets' END,
@@ -12,7 +12,7 @@ FROM $run
 HAVING max(TRY_CAST(format AS INTEGER)) = 1;
 
 -- name: commented_columns
--- sqlrules commented each column that it wrote.
+-- The columns of a table that have a comment, as each one that sqlrules wrote does.
 --   $catalog, $schema, $table  the parts of the table's name
 SELECT column_name
 FROM duckdb_columns()

@@ -20,12 +20,12 @@ LEFT JOIN (SELECT $item_key AS label_key, label FROM $labels) ON label_key = $it
 GROUP BY key;
 
 -- name: key
--- What items are joined by: a number, as no collation can make two of those equal.
+-- The key by which items are joined with their labels. It is a number, since no collation can make two numbers equal.
 --   $segment, $items  a row's segment, and one item or a list of them
 md5_number(json_array($segment, $items));
 
 -- name: in_order
--- A join loses the rows' order, so it is written down first.
+-- The rows with their place, since a join would lose their order.
 --   $rows  some rows of a result
 SELECT *, row_number() OVER () AS sqlrules_place FROM $rows;
 

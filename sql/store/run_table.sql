@@ -2,8 +2,9 @@
 
 -- name: run
 -- How the result was made: a row for each segment. Publishing adds the times.
---   $segments, $skipped, $item_counts, $sizes
---   $source, $files, $options
+--   $segments                       a row for each segment, with any columns that the analysis adds
+--   $skipped, $item_counts, $sizes  each segment's skipped rows, lines of each item, and baskets of each size
+--   $source, $files, $options       the source's description, its files, and the options as JSON
 WITH seen AS (
     SELECT
         segment,

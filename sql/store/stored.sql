@@ -1,6 +1,7 @@
 -- Reading a stored result.
 
 -- name: format
+-- The format in which a result is stored, or 0 if its run table is empty.
 --   $run  the run table
 SELECT coalesce(max(format), 0) FROM $run;
 
@@ -29,5 +30,6 @@ FROM complete
 HAVING count(*) > 0;
 
 -- name: sorted_rows
+-- The rows of one part in their order.
 --   $rows, $keys  one part of a result, and its order
 SELECT * FROM $rows ORDER BY $keys;

@@ -9,6 +9,7 @@ UNION ALL
 SELECT $rule_key, 'consequent' AS side, unnest(consequent) AS item FROM $rules;
 
 -- name: theme_items
+-- One row per item of each theme.
 --   $themes     a table of themes
 --   $theme_key  theme, after segment if there is one
 SELECT $theme_key, unnest(items) AS item FROM $themes;

@@ -19,8 +19,10 @@ SQL = SqlFile("recommending/assortment")
 
 @dataclass(frozen=True)
 class Assortment:
+    """The items of a result's mined source, and the limits that `only` and `exclude` put on offering them."""
+
     result: OpenResult
-    only: object  # as in OfferOptions
+    only: object  # This is None, a tuple of items as text, or a source of one column.
 
     @property
     def ignores_case(self) -> bool:
@@ -28,17 +30,17 @@ class Assortment:
 
     @property
     def comparable(self) -> Sql:
-        """What two spellings of `item` have in common."""
+        """Return the expression by which the column `item` is compared, in lower case if the run ignored case."""
         return types.exact(snippet("lower(item)" if self.ignores_case else "item"), self.result.item_type)
 
     @property
     def is_complete(self) -> bool:
-        """Format 1 records only the frequent items."""
+        """Tell whether the result lists every mined item. A result in format 1 lists only the frequent ones."""
         return "catalogue" in self.result.stored.columns["run"]
 
     @cached_property
     def catalogue(self) -> Table:
-        """(segment, item, sold, is_ancestor): the items of the mined source."""
+        """Return a view of the mined source's items, with the columns segment, item, sold and is_ancestor."""
         result = self.result
         exact = {"segment": result.segment, "item": self._exact}
         frequent = SQL.query("frequent_items", itemsets=result.stored.table("itemsets"), **exact)
@@ -51,14 +53,17 @@ class Assortment:
 
     @cached_property
     def allows(self) -> Sql | bool:
-        """A condition on `item`."""
+        """Return the condition that the column `item` is among the items that `only` allows."""
         if self.only is None:
             return True
         return self._is_among(self.result.session.table(self._only_items()))
 
     @property
     def best_sellers(self) -> Query:
-        """(segment, item, place): what may fill an empty place. No ancestor does, nor an item that was excluded."""
+        """Return the items that may fill an empty place, with the columns segment, item and place.
+
+        Ancestors, excluded items and items that `only` does not allow are left out.
+        """
         result, entries = self.result, self.result.stored.run.options["exclude"]
         is_excluded: Sql | bool = False
         if entries:
@@ -77,7 +82,7 @@ class Assortment:
         return SQL.expression("is_among", item=self.comparable, items=items)
 
     def _only_items(self) -> Query:
-        """A lone text is an item if the mined data has that, and else names a source."""
+        """Return the items that `only` names. A single text is an item if the mined data has it, and else a source."""
         session, item_type = self.result.session, self.result.item_type
         if isinstance(self.only, tuple):
             return types.read_as(self.only, item_type)

@@ -20,6 +20,7 @@ SQL = SqlFile("recommending/backtest")
 
 
 def backtest(result: OpenResult, request: BasketRequest, _: Destination, options: OfferOptions) -> Query:
+    """Return the hit rate, mean reciprocal rank and coverage of the rules and of best sellers, in each segment."""
     session, rules = result.session, result.rules
     lines = read_baskets(result, request)
     check_unseen(result, request, lines)
@@ -58,7 +59,7 @@ def backtest(result: OpenResult, request: BasketRequest, _: Destination, options
 
 
 def _hide_one_item(session: Session, lines: Lines) -> tuple[Scratch, Lines]:
-    """The hidden items, and what is left of their baskets."""
+    """Hide one item of each basket that has two or more. Return the hidden items and the remaining lines."""
     product = types.exact(snippet("lineage[1]" if lines.same_row_pairs else "item"), lines.types["item"])
     hidden = session.table(
         SQL.query(

@@ -7,6 +7,7 @@ SQL = SqlFile("recommending/query")
 
 
 def offers_for_cart(rules: Relation | Sql, cart: Sql) -> Query:
+    """Return a row for each rule that applies to the cart and each item of its consequent that the cart lacks."""
     return SQL.query(
         "sqlrules_offers",
         rules=rules,
@@ -17,6 +18,7 @@ def offers_for_cart(rules: Relation | Sql, cart: Sql) -> Query:
 
 
 def recommendation(offers: Relation, is_wanted: Sql, rank_by: Value) -> Query:
+    """Return each offered item once, with its rank and its best rule, if it meets the condition `is_wanted`."""
     return SQL.query(
         "recommend",
         offers=offers,
@@ -28,13 +30,17 @@ def recommendation(offers: Relation, is_wanted: Sql, rank_by: Value) -> Query:
 
 
 def measure(rank_by: Value, score: Sql) -> Sql:
-    """The stored macro cannot rank by `adjusted_lift`: it must bind to rules that lack the column."""
+    """Return the expression for the measure that `rank_by` names.
+
+    `adjusted_lift` is kept out of the shared SQL, because the stored macro must bind to rules that lack that column.
+    """
     if rank_by == "adjusted_lift":
         return measures.for_ranking("adjusted_lift")
     return SQL.expression("named_measure", rank_by=rank_by, score=score)
 
 
 def best_rule_first(measure: Sql) -> Sql:
+    """Return the ORDER BY keys that sort rules by a measure and break every tie."""
     return SQL.expression("best_rule_first", measure=measure)
 
 

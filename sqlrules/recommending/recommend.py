@@ -25,6 +25,7 @@ _MOST_NOTES = 5
 def recommend(
     result: OpenResult, cart: Sequence[tuple[str, ...]], options: OfferOptions, segment: object
 ) -> "pa.Table":
+    """Return the best offers for a cart, in which each item is given as a tuple of its possible spellings."""
     all_rules, in_segment = result.rules, _in_segment(result, segment)
     rules = build.select("chosen_rules", all_rules, map(identifier, result.own_columns), in_segment)
     assortment, typed = Assortment(result, options.only), types.read_as(sum(cart, ()), result.item_type)
@@ -49,6 +50,7 @@ def recommend(
 
 
 def _held_items(assortment: Assortment, items: Query) -> Query:
+    """Return the cart's items together with their mined spellings and their ancestors."""
     if assortment.ignores_case:
         items = SQL.query("with_spellings", cart=items, catalogue=assortment.catalogue)
     if levels := assortment.result.stored.table("levels"):
@@ -57,7 +59,7 @@ def _held_items(assortment: Assortment, items: Query) -> Query:
 
 
 def _in_segment(result: OpenResult, segment: object) -> Sql:
-    """A condition on a row that has a `segment`."""
+    """Return the condition that a row is in the wanted segment. Refuse a segment that was not mined."""
     if segment is EVERY_SEGMENT or (segment is None and not result.stored.segmented):
         return snippet("true")
     if not result.stored.segmented:
@@ -72,7 +74,7 @@ def _in_segment(result: OpenResult, segment: object) -> Sql:
 
 
 def _explain_cart(assortment: Assortment, cart: Sequence[tuple[str, ...]], typed: Query, offers: int) -> None:
-    """Tell an item that the data never had from one that has no rule."""
+    """Add notes that name the cart's unknown items, or say that its known items have no rule to offer from."""
     session = assortment.result.session
     if not assortment.is_complete:
         if cart and not offers:
@@ -90,7 +92,7 @@ def _explain_cart(assortment: Assortment, cart: Sequence[tuple[str, ...]], typed
 
 
 def _items_labelled(result: OpenResult, text: str) -> str:
-    """A sentence that names the items with this label, if there are any."""
+    """Return a sentence that names the items whose label is `text`, or an empty text if there are none."""
     if not result.labels:
         return ""
     items = [item for (item,) in result.session.run(SQL.query("items_labelled", labels=result.labels, text=text))]

@@ -25,6 +25,7 @@ SQL = SqlFile("recommending/recommend_all")
 
 
 def recommend_all(result: OpenResult, request: BasketRequest, to: Destination, options: OfferOptions) -> Query:
+    """Return the best offers for each requested basket, in the order of segment, basket and rank."""
     offers = BasketOffers.of(result, result.rules, read_baskets(result, request), options)
     best = to.collect(result.session, offers.by_rules())
     if options.fill:
@@ -41,7 +42,7 @@ def recommend_all(result: OpenResult, request: BasketRequest, to: Destination, o
 
 @dataclass(frozen=True)
 class BasketOffers:
-    """Makes rows of (basket_no, item, rank, rule_no, score) for some baskets."""
+    """The maker of offers for a set of baskets. Its rows have the columns basket_no, item, rank, rule_no and score."""
 
     assortment: Assortment
     lines: Lines
@@ -55,7 +56,7 @@ class BasketOffers:
         return cls(Assortment(result, options.only), lines, numbered, options)
 
     def by_rules(self) -> Iterator[Query]:
-        """Some baskets at a time. A query holds until the next is asked for."""
+        """Yield the rules' offers for one batch of baskets at a time. Run each query before asking for the next."""
         from sqlrules.recommending.choosing.many_baskets import OfferChooser  # NumPy is slow to import.
 
         result, numbered, options = self.assortment.result, self.numbered, self.options
@@ -74,7 +75,7 @@ class BasketOffers:
                 session.drop(chosen)
 
     def from_best_sellers(self, after: Relation) -> Query:
-        """The places that some offers leave empty, filled."""
+        """Return offers of best sellers for the places that the offers in `after` leave empty."""
         return SQL.query(
             "fillers",
             offers=after,
@@ -85,7 +86,7 @@ class BasketOffers:
         )
 
     def key(self, kind: DuckDBPyType) -> Sql:
-        """What `item`, of some type, must share with a line's to be the same."""
+        """Return the key by which the column `item`, of type `kind`, is matched with the items of the lines."""
         return item_key(snippet("item"), kind, self.assortment.result.item_type, self.lines)
 
     @cached_property

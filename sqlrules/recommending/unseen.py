@@ -1,4 +1,4 @@
-"""Rules know the baskets that they were mined from, so a test on those would flatter them. This refuses it."""
+"""Refusing a backtest on the baskets that the rules were mined from, since that would flatter the rules."""
 
 from sqlrules.apply.baskets import BasketRequest, read_baskets
 from sqlrules.db import types
@@ -10,11 +10,16 @@ from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("recommending/unseen")
 
-_TOLERATED_SHARE = 0.02  # such as a customer who bought the very same things in both periods
+# This share of the tested baskets may match mined ones, as when a customer buys the same things in both periods.
+_TOLERATED_SHARE = 0.02
 
 
 def check_unseen(result: OpenResult, request: BasketRequest, lines: Lines) -> None:
-    """No keys are stored. The mined source is read again for them, and any other is known by its counts."""
+    """Raise an error if the baskets to test were mined, or add a note if only a few were.
+
+    A result stores no basket keys, so the mined source is read again to find the overlap. Baskets from another source
+    are recognised by having the stored counts.
+    """
     if request.source is None and lines.options.where == result.stored.run.options["where"]:
         raise _refusal("These are the very baskets that were mined")
     mined = _mined_again(result, request, lines)
@@ -22,7 +27,7 @@ def check_unseen(result: OpenResult, request: BasketRequest, lines: Lines) -> No
         tested, seen = result.session.row(SQL.query("overlap", tested=lines.table, mined=mined.table))
         if not seen:
             return
-        if _are_as_mined(result, mined):  # or else the source has changed, and they may have been added since
+        if _are_as_mined(result, mined):  # In a source that has changed, the shared baskets may be newer than the run.
             if seen > tested * _TOLERATED_SHARE:
                 raise _refusal(f"{seen:,} of these {tested:,} baskets were mined")
             result.session.note(f"{seen:,} of the {tested:,} baskets were mined, which flatters the rules a little.")
@@ -31,20 +36,23 @@ def check_unseen(result: OpenResult, request: BasketRequest, lines: Lines) -> No
 
 
 def _mined_again(result: OpenResult, request: BasketRequest, lines: Lines) -> Lines | None:
-    """What the run's source and options give now, if the lines have that source and such keys."""
+    """Read the mined baskets again, with the run's source and options.
+
+    Return None if `lines` come from another source or have other types of keys, or if the source cannot be read.
+    """
     run = result.stored.run
     if request.source is not None and masked(lines.description) != masked(run.source):
         return None
     source = request.source if lacks_secret(run.source) else None
     try:
         mined = read_baskets(result, BasketRequest.of(source, {"where": run.options["where"]}))
-    except SqlRulesError:  # it was a frame, or no longer has the columns
+    except SqlRulesError:  # The source was a frame, or no longer has the columns.
         return None
     return mined if all(mined.types[name] == lines.types[name] for name in ("segment", "basket")) else None
 
 
 def _are_as_mined(result: OpenResult, lines: Lines) -> bool:
-    """Whether there are as many baskets, and some of the result's itemsets have the same counts in them."""
+    """Tell whether the lines have as many baskets as the run had, and the same counts of its commonest itemsets."""
     session = result.session
     if session.value(SQL.query("total_baskets", lines=lines.table)) != result.stored.run.baskets:
         return False

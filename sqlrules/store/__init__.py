@@ -1,1 +1,5 @@
-"""Results in the database: where they may stand, what they hold, writing them, and reading them back."""
+"""The store takes the tables of an analysis and writes them to the database as one result, which it also reads back.
+
+Start with `kinds`, which describes each result's tables and columns. `publish` writes a result, `stored` reads one, and
+`places` tells our own tables from the user's.
+"""

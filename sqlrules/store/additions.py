@@ -18,7 +18,10 @@ _OWN_TABLE = "Notes on rules survive every run in a table of your own, keyed on 
 def statements_to_restore(
     session: Session, catalog: Catalog, place: Place, earlier: Mapping[str, OwnObject], layout: Layout
 ) -> list[Sql]:
-    """The statements that give the new tables the indexes and primary keys of the earlier ones."""
+    """Return the statements that give the new tables the indexes and primary keys of the earlier ones.
+
+    Raise an error if replacing them would lose anything else that the user added, such as a column.
+    """
     if not earlier:
         return []
     for own in earlier.values():

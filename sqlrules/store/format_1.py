@@ -1,4 +1,4 @@
-"""Results in format 1 have no marks. They are known by their comments or, if a backup lost those, by their shape."""
+"""Recognising results in format 1, which have no marks, by their comments or, if a backup lost those, their shape."""
 
 import json
 from dataclasses import dataclass
@@ -17,7 +17,8 @@ _RUN = "format version finished_at source options baskets skipped_rows min_count
 _TABLES = {"_itemsets": _ITEMSETS, "_labels": "item label", "_levels": "item ancestor", "_run": _RUN}
 _VIEWS = ("_items", "_measures")
 
-# The one table that `into` wrote: its kind, by a column that only that kind has, and all that it could have.
+# A method with `into` wrote one table. Each key is a column that only one kind of such table has, and leads to that
+# kind's name and all of its possible columns.
 _ANSWERS = {
     "mined_lift": (
         "evaluation",
@@ -31,14 +32,17 @@ _ANSWERS = {
 
 @dataclass(frozen=True)
 class _Run:
+    """The facts from a run table of format 1 that identify the other parts of its result."""
+
     has_comment: bool
     kind: str
-    rows: int  # of the main table
+    rows: int  # The main table has this many rows.
     options: dict[str, Any]
     finished_at: str
 
 
 def infer_mark(session: Session, catalog: Catalog, entry: Entry) -> Mark | None:
+    """Return the mark that a table or view of format 1 would have today, or None if it is no such object."""
     name = entry.table.name
     if _comment_ends(entry, f' [Written by sqlrules as "{name}".]'):
         return _mark_of_answer(session, entry)
@@ -64,7 +68,7 @@ def _read_run(session: Session, entry: Entry | None) -> _Run | None:
 
 
 def _is_restored_part(session: Session, entry: Entry, suffix: str, run: _Run) -> bool:
-    """Whether an object is just what the run table says that the run wrote under its name."""
+    """Tell whether an object without a comment has just the shape that the run wrote under its name."""
     written = {
         "_labels": run.options.get("labels"),
         "_levels": run.kind == "rules" and run.options.get("levels"),

@@ -215,7 +215,7 @@ SUBSTITUTES = Kind(
 
 
 def _answer(name: str, comment: str, columns: list[Column], order: list[str]) -> Kind:
-    """What a method of a result gives, and writes with `into`: one table."""
+    """Describe the one table that a method of a result returns, or writes with `into`."""
     return Kind(name, [Part(name, "", comment, [_SEGMENT, *columns], order)])
 
 

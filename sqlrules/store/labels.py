@@ -14,15 +14,15 @@ SQL = SqlFile("store/labels")
 
 @dataclass(frozen=True)
 class Labels:
-    """A result's table of labels."""
+    """A result's table of labels, with what it takes to join that to the items of other rows."""
 
     session: Session
     table: Table
-    segment: Sql  # of a row, be it a label's or a labelled one
+    segment: Sql  # This expression gives the segment of a label, and of a row to be labelled.
     item_type: DuckDBPyType
 
     def beside(self, rows: Query, item_columns: Mapping[str, str]) -> Query:
-        """The rows in the same order, with each of some columns of items followed by a column of their labels."""
+        """Return the rows in the same order, with each of `item_columns` followed by a column of its labels."""
         kinds = self.session.columns(rows)
         # A column that the user added keeps its name.
         lists = item_lists(self.session, rows, [name for name, labels in item_columns.items() if labels not in kinds])
@@ -56,7 +56,7 @@ class Labels:
 
 
 def item_lists(session: Session, rows: Relation, names: Iterable[str]) -> dict[str, Sql]:
-    """Some columns of items, each as a list, even if it holds one item."""
+    """Return an expression for each named column of items that gives it as a list, even if it holds one item."""
     kinds = session.columns(rows)
     return {
         name: identifier(name) if kinds[name].id in types.LISTS else build.array([identifier(name)]) for name in names

@@ -16,7 +16,7 @@ REVISION = 3  # Raise this with any change to sql/recommending/query.sql, so tha
 
 _COMMENT = "What to offer a cart, from a table of rules: sqlrules_recommend('rules', ['milk'], 5). [Made by sqlrules.]"
 _MARK = f"sqlrules_revision_{REVISION}"
-_USERS_OWN = 0  # in place of a revision
+_USERS_OWN = 0  # This stands in place of a revision for a macro that the user made.
 
 
 def creation(macro: Table | Sql, temp: Sql, query: Query) -> Sql:
@@ -25,7 +25,7 @@ def creation(macro: Table | Sql, temp: Sql, query: Query) -> Sql:
 
 
 def provide(session: Session, database: str, body: Callable[[], Query]) -> None:
-    """Create the macro in a database, or replace an older one of ours. A user's is never replaced or hidden."""
+    """Create the macro in a database, or replace an older one of ours. A user's macro is never replaced or hidden."""
     macro = Table(database, "main", NAME)
     revision = _stored_revision(session, macro)
     if revision is None and database == TEMP[0]:
@@ -44,7 +44,7 @@ def withdraw(session: Session, database: str) -> None:
 
 
 def _stored_revision(session: Session, macro: Table | None) -> int | None:
-    """Of the macro at a place, or else of the one on the search path. None if there is none."""
+    """Return the revision of the macro at a place, or else on the search path. Return None if there is no macro."""
     try:
         # A call without arguments fails with the signature, in a hundredth of the time of duckdb_functions().
         session.columns(snippet("FROM $macro()", macro=macro or identifier(NAME)))

@@ -16,6 +16,8 @@ from sqlrules.store.marks import FORMAT, Mark, read_mark
 
 @dataclass(frozen=True)
 class Place:
+    """The schema and the name of a result."""
+
     schema: Schema
     name: str
 
@@ -32,17 +34,18 @@ class OwnObject:
 
 
 class Inventory:
-    """The catalog at one moment, with sqlrules' objects told from the user's."""
+    """A snapshot of the catalog that tells the objects of sqlrules from the user's."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self.catalog = Catalog(session)
 
     def mark_of(self, entry: Entry) -> Mark | None:
+        """Return the mark of a table or view, or None if it is the user's."""
         return read_mark(entry) or format_1.infer_mark(self._session, self.catalog, entry)
 
     def objects_at(self, place: Place) -> dict[str, OwnObject]:
-        """The objects of one result, by suffix."""
+        """Return the tables and views of the result at a place, by their suffix."""
         namesakes = (
             entry
             for entry in self.catalog.entries
@@ -55,11 +58,12 @@ class Inventory:
         }
 
     def main_tables(self) -> list[OwnObject]:
+        """Return the main table of every result in the catalog."""
         marked = ((entry, self.mark_of(entry)) for entry in self.catalog.entries)
         return [OwnObject(entry, mark) for entry, mark in marked if mark and not mark.suffix]
 
     def find(self, name: str) -> Place:
-        """The place of an existing result, or of what remains of one."""
+        """Return the place of an existing result, or of what remains of one. Raise an error if there is none."""
         catalog = self.catalog
         *qualifiers, last = name_parts(checks.text("name", name))
         for schema in catalog.schemas_named(qualifiers) if qualifiers else [TEMP, *catalog.searched]:
@@ -70,7 +74,7 @@ class Inventory:
         raise SqlRulesError(f"There is no result {name!r}{foreign}. The results here are: {listing(known)}.")
 
     def locate(self, into: str) -> Place:
-        """The place that a new result's name stands for."""
+        """Return the place where a new result named `into` would stand. Its schema must exist."""
         *qualifiers, name = name_parts(checks.text("into", into))
         for schema in self.catalog.schemas_named(qualifiers):
             return Place(schema, name)
@@ -108,6 +112,7 @@ class Inventory:
 
 
 def check_format(name: str, found: int) -> None:
+    """Refuse a result whose format is newer than this release knows."""
     if found > FORMAT:
         raise SqlRulesError(
             f"The result {name!r} has format {found}, from a newer release; this one knows up to format {FORMAT}. "
@@ -121,12 +126,16 @@ def is_temporary(into: str) -> bool:
 
 
 def check_lasts(database: object, into: str | None) -> None:
+    """Refuse a TEMP result in a database that is given by its path, since closing the file would lose the result."""
     if into is not None and is_temporary(into) and isinstance(database, Path):
         raise SqlRulesError(f"into={into!r} would vanish when the file is closed. Use another name, or a connection.")
 
 
 def _obstacle(mark: Mark | None, place: Place, layout: Layout) -> str | None:
-    """Why a new result may not take an object's name. What was mined and what was applied never replace each other."""
+    """Return the reason why a new result may not take an object's name, or None if it may.
+
+    A mined result and the answer of a method never replace each other.
+    """
     if mark is None:
         return "was not made by sqlrules, which never replaces it"
     was_mined = kinds.KINDS[mark.kind].is_mined

@@ -38,18 +38,18 @@ class Claim:
 
 @dataclass(frozen=True)
 class Contents:
-    """The rows of one table. They come from scratch tables, never from the source, and may have spare columns."""
+    """The rows to store in one table. They come from scratch tables, never the source, and may have spare columns."""
 
     source: Relation
-    rows: int = 0  # if known; it decides how numbers are stored
+    rows: int = 0  # The number of rows, if it is known, decides whether numbers are compressed.
 
 
-# The rows of each table of a result, by the name of its part.
+# An analysis gives the rows of each of its tables, by the name of the part.
 Tables: TypeAlias = dict[str, Contents]
 
 
 def claim(session: Session, into: str, layout: Layout) -> Claim:
-    """Fail before the work, rather than after it, if the result could not be stored."""
+    """Return the place for a new result. Fail now, rather than after the work, if it could not be stored there."""
     inventory = Inventory(session)
     claimed = Claim(inventory.locate(into), layout)
     _check_replaceable(session, inventory, claimed)
@@ -99,6 +99,7 @@ def publish(
 
 
 def drop(session: Session, name: str) -> None:
+    """Drop all objects of a result, and the macro too if no other rules in its database need it."""
     with _exclusive_transaction(session) as inventory:
         place = inventory.find(name)
         inventory.check_writable(place)
@@ -107,12 +108,13 @@ def drop(session: Session, name: str) -> None:
 
 
 def columns_of(part: Part, source: Relation) -> Query:
+    """Select just the columns of a part from a relation, in their stored order."""
     return build.select("stored_columns", source, (identifier(column.name) for column in part.columns))
 
 
 @contextmanager
 def _exclusive_transaction(session: Session) -> Iterator[Inventory]:
-    """A transaction that Ctrl-C cannot leave half done, with the catalog as that transaction sees it."""
+    """Open a transaction that Ctrl-C cannot leave half done, and yield the catalog as that transaction sees it."""
     while not _writing.acquire(timeout=0.05):
         session.check_cancelled()
     try:
@@ -125,13 +127,14 @@ def _exclusive_transaction(session: Session) -> Iterator[Inventory]:
 def _check_replaceable(
     session: Session, inventory: Inventory, claimed: Claim
 ) -> tuple[dict[str, OwnObject], list[Sql]]:
-    """The objects to replace, and the statements that restore what the user added to them."""
+    """Return the objects to replace, and the statements that restore what the user added. Fail if any is in the way."""
     inventory.check_free(claimed.place, claimed.layout)
     earlier = inventory.objects_at(claimed.place)
     return earlier, additions.statements_to_restore(session, inventory.catalog, claimed.place, earlier, claimed.layout)
 
 
 def _finished(part: Part, source: Relation, claimed: Claim, now: str) -> Relation:
+    """Return a part's rows. For the run table, add the format, the release and the times."""
     if part.name != kinds.RUN.name:
         return source
     seconds = time.perf_counter() - claimed.started
@@ -139,13 +142,13 @@ def _finished(part: Part, source: Relation, claimed: Claim, now: str) -> Relatio
 
 
 def _base_tables(session: Session, place: Place) -> BaseTables:
-    """Without schema or catalog, so that a view works under any name of the file."""
+    """Name the tables that views read, without schema or catalog, so that a view works under any name of the file."""
     segment_type = session.columns(place.table(kinds.RUN.suffix)).get("segment")
     return BaseTables(identifier(place.name), identifier(place.name + kinds.RUN.suffix), segment_type)
 
 
 def _comment(part: Part, place: Place, earlier: OwnObject | None) -> str:
-    """A comment that the user wrote in place of ours stays."""
+    """Return the comment for a part. A comment that the user wrote in place of ours is kept."""
     if earlier and earlier.entry.comment and not _OUR_COMMENT.search(earlier.entry.comment):
         return earlier.entry.comment
     return f'{part.comment} [Part of the sqlrules result "{place.name}".]'
@@ -153,7 +156,7 @@ def _comment(part: Part, place: Place, earlier: OwnObject | None) -> str:
 
 def _holds_rules(own: OwnObject) -> bool:
     kind = kinds.KINDS.get(own.mark.kind)
-    return kind is None or kind.holds_rules  # a newer release's kind may need the macro too
+    return kind is None or kind.holds_rules  # A newer release's kind may need the macro too.
 
 
 def _withdraw_unused_macro(session: Session, place: Place) -> None:

@@ -18,7 +18,10 @@ SQL = SqlFile("store/run_table")
 def with_run_and_labels(
     session: Session, transactions: Transactions, options: AnalysisOptions, found: Tables
 ) -> Tables:
-    """Complete the tables of an analysis. If it gives a part "run", that is the segments with further columns."""
+    """Add the run table and any labels to the tables that an analysis found.
+
+    An analysis may give its own part "run", with a row for each segment, to add columns to the run table.
+    """
     statistics, catalogue = transactions.statistics, transactions.catalogue
     as_read = {name: getattr(catalogue.options, name) for name in SourceOptions.declared()}
     run = SQL.query(

@@ -28,9 +28,9 @@ class Run:
     """A run table, with its counts summed over the segments."""
 
     finished_at: datetime
-    source: str  # empty if the user has blanked it
+    source: str  # This is empty if the user has blanked it.
     source_files: list[str]
-    options: dict[str, Any]  # with the default of any that is newer than the run
+    options: dict[str, Any]  # An option that is newer than the run has its default.
     engine: str | None
     seconds: float
     segments: int
@@ -42,12 +42,14 @@ class Run:
 
 @dataclass(frozen=True)
 class Stored:
+    """The description of a stored result: its place, kind, columns and run. It holds no rows."""
+
     place: Place
-    name: str  # as a user would write it
+    name: str  # This is the shortest name that finds the result, as a user would write it.
     kind: Kind
-    columns: dict[str, list[str]]  # for each part that it has, those that sqlrules wrote
+    columns: dict[str, list[str]]  # Each part that the result has lists the columns that sqlrules wrote.
     written_at: str
-    recorded_run: Run | None  # None for a table that a method wrote with `into`
+    recorded_run: Run | None  # This is None for a table that a method wrote with `into`.
 
     @property
     def run(self) -> Run:
@@ -61,17 +63,19 @@ class Stored:
 
     @property
     def given(self) -> set[str]:
-        """The options to which an answer that is derived from this result owes columns."""
+        """Return the options, such as segment or labels, that gave this result columns which its answers have too."""
         main = self.kind.main
         needs = {column.needs for column in main.columns if column.needs and column.name in self.columns[main.name]}
         return needs | ({"labels"} & self.columns.keys())
 
     def table(self, part: str) -> Table | None:
+        """Return the table or view of a part, or None if the result lacks that part."""
         suffixes = [each.suffix for each in self.kind.parts if each.name == part and part in self.columns]
         return self.place.table(suffixes[0]) if suffixes else None
 
 
 def read_stored(session: Session, inventory: Inventory, place: Place) -> Stored:
+    """Describe the result at a place. Raise an error if its main table or its run table is gone."""
     name, objects = inventory.catalog.shortest_name(place.table()), inventory.objects_at(place)
     dropped = SqlRulesError(f"The result {name!r} has been dropped, in whole or in part. Mine it again.")
     if "" not in objects:
@@ -88,7 +92,7 @@ def read_stored(session: Session, inventory: Inventory, place: Place) -> Stored:
 
 
 def stored_results(session: Session) -> Iterator[Stored]:
-    """Every result in sight. One that cannot be read gives a note."""
+    """Yield every result in the attached databases. For one that cannot be read, add a note instead."""
     inventory = Inventory(session)
     for main in inventory.main_tables():
         try:
@@ -102,7 +106,7 @@ def _read_run(session: Session, name: str, table: Table) -> Run | None:
     check_format(name, stored_format)
     for finished_at, source, files, written, *rest in session.run(SQL.query("run", run=table)):
         options = vars(RuleOptions()) | json.loads(written)
-        if stored_format == 1 and options["rank_by"] == "lift":  # it wrote that whether given or not
+        if stored_format == 1 and options["rank_by"] == "lift":  # Format 1 wrote "lift" even if it was not given.
             options["rank_by"] = None
         return Run(finished_at, source, files, options, *rest)
     return None
@@ -124,7 +128,7 @@ class OpenResult:
 
     @property
     def own_columns(self) -> list[str]:
-        """Those of the main table that sqlrules wrote."""
+        """Return the columns of the main table that sqlrules wrote, without any that the user added."""
         return self.stored.columns[self.stored.kind.main.name]
 
     @cached_property
@@ -139,17 +143,18 @@ class OpenResult:
 
     @property
     def segment(self) -> Sql:
-        """A row's segment, compared by its bytes. NULL without segments."""
+        """Return the expression for a row's segment, compared by its bytes, or NULL without segments."""
         return types.exact(snippet("segment"), self.segment_type) if self.stored.segmented else snippet("NULL")
 
     @property
     def rules(self) -> Table:
+        """Return the filtered table of rules. Raise an error if the result holds no rules."""
         if not self.stored.kind.holds_rules:
             raise self._lacks("rules")
         return self.main
 
     def part(self, name: str | None) -> Relation:
-        """The rows of one part that belong to the filtered main table. By default, of that table itself."""
+        """Return the rows of one part that belong to the filtered main table, or by default that table itself."""
         part = self._described(name)
         table = self.stored.place.table(part.suffix)
         if part.view:
@@ -159,7 +164,7 @@ class OpenResult:
         return table if part.suffix else self.main
 
     def sorted_part(self, name: str | None) -> Query:
-        """A part in an order that is the same for every run: best or commonest first."""
+        """Return a part's rows in an order that is the same for every run: best or commonest first."""
         rows = self.part(name)
         by_segment = ["segment ASC"] if self.stored.segmented else []
         return SQL.query(
@@ -168,25 +173,28 @@ class OpenResult:
 
     @cached_property
     def best_first(self) -> list[Sql]:
-        """The keys that sort the main table's rows, whatever their segment."""
+        """Return the keys that sort the main table's rows best first, whatever their segment."""
         return self._sort_keys(self.main, self.stored.kind.main.order)
 
     def item_columns(self, name: str | None = None) -> dict[str, str]:
-        """A part's columns of items, each with the name of the column for their labels."""
+        """Map each of a part's columns of items to the name of the column for its labels."""
         return self._described(name).item_columns
 
     def labelled(self, rows: Query, item_columns: Mapping[str, str]) -> Query:
-        """Some rows with labels beside their items, if the result has any."""
+        """Return the rows with labels beside their items, or unchanged if the result has no labels."""
         if self.labels is None:
             return rows
         return Labels(self.session, self.labels, self.segment, self.item_type).beside(rows, item_columns)
 
     def labelled_part(self, name: str | None) -> Query:
-        """A part as frames and exports have it."""
+        """Return a part's rows sorted and labelled, as frames and exports have them."""
         return self.labelled(self.sorted_part(name), self.item_columns(name))
 
     def computed_columns(self, name: str) -> list[str]:
-        """A part's counts and measures. Any other column holds the user's values, also one that they added."""
+        """List a part's counts and measures.
+
+        Every other column holds the user's values, as does any that they added.
+        """
         part, written = self._described(name), self.stored.given | {None}
         return [column.name for column in part.columns if column.needs in written and not column.holds_users_values]
 
@@ -203,10 +211,9 @@ class OpenResult:
         raise self._lacks(name)
 
     def _sort_keys(self, rows: Relation, order: Sequence[str]) -> list[Sql]:
+        """Return the ORDER BY keys for `order`. Skip a column that the rows lack, or that the user added."""
         columns = self.session.columns(rows)
-        unwritten = {column.name for column in self.stored.kind.main.columns} - set(
-            self.own_columns
-        )  # a user's, if any
+        unwritten = {column.name for column in self.stored.kind.main.columns} - set(self.own_columns)
         return [
             snippet(
                 "$value $direction NULLS LAST",
@@ -225,7 +232,10 @@ class OpenResult:
         return BaseTables(main, self.run, self.segment_type if self.stored.segmented else None)
 
     def _filtered(self, main: Table) -> Table:
-        """No query, lest a step of a later statement take the place of a table that a condition names."""
+        """Return the rows of the main table that meet the filters, as a view or a scratch table.
+
+        A query would not do: a named step of a later statement could hide a table that a condition names.
+        """
         session, seen = self.session, main
         if (name := self.stored.kind.filtered_on) and (view := self._described(name).view):
             seen = session.view(view(self._base_tables(main)))

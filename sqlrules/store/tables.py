@@ -18,19 +18,23 @@ _UNCOMPRESSED_ROWS = range(50_000, 3_000_000)
 
 
 def drop_objects(session: Session, entries: Iterable[Entry]) -> None:
-    """Views go first, as DuckDB may hold that they depend on the tables."""
+    """Drop some tables and views. Views go first, since DuckDB may hold that they depend on the tables."""
     for entry in sorted(entries, key=lambda entry: not entry.is_view):
         session.run(snippet("DROP VIEW $name" if entry.is_view else "DROP TABLE $name", name=entry.table))
 
 
 def table_creation(table: Table, query: Query, columns: Mapping[str, DuckDBPyType], rows: int, mark: Sql) -> Sql:
-    """The columns are declared by type alone, so our collation does not stick to them and clash with the user's."""
+    """Return the statements that create a marked table and fill it from a query.
+
+    The columns are declared by type alone, so our collation does not stick to them and clash with the user's.
+    """
     definitions = [_definition(name, kind, rows) for name, kind in columns.items()]
     create = SQL.statement("create_table", temp=temp_keyword(table), table=table, columns=definitions, mark=mark)
     return script([create, SQL.statement("fill_table", table=table, query=whole(query))])
 
 
 def view_creation(view: Table, query: Query, mark: Sql, can_bind: bool) -> Sql:
+    """Return the statement that creates a marked view. Unless `can_bind`, DuckDB binds its query only on use."""
     options = snippet("" if can_bind else "WITH (DEFER_BINDING)")
     return SQL.statement(
         "create_view", temp=temp_keyword(view), view=view, options=options, query=whole(query), mark=mark

@@ -1,4 +1,4 @@
-"""The stage itself: from the transactions to rules and itemsets in item ids, as a search would give them."""
+"""The analysis behind `bought_together`: it scores pairs, and decodes them into the same tables that `mine` stores."""
 
 from functools import partial
 
@@ -26,6 +26,7 @@ SQL = SqlFile("recommending/bought_together")
 
 
 def find_feed(session: Session, task: MiningTask[AnalysisOptions]) -> Tables:
+    """Return the tables of a result that has scored pair rules for each item, with no threshold of support."""
     transactions = task.transactions
     any_count = fixed_thresholds(session, transactions.statistics, support=None, count=1)
     items = frequent_items(session, transactions, any_count, task.constraints)
@@ -35,10 +36,10 @@ def find_feed(session: Session, task: MiningTask[AnalysisOptions]) -> Tables:
 
 
 def _scored_pairs(session: Session, transactions: Transactions, items: FrequentItems) -> tuple[Scratch, Scratch]:
-    """Give the itemsets and the rules of the feed. `items` are all those that are not excluded."""
+    """Return the itemsets and the rules of the feed. `items` holds every item that is not excluded."""
     statistics = transactions.statistics
     baskets = transactions.integer_baskets(all_items(session, transactions, items))
-    if statistics.line_count <= MOST_LINES:  # the sample will hold them all anyway
+    if statistics.line_count <= MOST_LINES:  # The sample will hold all baskets anyway.
         baskets.hold_in_memory()
     ids = np.arange(len(baskets.segment_of))
     counts = count_items(baskets)
@@ -63,7 +64,7 @@ def _scored_pairs(session: Session, transactions: Transactions, items: FrequentI
 
 
 def _same_lineage(session: Session, items: FrequentItems, size: int) -> IdLists:
-    """For each id, those that stand on one row with it. A rule such as "category=dairy -> milk" says nothing."""
+    """List each id's ancestors and descendants, since a rule such as "category=dairy -> milk" says nothing."""
     ids = others = np.empty(0, np.int32)
     if items.conflicts:
         query = SQL.query("same_lineage", conflicts=items.conflicts, items=items.table)

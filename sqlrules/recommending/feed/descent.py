@@ -21,16 +21,19 @@ _PER_CACHE_LINE = 16
 
 
 class Hyperparameters(NamedTuple):
-    """The step of an item's rules is rate / (its baskets + shrinkage), so a few baskets cannot move them far."""
+    """The settings of one fit.
+
+    The step of an item's rules is rate / (its baskets + shrinkage), so a few baskets cannot move them far.
+    """
 
     margin: float
     rate: float
     shrinkage: float
-    most_rules: int = 36  # of one item
+    most_rules: int = 36  # One item keeps at most this many rules.
 
 
 class Examples(NamedTuple):
-    """Baskets in a random order."""
+    """The baskets to learn from, in a random order, each with its weight and its size without ancestors."""
 
     baskets: IdLists
     weights: Singles
@@ -40,11 +43,12 @@ class Examples(NamedTuple):
         return Examples(self.baskets.take(places), self.weights[places], self.sizes[places])
 
     def item_weights(self, items: int) -> NDArray[np.float64]:
+        """Return, for each id, the summed weight of the baskets that hold it."""
         return np.bincount(self.baskets.ids, np.repeat(self.weights, self.baskets.lengths()), items).astype(float)
 
 
 def fit(examples: Examples, rules: IdLists, chosen: Hyperparameters, passes: int = 1, threads: int = 1) -> Singles:
-    """A score for each entry of `rules`, which lists each id's consequents. None is below 0.
+    """Return a score of 0 or more for each entry of `rules`, which lists each id's consequents.
 
     Rules with different consequents do not affect each other, so any number of threads gives the very same scores.
     """
@@ -75,7 +79,7 @@ def _descend(
     sums: Singles,
     shortfalls: Singles,
 ) -> None:
-    """One pass. `sums` and `shortfalls` are by id, and all 0 between baskets."""
+    """Update the scores in one pass over the baskets. `sums` and `shortfalls` are by id, and 0 between baskets."""
     zero, one = np.float32(0), np.float32(1)
     for basket in range(len(examples.weights)):
         held = examples.baskets.ids[examples.baskets.offsets[basket] : examples.baskets.offsets[basket + 1]]
@@ -88,8 +92,8 @@ def _descend(
         for item in held:
             shortfalls[item], sums[item] = max(zero, one + margin - sums[item]), zero
 
-        weight = min(examples.weights[basket], one / all_steps)  # any more would overshoot
-        in_cart = one - one / np.float32(examples.sizes[basket])  # a cart lacks the item that is to be found
+        weight = min(examples.weights[basket], one / all_steps)  # A larger weight would overshoot.
+        in_cart = one - one / np.float32(examples.sizes[basket])  # A cart lacks the item that is to be found.
         for item in held:
             stride = weight * steps[item]
             for rule in range(unsigned(rules.offsets[item]), unsigned(rules.offsets[item + 1])):

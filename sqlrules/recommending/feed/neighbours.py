@@ -10,31 +10,33 @@ from sqlrules.counting.batch import Batch, IdLists, offsets_of
 from sqlrules.db.threads import in_parallel
 
 NEIGHBOURS = 64
-_NEIGHBOURS_BY_ONE_BASKET = 32  # further down the list, a neighbour must share several
+_NEIGHBOURS_BY_ONE_BASKET = 32  # Past this place in the list, a neighbour must share more than one basket.
 
 # Nearness is what two items share, over a low power of the neighbour's popularity. At 0, best sellers would crowd
 # out an item's own companions; at 1/2, which is the cosine, small shops would lose the best sellers that they need.
 _POPULARITY_POWER = 0.25
-_SHRINKAGE = 20  # baskets
+_SHRINKAGE = 20  # This many baskets are added to each item's popularity.
 _ITEMS_AT_ONCE = 1024
-_BASKETS_AHEAD = 8  # memory answers so much later than it is asked
+_BASKETS_AHEAD = 8  # A basket is prefetched this many baskets before it is read.
 
 
 class Neighbours(NamedTuple):
-    lists: IdLists  # by id, the nearest first. These lists may be empty.
-    counts: Longs  # for each entry, the baskets that hold both items
+    """Each item's nearest neighbours, and the number of baskets that it shares with each."""
+
+    lists: IdLists  # Each id has a list, nearest first, which may be empty.
+    counts: Longs  # Each entry of the lists has the number of baskets that hold both items.
 
 
 class _Tally(NamedTuple):
-    """Of one item's partners, by id."""
+    """The baskets that one item shares with each other id, and the list of the ids that it has met."""
 
     counts: Longs
-    shared: Floats  # the same, with each basket weighed by its size
+    shared: Floats  # This sums the shared baskets' weights, which are lower for large baskets.
     met: Ranks
 
 
 class _Nearest(NamedTuple):
-    """A row for each item."""
+    """The nearest neighbours found so far, with a row for each item and the nearest first."""
 
     ids: Ints
     counts: Longs
@@ -42,16 +44,19 @@ class _Nearest(NamedTuple):
 
 
 class Eligibility(NamedTuple):
-    """Which items may be neighbours, by id."""
+    """The limits on which items may be neighbours, by id."""
 
-    is_ancestor: NDArray[np.bool_]  # these are nobody's
-    barred: IdLists  # nor are these that id's
+    is_ancestor: NDArray[np.bool_]  # An ancestor is no item's neighbour.
+    barred: IdLists  # Each id has a list of the ids that may not be its neighbours.
 
 
 def find_neighbours(
     baskets: IdLists, counts: Longs, weights: Floats, eligibility: Eligibility, threads: int
 ) -> Neighbours:
-    """Each basket stands for `counts` baskets. Its weight, which also allows for its size, decides what is near."""
+    """Find each item's nearest neighbours.
+
+    Each basket stands for `counts` baskets. Its weight, which also allows for its size, decides what is near.
+    """
     items, batch = len(eligibility.is_ancestor), Batch(baskets, counts, buyers=counts[:0])
     tids = batch.tid_lists(items)
     popularity = np.bincount(baskets.ids, np.repeat(weights, baskets.lengths()), items)
@@ -82,6 +87,7 @@ def _find_nearest(
     tally: _Tally,
     nearest: _Nearest,
 ) -> None:
+    """Fill the rows of `nearest` for the items from `first` on, by tallying the baskets that hold each."""
     offsets, lines = batch.baskets.offsets, batch.baskets.ids.view(np.uint32)
     for row in range(len(nearest.ids)):
         item, partners = first + row, 0
@@ -112,6 +118,7 @@ def _find_nearest(
 
 @step
 def _insert(ids: Ints, descending: Floats, item: int, value: float) -> None:
+    """Insert an item into a list that is sorted by descending value, and drop the last entry."""
     place = NEIGHBOURS - 1
     while place and descending[place - 1] < value:
         ids[place], descending[place] = ids[place - 1], descending[place - 1]

@@ -13,23 +13,24 @@ from sqlrules.counting.batch import Batch, IdLists
 from sqlrules.counting.integer_baskets import Columns, IntegerBaskets
 from sqlrules.errors import counted
 
-# Of a source with more lines, each item keeps only its share of so many baskets, or else the least that it needs.
+# A source with more lines than this is sampled. Each item then keeps about its equal share of _SAMPLED_BASKETS, or
+# _LEAST_PER_ITEM baskets if that is more.
 MOST_LINES = 10_000_000
 _SAMPLED_BASKETS = 1_000_000
 _LEAST_PER_ITEM = 30
 
 
 class BasketSample(NamedTuple):
-    """Baskets of two or more items, ancestors aside."""
+    """The distinct baskets to learn from. Each has two or more items, not counting ancestors."""
 
-    baskets: IdLists  # each with its ids ascending
-    weights: Longs  # how many of the source's baskets each stands for
-    sizes: Longs  # without ancestors
-    has_all_pairs: bool  # whether its counts of pairs are the source's
+    baskets: IdLists  # Each basket has its ids in ascending order.
+    weights: Longs  # Each basket stands for this many of the source's.
+    sizes: Longs  # A size does not count ancestors.
+    has_all_pairs: bool  # This is true if the sample's counts of pairs equal the source's.
 
 
 def count_items(baskets: IntegerBaskets, keep: NDArray[np.bool_] | None = None) -> Longs:
-    """By id: the baskets that hold each item. With `keep`, only those that hold two of these."""
+    """Count the baskets that hold each id. With `keep`, count only baskets with two or more of the marked ids."""
     counts = np.zeros(len(baskets.segment_of), np.int64)
     ids, found = baskets.sum(partial(_item_counts, keep), keys=1)
     counts[ids] = found
@@ -37,7 +38,10 @@ def count_items(baskets: IntegerBaskets, keep: NDArray[np.bool_] | None = None) 
 
 
 def take_sample(baskets: IntegerBaskets, is_usable: NDArray[np.bool_], lines: int) -> BasketSample:
-    """A basket is sampled at the rate of its rarest item, so a rare item loses none of its baskets."""
+    """Return the distinct baskets to learn from, sampled if the source has more than MOST_LINES lines.
+
+    A basket is sampled at the rate of its rarest item, so a rare item loses none of its baskets.
+    """
     is_product, strides = is_usable & ~baskets.is_ancestor, np.ones(len(is_usable), np.int64)
     if lines > MOST_LINES:
         strides += count_items(baskets, is_product) // max(_LEAST_PER_ITEM, _SAMPLED_BASKETS // len(is_usable))
@@ -51,7 +55,7 @@ def take_sample(baskets: IntegerBaskets, is_usable: NDArray[np.bool_], lines: in
 
 
 def _size_limit(baskets: IntegerBaskets, is_product: NDArray[np.bool_]) -> int | None:
-    """Give the size above which baskets are giants that the sample leaves out, or None if there are no such."""
+    """Return the size above which baskets are giants that the sample leaves out, or None if there is no giant."""
     sizes, counts = (column.tolist() for column in baskets.sum(partial(_count_sizes, is_product), keys=1))
     limit = giants.largest_ordinary_size(sizes, counts)
     left_out = sum(count for size, count in zip(sizes, counts, strict=True) if size > limit)
@@ -84,7 +88,10 @@ def _item_counts(keep: NDArray[np.bool_] | None, batch: Batch) -> Iterator[Colum
 def _distinct_baskets(
     is_usable: NDArray[np.bool_], is_product: NDArray[np.bool_], strides: Longs, size_limit: int | None, batch: Batch
 ) -> Iterator[Columns]:
-    """Rows of (a hash of the basket's items, id, weight). One in `stride` is kept, and weighs as much as all."""
+    """Yield the sampled baskets as rows of (a hash of the basket's items, id, weight).
+
+    About one basket in `stride` is kept, and its weight makes up for those that are not.
+    """
     batch, all_ids = batch if is_usable[1:].all() else batch.without(~is_usable), np.arange(len(is_usable))
     ascending = batch.tid_lists(len(all_ids)).transposed(all_ids, batch.baskets.offsets)
     codes = np.random.default_rng(0).integers(2**64, size=len(all_ids), dtype=np.uint64)

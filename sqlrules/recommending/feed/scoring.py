@@ -1,4 +1,4 @@
-"""From a sample of baskets to each item's best rules, with their scores."""
+"""Turning a sample of baskets into each item's best rules, with their scores."""
 
 from typing import NamedTuple
 
@@ -13,25 +13,29 @@ from sqlrules.recommending.feed.pruning import are_best
 from sqlrules.recommending.feed.sample import BasketSample
 from sqlrules.recommending.feed.tuning import tune
 
-_FEWEST_RULES = 24  # an item has more only if more of its neighbours share several baskets with it
+_FEWEST_RULES = 24  # An item keeps more rules than this only if more of its neighbours share several baskets with it.
 
 # Every score is a whole multiple of this. Sums of such numbers are exact, and so the same in any order.
 _SCORE_UNIT = 2.0**-24
-_PRIOR_BASKETS = 30  # an item in so many baskets gets half of each consequent's base rate on top of its fitted score
+# The rules of an item in this many baskets get half of their consequent's base rate on top of their fitted score.
+_PRIOR_BASKETS = 30
 _MOST_COPIES = 1_000_000
-_LINES_FOR_ONE_PASS = 2_000_000  # with fewer, a second pass costs little and gains a little
+_LINES_FOR_ONE_PASS = 2_000_000  # With fewer lines, a second pass costs little and gains a little.
 
 
 class ScoredRules(NamedTuple):
+    """Pair rules as columns, with their items as ids."""
+
     antecedents: Ints
     consequents: Ints
-    counts: Longs  # in the sample
+    counts: Longs  # These are the counts in the sample.
     scores: Floats
 
 
 def score_rules(
     sample: BasketSample, item_counts: Longs, segment_of: Longs, eligibility: Eligibility, threads: int
 ) -> ScoredRules:
+    """Choose the hyperparameters, fit a score to each item's rules to its neighbours, and keep the best rules."""
     weights = sample.weights * _size_discounts(sample)
     examples = _shuffled(sample, weights)
     chosen = tune(examples, eligibility, threads)
@@ -51,14 +55,20 @@ def score_rules(
 
 
 def _size_discounts(sample: BasketSample) -> Floats:
-    """What each basket counts for: a large one says less about any two of its items. The mean over lines is 1."""
+    """Return a factor for each basket's weight, which is lower for a large one, since that says less about any pair.
+
+    The factors have a mean of 1 over all lines.
+    """
     discounts, lines = 1 / np.sqrt(sample.sizes - 1), sample.weights * sample.sizes.astype(float)
     scaled: Floats = discounts * (lines.sum() / (lines * discounts).sum() if len(lines) else 1)
     return scaled
 
 
 def _shuffled(sample: BasketSample, weights: Floats) -> Examples:
-    """A basket stands as often as it occurred. If that makes too many, fewer copies share its weight."""
+    """Repeat each basket as often as it occurred, and shuffle.
+
+    If that makes too many, fewer copies share its weight.
+    """
     copies = np.ceil(sample.weights / max(1, sample.weights.sum() / _MOST_COPIES)).astype(np.int64)
     order = np.random.default_rng(0).permutation(np.repeat(np.arange(len(copies)), copies))
     return Examples(sample.baskets, (weights / copies).astype(np.float32), sample.sizes).take(order)

@@ -13,7 +13,7 @@ from sqlrules.recommending.feed.descent import Examples, Hyperparameters, fit
 from sqlrules.recommending.feed.neighbours import NEIGHBOURS, Eligibility, find_neighbours
 from sqlrules.recommending.feed.pruning import are_best
 
-# The first suits most shops, and stays unless another is clearly better.
+# The first choice suits most shops, and stays unless another is clearly better.
 CHOICES = (
     Hyperparameters(margin=0, rate=1, shrinkage=30),
     Hyperparameters(margin=0, rate=0.4, shrinkage=5),
@@ -21,28 +21,31 @@ CHOICES = (
     Hyperparameters(margin=0.05, rate=2, shrinkage=30),
     Hyperparameters(margin=0.3, rate=4, shrinkage=30),
     Hyperparameters(margin=1, rate=15, shrinkage=30),
-    # For surveys. That two answers exclude each other shows only if every other pair has a rule.
+    # This choice suits surveys. That two answers exclude each other shows only if every other pair has a rule.
     Hyperparameters(margin=3, rate=40, shrinkage=30, most_rules=NEIGHBOURS),
 )
 
 _FOLDS = 5
-_MOST_LINES = 300_000  # over all folds that are tried: small data has all five, and large data a part of one
+# This bounds the lines of all tried folds together: small data gets five folds, and large data a part of one.
+_MOST_LINES = 300_000
 _FEWEST_BASKETS = 100
-_CLEARLY = 1  # standard errors
-_COST_OF_MORE_RULES = 0.01  # the share of its gain that a larger feed must make up for
+_CLEARLY = 1  # A choice must beat the first by this many standard errors.
+_COST_OF_MORE_RULES = 0.01  # A choice that keeps more rules loses this share of its gain.
 _RANKS_SEEN = 20
-_HIDDEN_IN_TURN = 8  # with one item of each, a few large baskets would choose by luck
+# Each basket hides this many items in turn. With just one, a few large baskets would choose by luck.
+_HIDDEN_IN_TURN = 8
 
 
 class _Offers(NamedTuple):
-    """A tally for one basket."""
+    """The summed scores of the items that one basket's rules offer."""
 
-    sums: Floats  # by id
-    is_met: NDArray[np.bool_]  # by id
-    met: Ints  # the basket's own ids, then the others that its rules lead to
+    sums: Floats  # This has an entry for each id.
+    is_met: NDArray[np.bool_]  # This has an entry for each id.
+    met: Ints  # This lists the basket's own ids, and then the others that its rules lead to.
 
 
 def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperparameters:
+    """Return the choice that best finds hidden items in held-out baskets, or the first if none is clearly better."""
     used = np.flatnonzero(examples.baskets.offsets[:-1] < _MOST_LINES)
     if len(used) < _FEWEST_BASKETS:
         return CHOICES[0]
@@ -64,7 +67,7 @@ def tune(examples: Examples, eligibility: Eligibility, threads: int) -> Hyperpar
 def _gains(
     training: Examples, held_out: Examples, rules: IdLists, is_ancestor: NDArray[np.bool_], choice: Hyperparameters
 ) -> Floats:
-    """For each held-out basket, the mean discounted gain of some hidden items. They are the same for every choice."""
+    """Fit one choice, and return each held-out basket's mean discounted gain. Every choice hides the same items."""
     baskets, items = held_out.baskets, len(is_ancestor)
     places = np.random.default_rng(0).integers(held_out.sizes, size=(_HIDDEN_IN_TURN, len(held_out.sizes)))
     hidden = baskets.ids[~is_ancestor[baskets.ids]][offsets_of(held_out.sizes)[:-1] + places]
@@ -78,7 +81,7 @@ def _gains(
 
 @kernel
 def _rank_hidden(baskets: IdLists, hidden: Ints, rules: IdLists, scores: Floats, tally: _Offers, ranks: Longs) -> None:
-    """Where each hidden item stands among the offers for the rest of its basket. It loses a tie."""
+    """Write each hidden item's rank among the offers for the rest of its basket. The hidden item loses any tie."""
     for basket in range(len(baskets.offsets) - 1):
         held = baskets.ids[baskets.offsets[basket] : baskets.offsets[basket + 1]]
         met = _sum_scores(held, rules, scores, tally)
@@ -99,7 +102,7 @@ def _rank_hidden(baskets: IdLists, hidden: Ints, rules: IdLists, scores: Floats,
 
 @step
 def _sum_scores(held: Ints, rules: IdLists, scores: Floats, tally: _Offers) -> int:
-    """Tally a whole basket. Gives how many ids were met."""
+    """Add the scores of all of a basket's rules to the tally. Return how many ids were met."""
     met = len(held)
     for place, item in enumerate(held):
         tally.met[place], tally.is_met[item] = item, True

@@ -1,1 +1,4 @@
-"""`recommender`: a result's rules in memory, to serve one cart after another without a database."""
+"""Serving takes a stored result, and gives a `Recommender` that answers one cart after another without a database.
+
+Start with `recommender`. `loading` builds one from a result.
+"""

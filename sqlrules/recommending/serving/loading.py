@@ -27,6 +27,7 @@ SQL = SqlFile("recommending/serving")
 
 
 def load_recommender(result: OpenResult, only: object) -> Recommender:
+    """Read a result's rules and items into a `Recommender` that offers only what `only` allows."""
     session, chosen, assortment = result.session, rules_in_segments(result, result.rules), Assortment(result, only)
     items = session.table(
         SQL.query(
@@ -61,12 +62,15 @@ def load_recommender(result: OpenResult, only: object) -> Recommender:
         {name: offers[name] for name in names},
         offers["tie_break"],
     )
-    recommender.recommend([])  # so that the first customer does not wait for the kernel to load
+    recommender.recommend([])  # Load the kernel now, so that the first customer does not wait for it.
     return recommender
 
 
 def _segments(assortment: Assortment, items: Table, values: list[Any]) -> tuple[list[MinedSegment], Lookup | None]:
-    """`values` are the items in the order of their ids."""
+    """Return each segment with its items, and the lookup of a segment's number, which is None without segments.
+
+    `values` holds the items in the order of their ids.
+    """
     result = assortment.result
     session, numbers, segments = result.session, _lookup(result.segment_type), list[MinedSegment]()
     mined, texts = session.arrow(SQL.query("segments", segments=mined_segments(result))).columns

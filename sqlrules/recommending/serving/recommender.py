@@ -1,4 +1,4 @@
-"""`Recommender`: the object that serves."""
+"""`Recommender`: the object that answers carts from rules in memory."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -26,9 +26,11 @@ RULE = np.dtype([("id", np.int64), ("confidence", np.float64), ("lift", np.float
 
 
 class MinedSegment(NamedTuple):
+    """One segment's value, its items, and the ids of its best sellers in order."""
+
     value: object
-    ids: Lookup  # an item's own id
-    lineages: Lookup  # that, and the ids of its ancestors
+    ids: Lookup  # This finds an item's own id.
+    lineages: Lookup  # This finds the ids of an item and of its ancestors.
     best_sellers: list[int]
 
 
@@ -39,19 +41,19 @@ class Recommender:
     A recommender holds no file or connection, is safe across threads, and pickles.
     """
 
-    _columns: tuple[str, ...]  # those of OFFER_COLUMNS that the result has
+    _columns: tuple[str, ...]  # These are the OFFER_COLUMNS that the result has.
     _segments: list[MinedSegment]
     _segment_numbers: Lookup | None
-    _items: list[tuple[object, str | None]]  # by id, each with its label
+    _items: list[tuple[object, str | None]]  # Each id has its item and that item's label.
     _edges: Records
-    # By offer:
-    _rules: Records  # of RULE
-    _measures: Mapping[str, Floats]  # each that the rules can be ranked by
+    # The next three fields have an entry for each offer, in the order of the trie's nodes.
+    _rules: Records  # These are RULE records.
+    _measures: Mapping[str, Floats]  # These are the measures that the rules can be ranked by.
     _tie_breaks: Longs
 
     # Each ranking that has been asked for has its OFFER records, and the RULE records in order of priority.
     _ranked: dict[str, tuple[Records, Records]] = field(default_factory=dict)
-    _idle_tallies: list[Records] = field(default_factory=list)  # a call takes one for itself, and puts it back
+    _idle_tallies: list[Records] = field(default_factory=list)  # A call takes a tally for itself, and puts it back.
 
     def __repr__(self) -> str:
         return f"<sqlrules.Recommender of {len(self._items) - 1:,} items>"
@@ -116,8 +118,8 @@ class Recommender:
         return offers
 
     def _by_rules(self, held: set[int], n: int, rank_by: str) -> list[tuple[Any, ...]]:
-        """The fields of RULE, and the score, of each of the best offers."""
-        if rank_by not in self._ranked:  # two threads would at worst both work it out
+        """Return the best `n` offers for the held ids, each as the fields of RULE followed by the summed score."""
+        if rank_by not in self._ranked:  # No lock is needed: at worst, two threads both compute the ranking.
             best_first = np.lexsort((self._tie_breaks, -self._measures[rank_by]))
             columns = {"id": self._rules["id"], "priority": np.argsort(best_first), **self._measures}
             self._ranked[rank_by] = records(OFFER, columns), self._rules[best_first]
@@ -133,14 +135,16 @@ class Recommender:
         return [(*rules.item(priority), total) for priority, total in zip(priorities, sums, strict=True)]
 
     def __getstate__(self) -> dict[str, Any]:
-        """Another thread may be at work in a tally while it is being copied."""
+        """Leave the caches out of a pickle, since another thread may change them while they are copied."""
         return vars(self) | {"_idle_tallies": [], "_ranked": {}}
 
     @cached_property
     def _picked(self) -> Any:
+        """Return a function that picks this result's columns from a row of all OFFER_COLUMNS."""
         return itemgetter(*map(OFFER_COLUMNS.index, self._columns))
 
     def _chosen(self, segment: object) -> list[MinedSegment]:
+        """Return the segments that a caller asked for. Refuse one that was not mined."""
         if segment is EVERY_SEGMENT or (segment is None and self._segment_numbers is None):
             return self._segments
         if self._segment_numbers is None:
@@ -154,6 +158,7 @@ class Recommender:
         return chosen
 
     def _listed(self, only: object) -> tuple[object, ...]:
+        """Return `only` as a tuple of items. Refuse a table or a query, which would need a database."""
         is_item = isinstance(only, str) and any(each.ids.find("only", [only]) for each in self._segments)
         if not is_item and (isinstance(only, str) or hasattr(only, "columns")):
             raise SqlRulesError("In memory, only is a list of items. Give a table or query to recommender(only=...).")
