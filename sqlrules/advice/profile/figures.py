@@ -43,8 +43,35 @@ class Rung(NamedTuple):
 class Profile:
     """Figures about a source's baskets and items, with thresholds to start mining from.
 
-    `min_support`, `min_confidence` and `max_length` are a suggestion for `mine`. `min_support` is None if no pair of
-    items was found to be frequent.
+    `sqlrules.profile` returns one, and `print` shows it whole.
+
+    Attributes
+    ----------
+    baskets, items
+        The number of baskets, and of distinct items.
+    skipped_rows
+        The number of rows that were left out for lack of a basket or an item.
+    basket_sizes
+        The distinct items in a basket: their `min`, `median`, `mean`, `p90`, `p99` and `max`.
+    commonest
+        The items in the most baskets, each with its `item`, `baskets` and `support`.
+    ladder
+        A row for each of several supports: its `min_support` and `min_count`, and how many `items` and `pairs` are
+        frequent there. `pairs` is None where they could not be counted cheaply.
+    sampled
+        Whether the pairs were counted on a sample of the baskets. Every other count is exact.
+    min_support, min_confidence, max_length
+        The thresholds that are suggested for `mine`. `min_support` is None if no pair of items was found to be
+        frequent, and `max_length` is None if no limit is needed.
+    notes
+        What the call had to say about the data.
+
+    Examples
+    --------
+    >>> import sqlrules
+    >>> found = sqlrules.profile(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"], ["tea"]])
+    >>> found.basket_sizes.max, found.commonest[0]
+    (2, Common(item='tonic', baskets=3, support=0.75))
     """
 
     baskets: int
@@ -53,13 +80,27 @@ class Profile:
     basket_sizes: BasketSizes
     commonest: list[Common]
     ladder: list[Rung]
-    sampled: bool  # This is true if pairs were counted on a sample of the baskets. Every other count is exact.
+    sampled: bool
     min_support: float | None
     min_confidence: float
     max_length: int | None
     notes: tuple[str, ...] = ()
 
     def summary(self) -> str:
+        """Describe the baskets in text, as `print` does, but without the notes.
+
+        Returns
+        -------
+        str
+            The counts; tables of the basket sizes, the commonest items and the ladder; and the suggested thresholds.
+
+        Examples
+        --------
+        >>> import sqlrules
+        >>> found = sqlrules.profile(":memory:", [["gin", "tonic"], ["gin", "tonic"], ["tonic"], ["tea"]])
+        >>> found.summary().splitlines()[0]
+        '4 baskets, 3 items'
+        """
         tables = [f"{caption}:\n{grid.to_text()}" for caption, grid in self._grids()]
         return "\n\n".join([self._headline(), *tables, self._advice()])
 
