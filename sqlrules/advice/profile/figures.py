@@ -50,7 +50,7 @@ class Profile:
     baskets, items
         The number of baskets, and of distinct items.
     skipped_rows
-        The number of rows that were left out for lack of a basket or an item.
+        The number of rows that were left out because they have no basket key.
     basket_sizes
         The distinct items in a basket: their `min`, `median`, `mean`, `p90`, `p99` and `max`.
     commonest
