@@ -24,15 +24,15 @@ FROM labelled
 WHERE letters IN (SELECT letters FROM labelled WHERE item IN (SELECT unnest(CAST($items AS VARCHAR[]))));
 
 -- name: basket_sizes
--- The sizes of the baskets of a few segments.
+-- A row for each of a few segments, with its histogram of the baskets' numbers of lines.
 --   $run, $segment  the run table, and a row's segment
 --   $segments       a list of texts, which may hold NULL
-SELECT CAST($segment AS VARCHAR), basket_sizes
+SELECT basket_sizes
 FROM $run
-WHERE $segment IS NULL OR list_contains(CAST($segments AS VARCHAR[]), CAST($segment AS VARCHAR));
+WHERE list_position(CAST($segments AS VARCHAR[]), CAST($segment AS VARCHAR)) IS NOT NULL;
 
--- name: baskets_per_line
--- For a typical frequent item. It is below 1 where an item stands on several lines of a basket.
+-- name: distinct_share
+-- The share of the frequent items' lines that do not repeat an item of their basket. It is 1 if no count is stored.
 --   $run, $itemsets  the result's tables
 --   $segment         a row's segment
 WITH items AS (
@@ -41,7 +41,7 @@ WITH items AS (
 frequent AS (
     SELECT $segment AS segment, items[1] AS item, count FROM $itemsets WHERE size = 1
 )
-SELECT coalesce(median(count::DOUBLE / lines::DOUBLE), 0)
+SELECT coalesce(sum(count)::DOUBLE / sum(lines)::DOUBLE, 1)
 FROM frequent
 JOIN items ON items.item = frequent.item AND items.segment IS NOT DISTINCT FROM frequent.segment;
 

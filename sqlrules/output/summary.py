@@ -1,19 +1,17 @@
 """What `print(result)` and a notebook show: the counts, and the excerpt that the result's kind describes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from statistics import median
 
 from sqlrules.db import build, types
 from sqlrules.db.render import SqlFile, snippet
 from sqlrules.errors import counted
 from sqlrules.grid import Grid, preview
 from sqlrules.masking import masked
-from sqlrules.output.chance_lift import chance_lift
 from sqlrules.output.excerpt import ShownRow, shown_rows
 from sqlrules.output.names import distinct_names
+from sqlrules.output.size_warning import warning_on_lift
 from sqlrules.store.labels import item_lists
 from sqlrules.store.layout import Excerpt
 from sqlrules.store.stored import OpenResult
@@ -22,8 +20,6 @@ SQL = SqlFile("output/summary")
 
 SHOWN = 10
 
-_FEW_REPEATS = 0.9  # baskets per line
-_MISLEADING_LIFT = 1.2
 _LIST_WIDTH = 70  # characters
 
 
@@ -41,7 +37,7 @@ def summarize(result: OpenResult, shown: int = SHOWN) -> Summary:
     rows, caption, rank_by = shown_rows(result, shown), kind.excerpt.caption, result.stored.run.options["rank_by"]
     if kind.holds_rules:
         caption = f"{f'Best by {rank_by}' if rank_by else caption}, each about different items"
-        heading += _warning_on_lift(result, rows[:SHOWN])
+        heading += warning_on_lift(result, {rule["segment"] for rule in rows[:SHOWN]})
     if result.stored.segmented:
         caption += ", from the largest segments in turn"
     columns = [name for name in ("segment", *kind.excerpt.columns) if name in result.own_columns]
@@ -70,40 +66,6 @@ def _headline(result: OpenResult) -> str:
     facts += [f"{counted(run.skipped_rows, 'rows')} skipped"] if run.skipped_rows else []
     engine = f"{run.engine}, " if run.engine else ""
     return f"{stored.name}: {', '.join(facts)} ({engine}{run.seconds:.2f} s)"
-
-
-def _warning_on_lift(result: OpenResult, rules: list[ShownRow]) -> Iterator[str]:
-    """What lift chance gives two items that are as common as the sides of a typical one of these rules."""
-    options = result.stored.run.options
-    if not rules or options["shape"] == "wide" or "basket_sizes" not in result.stored.columns["run"]:
-        return
-    segments = build.array({rule["segment"] for rule in rules})
-    query = SQL.query("basket_sizes", run=result.run, segment=result.segment, segments=segments)
-    lines_per_item = 1 + len(options["levels"])
-    sizes = {
-        segment: {size["lines"] / lines_per_item: size["baskets"] for size in histogram or ()}
-        for segment, histogram in result.session.run(query)
-    }
-    lift = median(
-        chance_lift(sizes[rule["segment"]], rule["antecedent_count"], rule["consequent_count"]) for rule in rules
-    )
-    if lift >= _MISLEADING_LIFT and _lines_tell_sizes(result):
-        yield f"Basket sizes vary, so chance alone gives a lift of about {lift:.1f}; {_remedy(result)} allows for that."
-
-
-def _remedy(result: OpenResult) -> str:
-    if "adjusted_lift" in result.own_columns:
-        return "adjusted_lift"
-    # `bought_together` takes no `rank_by`.
-    return "the report" if "score" in result.own_columns else "rank_by='adjusted_lift'"
-
-
-def _lines_tell_sizes(result: OpenResult) -> bool:
-    """They do not where a till writes a line for each unit."""
-    query = SQL.query(
-        "baskets_per_line", run=result.run, itemsets=result.stored.table("itemsets"), segment=result.segment
-    )
-    return bool(result.session.value(query) >= _FEW_REPEATS)
 
 
 def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[ShownRow]) -> Grid:

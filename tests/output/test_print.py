@@ -25,9 +25,8 @@ def printed(result):
     return [re.split(r"\s{2,}", row.strip()) for row in rows]
 
 
-def chance_lift(result):
-    found = re.search(r"chance alone gives a lift of about ([\d.]+);", result.summary())
-    return found and float(found[1])
+def warns_of_sizes(result):
+    return "Basket sizes vary, so chance alone gives a lift above 1;" in result.summary()
 
 
 @given(rng=seeds)
@@ -77,17 +76,25 @@ def test_an_item_that_was_asked_for_may_repeat(con, option):
 
 def test_repeated_lines_are_not_taken_for_large_baskets(con):
     baskets = [[(key + 3 * place) % 11 for place in range(4)] * (1 if key % 10 else 10) for key in range(300)]
-    assert "chance alone" not in str(mine(con, baskets, max_length=2))
+    result = mine(con, baskets, max_length=2, min_confidence=0)
+    assert len(result) and not warns_of_sizes(result)
 
 
-def test_the_heading_has_the_lift_that_unrelated_items_show(con):
+def test_the_heading_warns_where_items_are_categories(con):
+    rng = random.Random(1)
+    baskets = [rng.choices(range(40), k=rng.choice([1, 2, 3, 5, 40])) for _ in range(1000)]
+    assert sum(len(set(basket)) for basket in baskets) < 0.8 * sum(map(len, baskets))
+    assert warns_of_sizes(mine(con, baskets, max_length=2, min_confidence=0))
+
+
+def test_the_heading_warns_where_unrelated_items_show_a_lift(con):
     rng = random.Random(1)
     store(con, [rng.sample(range(150), 12 if rng.random() < 0.15 else 2) for _ in range(8000)])
     result = mine(con, min_count=1, max_length=2, min_confidence=0)
-    assert chance_lift(result) == pytest.approx(con.sql("SELECT avg(lift) FROM rules").fetchall()[0][0], rel=0.1)
+    assert warns_of_sizes(result) and con.sql("SELECT avg(lift) FROM rules").fetchall()[0][0] > 1.2
     for sizes, items in [([4], 60), ([8, 9, 10, 11, 12], 12)]:
         store(con, [rng.sample(range(items), rng.choice(sizes)) for _ in range(500)])
-        assert chance_lift(mine(con, max_length=2, min_confidence=0)) is None
+        assert not warns_of_sizes(mine(con, max_length=2, min_confidence=0))
 
 
 @pytest.fixture
