@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 
+_TINY = 1e-100
 _SMALL = 256
 _SMALL_CORRECTIONS = np.array([0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, _SMALL)])
 
@@ -37,7 +38,7 @@ def _log_mass(cells: list[Floats], left: Floats, right: Floats, total: Floats) -
     expected = [row * column / total for row in rows for column in columns]
     logs = sum(map(_correction, (*rows, *columns)), -_correction(total))
     for cell, mean in zip(cells, expected, strict=True):
-        logs -= _correction(cell) + _deviance(cell, mean)
+        logs -= _correction(cell) + deviance(cell, mean)
     return logs
 
 
@@ -48,14 +49,20 @@ def _correction(n: Floats) -> Floats:
     return np.where(n < _SMALL, _SMALL_CORRECTIONS[np.minimum(n, _SMALL - 1).astype(np.intp)], series)
 
 
-def _deviance(cell: Floats, mean: Floats) -> Floats:
-    """cell ln(cell / mean) + mean - cell, by a series where the terms would cancel."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        gap = cell - mean
-        v = gap / (cell + mean)
-        square = v * v
-        series = gap * v + 2 * cell * v * square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square / 9)))
-        return np.where(cell == 0, mean, np.where(square < 1e-4, series, cell * np.log(cell / mean) - gap))
+def deviance(count: Floats, expected: Floats) -> Floats:
+    """Return n ln(n / e) - (n - e), the evidence that a count n gives against its expected value e.
+
+    A high count's p-value is below exp(-deviance), by Chernoff's bound.
+    """
+    gap = count - expected
+    deviances: Floats = count * np.log(np.maximum(count, _TINY) / np.maximum(expected, _TINY)) - gap
+    # Where the two terms nearly cancel, a series keeps the digits.
+    near = np.flatnonzero(np.abs(gap) < 0.01 * (count + expected))
+    count, gap = count[near], gap[near]
+    v = gap / (count + expected[near])
+    square = v * v
+    deviances[near] = gap * v + 2 * count * v * square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square / 9)))
+    return deviances
 
 
 def _relative_sum(cells: list[Floats], wanted: NDArray[np.bool_], check: Callable[[], None]) -> Floats:

@@ -8,10 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sqlrules.chance.fisher import Floats, log_tail
+from sqlrules.chance.fisher import Floats, deviance, log_tail
 
 _LARGEST_POPULATION = 1e15
-_TINY = 1e-100
 
 
 def is_plain(baseline: str | None, shape: str | None) -> bool:
@@ -23,11 +22,6 @@ def population(left: Floats, right: Floats, expected: Floats) -> Floats:
     """Rounded down, which can only raise the chance of a high count."""
     exact = left * right / np.maximum(expected, left * right / _LARGEST_POPULATION)
     return np.maximum(np.floor(exact * (1 + 1e-12)), np.maximum(left, right))
-
-
-def deviance(count: Floats, expected: Floats) -> Floats:
-    """The evidence against an expected count. A high count's p-value is below exp(-deviance), by Chernoff's bound."""
-    return count * np.log(np.maximum(count, _TINY) / np.maximum(expected, _TINY)) - (count - expected)
 
 
 def log_p_of_more(

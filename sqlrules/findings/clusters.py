@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlrules.chance.significance import deviance
+from sqlrules.chance.fisher import deviance
 from sqlrules.compiled import Floats, Ints, Longs
 from sqlrules.counting.batch import IdLists
 from sqlrules.findings.pairs import ComparedPairs

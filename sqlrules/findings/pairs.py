@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sqlrules.chance import significance
 from sqlrules.chance.baseline import Baseline
+from sqlrules.chance.fisher import deviance
 from sqlrules.compiled import Floats, Ints, Longs
 from sqlrules.counting.integer_baskets import RemainingBaskets
 from sqlrules.counting.pairs import refuse_giant_baskets
@@ -92,7 +93,7 @@ class PairTests:
         expected = np.maximum(pairs.expected, self._plain(pairs.items, pairs.others))
         pairs, levels = pairs._replace(expected=expected * _MARGIN), self._log_levels(pairs, tests)
         is_more = pairs.counts > pairs.expected
-        passes = is_more & (significance.deviance(pairs.counts, pairs.expected) >= -levels)
+        passes = is_more & (deviance(pairs.counts, pairs.expected) >= -levels)
         open_ = np.flatnonzero(is_more & ~passes)
         passes[open_] = self._log_p(significance.log_p_of_more, pairs.where(open_), levels[open_]) <= levels[open_]
         return passes

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import hypergeom
 
-from sqlrules.chance import significance
+from sqlrules.chance import fisher, significance
 from sqlrules.counting import by_group, pairs
 from sqlrules.counting.batch import Batch, IdLists, offsets_of
 
@@ -59,4 +59,4 @@ def test_the_bounds_that_spare_tests_hold():
     table = [column.astype(float) for column in (both, left, right, total)]
     usable, expected = exact > -600, left * right / total
     assert (significance._least_log_p(*table) <= exact)[usable].all()
-    assert (exact <= 1e-9 - significance.deviance(table[0], expected))[usable & (both > expected)].all()
+    assert (exact <= 1e-9 - fisher.deviance(table[0], expected))[usable & (both > expected)].all()
