@@ -15,17 +15,28 @@ SELECT id FROM $items WHERE NOT $is_excluded ORDER BY id ASC;
 --   $items    all items
 SELECT theme_no, place, segment, item FROM $members JOIN $items USING (id);
 
--- name: theme_amounts
--- The lines of each theme's items, in the baskets that hold two or more of them.
---   $lines, $members
-WITH by_basket AS (
-    SELECT theme_no, sum(amount * weight) AS amount
-    FROM $lines AS line
-    JOIN $members AS member ON member.item = line.item AND member.segment IS NOT DISTINCT FROM line.segment
-    GROUP BY theme_no, basket
-    HAVING min(place) < max(place)
+-- name: member_lines
+-- The lines of the items that are in a theme.
+--   $lines, $members  the source's lines, and the rows of `members`
+SELECT theme_no, place, basket, amount, weight
+FROM $lines AS line
+JOIN $members AS member ON member.item = line.item AND member.segment IS NOT DISTINCT FROM line.segment;
+
+-- name: member_amounts
+-- Each member's amount in the baskets that hold two or more items of its theme. The report shows these too.
+--   $lines  rows like those of member_lines
+WITH baskets_with_two AS (
+    SELECT theme_no, basket FROM $lines GROUP BY theme_no, basket HAVING min(place) < max(place)
 )
-SELECT theme_no, CAST(coalesce(sum(amount), 0) AS DOUBLE) AS amount FROM by_basket GROUP BY theme_no;
+SELECT theme_no, place, sum(amount * weight) AS amount
+FROM $lines
+SEMI JOIN baskets_with_two USING (theme_no, basket)
+GROUP BY theme_no, place;
+
+-- name: theme_amounts
+-- Each theme's amount, which is the sum of its members' amounts.
+--   $amounts  member_amounts
+SELECT theme_no, CAST(coalesce(sum(amount), 0) AS DOUBLE) AS amount FROM $amounts GROUP BY theme_no;
 
 -- name: no_amounts
 SELECT 0::BIGINT AS theme_no, 0::DOUBLE AS amount WHERE false;

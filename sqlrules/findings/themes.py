@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from sqlrules.counting.integer_baskets import Columns, joined
 from sqlrules.counting.pairs import count_pairs
 from sqlrules.counting.totals import count_without_habits
 from sqlrules.db.arrow import table_of
-from sqlrules.db.render import Query, SqlFile
+from sqlrules.db.render import Query, SqlFile, Table
 from sqlrules.db.session import Session
 from sqlrules.db.threads import in_parallel
 from sqlrules.findings.clusters import PairGraph, Theme
@@ -30,6 +31,13 @@ _FEW_BUYERS = 9
 _PAIRS_AT_ONCE = 1 << 17
 
 
+class ThemeTables(NamedTuple):
+    """The themes that were found, as tables for SQL to read."""
+
+    members: Table  # Columns: theme_no, place, id.
+    figures: Table  # Columns: theme_no, baskets, and those of `PairTests.register` for the theme's first two items.
+
+
 def find_themes(session: Session, task: MiningTask[ThemeOptions]) -> Tables:
     transactions, options = task.transactions, task.options
     tests = PairTests(session, transactions, task.constraints, options)
@@ -38,7 +46,8 @@ def find_themes(session: Session, task: MiningTask[ThemeOptions]) -> Tables:
     if not themes:
         buyers = f", among more than {_FEW_BUYERS} buyers" if options.customer else ""
         session.note(f"No theme was found: no items are bought together clearly more often than chance{buyers}.")
-    return {"themes": Contents(session.table(_as_query(transactions, tests, pairs, themes, options)))}
+    rows = _as_query(transactions, tests, count_themes(tests, pairs, themes), options)
+    return {"themes": Contents(session.table(rows))}
 
 
 def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[ComparedPairs, list[Theme]]:
@@ -85,27 +94,33 @@ def _linked_pairs(
     return pairs.where(is_linked), tests.more_than_chance(widely_bought.where(is_linked), all_pairs)
 
 
-def _as_query(
-    transactions: Transactions, tests: PairTests, pairs: ComparedPairs, themes: list[Theme], options: ThemeOptions
-) -> Query:
-    session, numbers = tests.session, np.arange(len(themes))
+def count_themes(tests: PairTests, pairs: ComparedPairs, themes: list[Theme]) -> ThemeTables:
+    """Count each theme's baskets, and put its members and its figures into tables."""
+    numbers = np.arange(len(themes))
     ids = np.concatenate([np.empty(0, np.int64), *(theme.members for theme in themes)])
     owners = np.repeat(numbers, [len(theme.members) for theme in themes])
-    columns = {"theme_no": owners, "place": np.arange(len(ids)), "id": ids}
-    listed = session.register("members", table_of(columns))
-    members = session.table(SQL.query("members", members=listed, items=tests.items))
+    members = tests.session.register("members", table_of({"theme_no": owners, "place": np.arange(len(ids)), "id": ids}))
 
     theme_of, baskets = np.full(len(tests.segment_of), -1), np.zeros(len(themes), np.int64)
     theme_of[ids] = owners
     counted, counts = tests.baskets.sum(partial(_baskets_with_two, theme_of), keys=1)
     baskets[counted] = counts
     first_pairs = pairs.where(np.array([theme.first_pair for theme in themes], np.int64))
-    figures = tests.register(first_pairs, log_p_of_more, theme_no=numbers, baskets=baskets)
+    return ThemeTables(members, tests.register(first_pairs, log_p_of_more, theme_no=numbers, baskets=baskets))
 
+
+def member_amounts(member_lines: Query) -> Query:
+    """Sum each member's amounts in its theme's baskets, from lines of (theme_no, place, basket, amount, weight)."""
+    return SQL.query("member_amounts", lines=member_lines)
+
+
+def _as_query(transactions: Transactions, tests: PairTests, counted: ThemeTables, options: ThemeOptions) -> Query:
+    members = tests.session.table(SQL.query("members", members=counted.members, items=tests.items))
     amounts = SQL.query("no_amounts")
     if options.amount:
-        amounts = SQL.query("theme_amounts", lines=transactions.lines_in_baskets("amount"), members=members)
-    return SQL.query("themes", members=members, figures=figures, amounts=amounts)
+        lines = SQL.query("member_lines", lines=transactions.lines_in_baskets("amount"), members=members)
+        amounts = SQL.query("theme_amounts", amounts=member_amounts(lines))
+    return SQL.query("themes", members=members, figures=counted.figures, amounts=amounts)
 
 
 def _baskets_with_two(theme_of: Longs, batch: Batch) -> Iterator[Columns]:

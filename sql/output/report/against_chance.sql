@@ -54,6 +54,10 @@ FROM member_ids AS one
 JOIN member_ids AS other ON other.rule_no = one.rule_no AND other.is_consequent <> one.is_consequent;
 
 -- name: theme_members
---   $members  theme_no, place, id, adjusted_lift
---   $ids      page_ids
-SELECT theme_no, place, adjusted_lift, segment_no, product_no, item FROM $members JOIN $ids USING (id);
+-- A row for each product of each theme, with the theme's own figures.
+--   $members, $figures  the tables of `count_themes` in findings/themes.py
+--   $ids                page_ids
+SELECT theme_no, place, baskets, count / expected_count AS adjusted_lift, segment_no, product_no, item
+FROM $members
+JOIN $ids USING (id)
+JOIN $figures USING (theme_no);

@@ -78,37 +78,32 @@ FROM $rules
 GROUP BY ALL
 ORDER BY ALL ASC;
 
--- name: theme_list
---   $members  theme_members
-SELECT any_value(segment_no), list(product_no ORDER BY place ASC), any_value(adjusted_lift)
-FROM $members
-GROUP BY theme_no
-ORDER BY theme_no ASC;
-
--- name: theme_totals
--- Of each theme, the baskets that hold two or more of its items, and those items' lines in them: in all, and of each.
+-- name: priced_member_lines
+-- The lines of the themes' products, in the baskets that the amounts come from.
 --   $members                  theme_members
---   $items, $lines, $baskets  numbered, as in counting/baskets.sql
-WITH own_lines AS (
-    SELECT theme_no, place, basket_no, amount FROM $lines JOIN $items USING (id) JOIN $members USING (segment_no, item)
-),
-with_two AS (
-    SELECT theme_no, basket_no, weight
-    FROM (SELECT theme_no, basket_no FROM own_lines GROUP BY ALL HAVING min(place) < max(place))
-    JOIN $baskets USING (basket_no)
-),
-counts AS (
-    SELECT theme_no, sum(weight) AS baskets FROM with_two GROUP BY theme_no
-),
-amounts AS (
-    SELECT place, sum(amount * weight) AS amount FROM own_lines JOIN with_two USING (theme_no, basket_no) GROUP BY place
-)
+--   $items, $lines, $baskets  the numbered tables of counting/baskets.sql
+SELECT theme_no, place, basket_no AS basket, amount, weight
+FROM $lines
+JOIN $items USING (id)
+JOIN $members USING (segment_no, item)
+JOIN $baskets USING (basket_no);
+
+-- name: no_member_amounts
+-- No rows, in place of member_amounts where the report has no revenue.
+SELECT 0::BIGINT AS place, 0::DOUBLE AS amount WHERE false;
+
+-- name: theme_list
+-- A row for each theme: its segment, products, adjusted lift, baskets and amount, and the amount of each product.
+--   $members  theme_members
+--   $amounts  member_amounts of findings/pairs.sql
 SELECT
-    coalesce(any_value(baskets), 0),
+    any_value(segment_no),
+    list(product_no ORDER BY place ASC),
+    any_value(adjusted_lift),
+    any_value(baskets),
     CAST(coalesce(sum(amount), 0) AS DOUBLE),
     list(CAST(coalesce(amount, 0) AS DOUBLE) ORDER BY place ASC)
-FROM $members
-LEFT JOIN counts USING (theme_no)
-LEFT JOIN amounts USING (place)
-GROUP BY theme_no
-ORDER BY theme_no ASC;
+FROM $members AS member
+LEFT JOIN $amounts USING (place)
+GROUP BY member.theme_no
+ORDER BY member.theme_no ASC;

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from sqlrules.compiled import Floats, Longs
 from sqlrules.counting.giants import GiantBaskets
-from sqlrules.db.arrow import table_of, to_numpy
+from sqlrules.db.arrow import to_numpy
 from sqlrules.db.render import Query, SqlFile
 from sqlrules.db.session import Scratch
 from sqlrules.findings.pairs import ComparedPairs, PairTests
-from sqlrules.findings.themes import best_themes
+from sqlrules.findings.themes import best_themes, count_themes
 from sqlrules.options.mining import ThemeOptions
 from sqlrules.output.report.mined_baskets import MinedBaskets
 from sqlrules.output.report.selection import Selection
@@ -58,13 +58,8 @@ class PageAgainstChance(PairTests):
         pairs, themes = best_themes(self, ThemeOptions.n, allow_for_habits="customer" in self._mined.lines.types)
         if not themes:
             return None
-        ids = np.concatenate([theme.members for theme in themes])
-        owners = np.repeat(np.arange(len(themes)), [len(theme.members) for theme in themes])
-        first_pairs = pairs.where(np.array([theme.first_pair for theme in themes])[owners])
-        lifts = first_pairs.counts / first_pairs.expected
-        columns = {"theme_no": owners, "place": np.arange(len(ids)), "id": ids, "adjusted_lift": lifts}
-        members = self.session.register("members", table_of(columns))
-        return self.session.table(SQL.query("theme_members", members=members, ids=self._ids))
+        members, figures = count_themes(self, pairs, themes)
+        return self.session.table(SQL.query("theme_members", members=members, figures=figures, ids=self._ids))
 
     def commonest_first(self, least: int) -> Longs:
         ids = super().commonest_first(least)

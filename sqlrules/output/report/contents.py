@@ -10,7 +10,7 @@ from sqlrules.apply.rules import number_rules
 from sqlrules.counting.baskets import WantedItems, number_baskets
 from sqlrules.db import build, types
 from sqlrules.db.render import Query, SqlFile, Table, identifier, snippet
-from sqlrules.db.session import Row, Session
+from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.output.names import distinct_names
 from sqlrules.output.report import provenance
@@ -120,24 +120,20 @@ def _add_themes_and_chance(
     if "adjusted_lift" not in result.own_columns:
         contents.tables["rules"] |= _adjusted_lifts(result.session, against_chance.expected_counts())
     if members := against_chance.theme_members():
-        contents.report["themes"] = _themes(result, selection, members, mined.lines, priced or mined.lines)
+        contents.report["themes"] = _themes(result, selection, members, priced)
 
 
-def _themes(
-    result: OpenResult, selection: Selection, members: Table, mined: Lines, priced: Lines
-) -> list[dict[str, Any]]:
-    session = result.session
+def _themes(result: OpenResult, selection: Selection, members: Table, priced: Lines | None) -> list[dict[str, Any]]:
+    from sqlrules.findings.themes import member_amounts  # NumPy is slow to import
 
-    def totals(lines: Lines) -> list[Row]:
+    session, by_member = result.session, SQL.query("no_member_amounts")
+    if priced:
         wanted = WantedItems(members, selection.segments, result.item_type, result.segment_type)
-        read = number_baskets(session, lines, wanted)
-        return session.run(
-            SQL.query("theme_totals", members=members, items=read.items, lines=read.lines, baskets=read.baskets)
+        read = number_baskets(session, priced, wanted)
+        by_member = member_amounts(
+            SQL.query("priced_member_lines", members=members, items=read.items, lines=read.lines, baskets=read.baskets)
         )
-
-    as_mined = totals(mined)
-    as_priced = as_mined if priced is mined else totals(priced)
-    themes = session.run(SQL.query("theme_list", members=members))
+    themes = session.run(SQL.query("theme_list", members=members, amounts=by_member))
     return [
         {
             "segment": segment,
@@ -147,9 +143,7 @@ def _themes(
             "revenue": _money(amount),
             "revenues": list(map(_money, amounts)),
         }
-        for (segment, products, lift), (baskets, *_), (_, amount, amounts) in zip(
-            themes, as_mined, as_priced, strict=True
-        )
+        for segment, products, lift, baskets, amount, amounts in themes
     ]
 
 
