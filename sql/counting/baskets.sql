@@ -11,26 +11,28 @@ CASE
 END;
 
 -- name: in_one_segment
+-- Each row with the segment_no 0.
 --   $rows  lines without segments
 SELECT *, 0 AS segment_no FROM $rows;
 
 -- name: in_segments
 -- Each row with the number of its segment, or -1. A value that cannot be converted is not the NULL segment.
---   $rows      lines
---   $segments  segment_no, segment: those of the itemsets
---   $segment   the line's segment in their type
+--   $rows      the lines
+--   $segments  the itemsets' segments, as (segment_no, segment)
+--   $segment   the line's segment, converted to the type of those
 SELECT line.*, coalesce(known.segment_no, -1) AS segment_no
 FROM $rows AS line
 LEFT JOIN $segments AS known
     ON (line.segment IS NULL) = (known.segment IS NULL) AND $segment IS NOT DISTINCT FROM known.segment;
 
 -- name: keyed_lines
--- The lines in the itemsets' terms. Unknown segments keep their values, so that their baskets stay apart.
---   $lines                 in_segments
---   $key                   what two items must share to be the same
---   $group_value, $amount  the line's, or NULL
---   $is_ancestor, $customer  likewise
---   $lineage               with levels, the line's item and its ancestors; or else the key
+-- Each line with the key by which its item is matched. Unknown segments keep their values, so that their baskets stay
+-- apart.
+--   $lines                            in_segments
+--   $key                              what two items must share to be the same
+--   $group_value, $amount, $customer  the line's columns, or NULL
+--   $is_ancestor                      the line's column, or false
+--   $lineage                          with levels, the line's item and its ancestors; or else the key
 SELECT
     segment_no,
     CASE WHEN segment_no = -1 THEN segment END AS unknown_segment,
@@ -46,8 +48,8 @@ FROM $lines;
 
 -- name: numbered_items
 -- The items to look for, numbered from the one with the fewest lines.
---   $wanted  segment_no, item
---   $key     as in keyed_lines
+--   $wanted  rows of (segment_no, item)
+--   $key     what two items must share to be the same
 --   $lines   keyed_lines
 WITH keyed_items AS (
     SELECT segment_no, item, $key AS key FROM (SELECT DISTINCT segment_no, item FROM $wanted)
@@ -87,6 +89,7 @@ FROM distinct_baskets AS own
 JOIN $groups AS known ON own.group_value IS NOT DISTINCT FROM known.group_value;
 
 -- name: lines_in_baskets
+-- Each line with the number and the weight of its basket.
 --   $lines, $baskets  keyed_lines and numbered_baskets
 --   $same_group       whether the line is in the basket's group
 SELECT basket_no, line.segment_no, group_no, key, basket.weight, amount, is_ancestor, lineage, customer
@@ -124,37 +127,43 @@ WHERE key IS NOT NULL AND line.segment_no >= 0
 GROUP BY group_no, line.segment_no, key;
 
 -- name: lines_of_groups
+-- Each line as the numbers of its basket and its item.
 --   $lines, $items  lines_in_baskets and items_of_groups
 SELECT basket_no AS basket, id, weight, customer
 FROM $lines AS line
 JOIN $items AS item ON item.key = line.key AND item.group_no = line.group_no AND own_segment_no = line.segment_no;
 
 -- name: items_by_id
---   $items  id, segment_no, is_ancestor
+-- Each item's segment and whether it is an ancestor, in the order of the ids.
+--   $items  rows of (id, segment_no, is_ancestor)
 SELECT segment_no, CAST(is_ancestor AS INTEGER) FROM $items ORDER BY id ASC;
 
 -- name: buyers
--- A number for the buyer of each basket that has one. If its lines name several, the first.
---   $lines  basket, customer
+-- A number for the buyer of each basket that has one. If its lines name several buyers, the lowest counts.
+--   $lines  rows with basket and customer
 SELECT basket, dense_rank() OVER (ORDER BY min(customer) ASC) AS buyer
 FROM $lines
 WHERE customer IS NOT NULL
 GROUP BY basket;
 
 -- name: with_buyers
---   $lines, $buyers
+-- Each line with the number of its basket's buyer, or NULL.
+--   $lines, $buyers  the lines in integers, and the rows of `buyers`
 SELECT * FROM $lines LEFT JOIN $buyers USING (basket);
 
 -- name: batch_lines
---   $lines, $columns
---   $in_batch  a condition that keeps whole baskets
+-- The lines of one batch.
+--   $lines, $columns  the lines in integers, and the columns to read
+--   $in_batch         a condition that keeps whole baskets
 SELECT $columns FROM $lines WHERE $in_batch;
 
 -- name: batch_counts
+-- One batch's counts, to be copied from Arrow into a table.
 --   $rows  what a kernel counted in one batch: some keys, and a count
 SELECT * FROM $rows;
 
 -- name: summed_counts
+-- The counts summed over all batches, in the order of their keys.
 --   $rows   batch_counts, of all batches
 --   $least  the least sum that is wanted
 SELECT * EXCLUDE (count), CAST(sum(count) AS BIGINT) AS total

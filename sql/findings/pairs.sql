@@ -1,17 +1,19 @@
 -- Themes and substitutes: from the pairs that Python has judged to the rows that are stored.
 
 -- name: segment_baskets
---   $segments
+-- The number of baskets of each segment, in the order of segment_no.
+--   $segments  the source's segments
 SELECT baskets FROM $segments ORDER BY segment_no ASC;
 
 -- name: usable_items
+-- The ids of the items that are not excluded.
 --   $items        all items
 --   $is_excluded  a condition on `item`
 SELECT id FROM $items WHERE NOT $is_excluded ORDER BY id ASC;
 
 -- name: members
 -- The items of each theme. Themes are numbered through all segments, and a lower `place` is more central.
---   $members  theme_no, place, id
+--   $members  rows of (theme_no, place, id)
 --   $items    all items
 SELECT theme_no, place, segment, item FROM $members JOIN $items USING (id);
 
@@ -39,11 +41,13 @@ GROUP BY theme_no, place;
 SELECT theme_no, CAST(coalesce(sum(amount), 0) AS DOUBLE) AS amount FROM $amounts GROUP BY theme_no;
 
 -- name: no_amounts
+-- No rows, in place of theme_amounts where no amount was asked for.
 SELECT 0::BIGINT AS theme_no, 0::DOUBLE AS amount WHERE false;
 
 -- name: themes
---   $members
---   $figures  each theme's baskets, and those of its first two items
+-- The rows that are stored, one for each theme.
+--   $members  the rows of `members`
+--   $figures  each theme's number of baskets, and the counts and p-value of its first two items
 --   $amounts  theme_amounts
 WITH listed AS (
     SELECT theme_no, segment, list(item ORDER BY place ASC) AS items FROM $members GROUP BY theme_no, segment
@@ -65,8 +69,9 @@ LEFT JOIN $amounts USING (theme_no)
 ORDER BY theme_no ASC;
 
 -- name: grouped_items
--- Each item with its usual values of `within`, which are numbered through all segments. A few miscoded lines make none.
---   $values       segment, item, value, lines
+-- Each item with its usual values of `within`, which are numbered through all segments. A value that only a few
+-- miscoded lines have is left out.
+--   $values       rows of (segment, item, value, lines)
 --   $items        all items
 --   $is_excluded  a condition on `item`
 WITH usual_values AS (
@@ -77,12 +82,13 @@ FROM usual_values AS valued
 JOIN $items AS item ON item.item = valued.item AND item.segment IS NOT DISTINCT FROM valued.segment;
 
 -- name: group_members
+-- The item ids of each group.
 --   $groups  grouped_items
 SELECT id, group_no FROM $groups;
 
 -- name: substitutes
--- Two items that share several values stand once, under the first.
---   $pairs, $groups
+-- The rows that are stored, one for each pair. Two items that share several values stand once, under the first.
+--   $pairs, $groups  the significant pairs, and grouped_items
 SELECT
     one.segment,
     one.item,

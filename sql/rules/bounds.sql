@@ -1,11 +1,11 @@
 -- Bounds on rules that have not been made. With the count fixed, a rarer side can only make a rule better.
 
 -- name: optimistic_rules
--- For each itemset that has a confident rule, counts that none of its rules can better. An item that is not a
--- confident consequent alone is in none, so no consequent is rarer than all the others together.
---   $first_level  the confident rules with one item on the right
---   $itemsets, $segments
---   $lift         from the counts
+-- For each itemset that has a confident rule, counts that none of its rules can better. An item that is not a confident
+-- consequent alone is in no confident consequent, so no consequent is rarer than all the other items together.
+--   $first_level          the confident rules with one item on the right
+--   $itemsets, $segments  the frequent itemsets, and the segments with their N
+--   $lift                 the expression for lift
 WITH per_itemset AS (
     SELECT
         itemset_key,
@@ -27,14 +27,15 @@ counted AS (
 SELECT *, count::DOUBLE / antecedent_count::DOUBLE AS confidence, $lift AS lift FROM counted;
 
 -- name: most_promising_first
--- Each itemset with the most rules that those before it can have.
---   $optimistic  with their merit
+-- Each itemset with `rules_before`: how many rules the more promising itemsets of its segment can have at most.
+--   $optimistic  optimistic_rules, with their merit
 SELECT itemset_key, segment_no, merit, count, size, sum(2 ^ movable_items) OVER before - 2 ^ movable_items AS rules_before
 FROM $optimistic
 WINDOW before AS (PARTITION BY segment_no ORDER BY merit DESC NULLS FIRST, count DESC, size ASC, itemset_key ASC ROWS UNBOUNDED PRECEDING);
 
 -- name: itemsets_of
---   $optimistic, $itemsets
+-- The itemsets that some optimistic rules stand for.
+--   $optimistic, $itemsets  some of optimistic_rules, and the frequent itemsets
 SELECT * FROM $itemsets SEMI JOIN $optimistic ON itemset_key = key;
 
 -- name: could_win
@@ -42,15 +43,17 @@ SELECT * FROM $itemsets SEMI JOIN $optimistic ON itemset_key = key;
 coalesce(rule.merit > cutoff.merit OR rule.merit = cutoff.merit AND (rule.count, -rule.size) >= (cutoff.count, -cutoff.size), true);
 
 -- name: still_promising
---   $optimistic, $cutoffs, $could_win
---   $done  the rules_before up to which all are made
+-- The itemsets whose rules are not made yet, and could still be among the best.
+--   $optimistic, $cutoffs  most_promising_first, and `cutoffs` of top.sql
+--   $could_win             the condition above
+--   $done                  the itemsets with a lower rules_before have had their rules made
 SELECT rule.* FROM $optimistic AS rule LEFT JOIN $cutoffs AS cutoff USING (segment_no) WHERE rules_before >= $done AND $could_win;
 
 -- name: perfect_rules
--- For each item as the only consequent, the best rule of each of some counts: one with a confidence of 1.
--- Each comes as a pair, and as a rule that would lose a tie by its size.
---   $items, $cutoffs
---   $lift  from the counts
+-- For each item as the only consequent, and each of some counts, the best possible rule: one with a confidence of 1.
+-- Each comes twice: with two items, and with so many that it would lose a tie.
+--   $items, $cutoffs  consequents_with_counts, and `cutoffs` of top.sql
+--   $lift             the expression for lift
 WITH tried AS (
     SELECT
         rank,
@@ -68,19 +71,20 @@ counted AS (
 SELECT *, 1::DOUBLE AS confidence, $lift AS lift FROM counted;
 
 -- name: consequents_with_counts
--- The items, each with its exact count. Repeated lines made the first count an upper bound.
---   $items, $itemsets
---   $allowed, $min_lift
+-- The items that may be a consequent, each with its exact count. Repeated lines made the first count an upper bound.
+--   $items, $itemsets    the frequent items, and the itemsets of one item
+--   $allowed, $min_lift  a condition on the items, and the least lift
 SELECT rank, item.segment_no, baskets, single.count, min_weight AS min_count, NULL::INTEGER AS max_length
 FROM (FROM $items WHERE $allowed) AS item
 JOIN $itemsets AS single ON single.key = xor(item.key, item.segment_no)
 WHERE baskets::DOUBLE / single.count::DOUBLE * 1.000001 >= $min_lift;
 
 -- name: promising_consequents
--- The same with min_count raised above each count at which even a perfect rule would lose, and with a max_length where
--- it could only tie.
---   $consequents, $cutoffs, $could_win
---   $perfect  with their merit
+-- The consequents, with min_count raised above each count at which even a perfect rule would lose, and with a
+-- max_length where such a rule could only tie.
+--   $consequents, $cutoffs  consequents_with_counts, and `cutoffs` of top.sql
+--   $could_win              the condition above
+--   $perfect                perfect_rules, with their merit
 WITH losing AS (
     SELECT
         rank,

@@ -41,5 +41,6 @@ FROM (
 );
 
 -- name: to_12_digits
---   $value
+-- A number rounded to 12 significant digits.
+--   $value  the number
 CASE WHEN $value = 0 THEN $value ELSE round($value, 11 - CAST(floor(log10(abs($value))) AS INTEGER)) END;

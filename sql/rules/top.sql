@@ -1,26 +1,31 @@
 -- `top`, and the thresholds of min_support = 'auto'.
 
 -- name: best_first
--- Ties go to the higher count, then to fewer items, then to the lower id.
+-- The order of rules, the highest merit first. Ties go to the higher count, then to fewer items, then to the lower id.
 merit DESC NULLS LAST, count DESC, size ASC, rule_id ASC;
 
 -- name: best_rules
---   $rules, $columns  the rules with their merit, and the columns to keep
---   $best_first, $top
+-- The best rules of a result without segments.
+--   $rules, $columns   the rules with their merit, and the columns to keep
+--   $best_first, $top  their order, and how many to keep
 SELECT $columns FROM $rules ORDER BY $best_first LIMIT $top;
 
 -- name: best_of_each_segment
--- The same, at ten times the cost.
---   $rules, $columns, $best_first, $top
+-- The best rules of each segment. This costs ten times as much as best_rules.
+--   $rules, $columns   the rules with their merit, and the columns to keep
+--   $best_first, $top  their order, and how many to keep
 SELECT $columns FROM $rules QUALIFY row_number() OVER (PARTITION BY segment_no ORDER BY $best_first) <= $top;
 
 -- name: cutoffs
---   $rules, $best_first, $top
+-- The rule in place `top` of each segment, which a new rule must beat.
+--   $rules             the best rules so far, with their merit
+--   $best_first, $top  their order, and how many are kept
 SELECT segment_no, merit, count, size FROM $rules QUALIFY row_number() OVER (PARTITION BY segment_no ORDER BY $best_first) = $top;
 
 -- name: first_thresholds
--- The search starts where the first rule could appear: at the second commonest item.
---   $segments, $item_counts  of the source
+-- Each segment with the first count to try. The search starts where the first rule could appear: at the second
+-- commonest item.
+--   $segments, $item_counts  the source's segments and items
 --   $floor                   the lowest count to try
 --   $enough                  the most that `enough` below can be
 SELECT
@@ -33,15 +38,15 @@ LEFT JOIN (
 ) AS item ON item.segment IS NOT DISTINCT FROM segment.segment;
 
 -- name: enough_for_leverage
--- A rule's leverage is below its support, so none with a lower count can beat these rules. In integers, to be exact.
+-- The count below which no rule can beat these rules' leverage, as leverage is below support. Integers keep it exact.
 greatest(0, min(count::HUGEINT * baskets - antecedent_count::HUGEINT * consequent_count)) // any_value(baskets) + 1;
 
 -- name: lower_thresholds
--- Steps are small at high supports, where dense data explodes, and large at low ones.
--- None goes below what the best rules so far prove to be enough.
---   $thresholds, $rules  of the last search
---   $top, $floor
---   $enough              of a segment's best rules: the count below which no rule can beat them
+-- Each segment with the next count to try. Steps are small at high supports, where dense data explodes, and large at
+-- low ones. None goes below what the best rules so far prove to be enough.
+--   $thresholds, $rules  the thresholds and the best rules of the last search
+--   $top, $floor         how many rules are wanted, and the lowest count to try
+--   $enough              the count below which no rule can beat a segment's best rules
 WITH proven AS (
     SELECT segment_no, $enough AS enough FROM $rules GROUP BY segment_no HAVING count(*) >= $top
 ),

@@ -14,18 +14,20 @@ from sqlrules.counting.by_group import count_by_group
 from sqlrules.counting.integer_baskets import Columns, IntegerBaskets
 from sqlrules.db.job import interruptibly
 
-# Each size is a class up to here. Larger classes are 8% wide, which moves an expected count by under 0.1%.
+# Each size up to this one has its own class. Larger classes are 8% wide, which moves an expected count by under 0.1%.
 _EXACT_SIZES = 24
 _CLASS_WIDTH = np.log(1.08)
 _MOST_CLASSES = 512
 
 
 class Baseline:
+    """The model of chance, fitted to some baskets. `is_needed` is false if the plain baseline will do for all."""
+
     def __init__(self, baskets: IntegerBaskets, even_for_one_size: bool) -> None:
         baskets.session.report("Fitting chance to the baskets' sizes")
         self._baskets, self._measure = baskets, partial(_sizes, baskets.segment_of, baskets.is_ancestor)
         ids, counts = baskets.sum(_count_items, keys=1)
-        self.item_counts: Longs = np.zeros(len(baskets.segment_of), np.int64)  # by id
+        self.item_counts: Longs = np.zeros(len(baskets.segment_of), np.int64)  # It is indexed by item id.
         self.item_counts[ids] = counts
 
         segments, sizes, counts = baskets.sum(partial(_count_sizes, self._measure), keys=2)
@@ -48,12 +50,12 @@ class Baseline:
         interruptibly(baskets.session, partial(self._fit, alike))
 
     def counts_size(self, segments: Longs | Ints, baskets: Longs) -> NDArray[np.bool_]:
-        """For some segments and their N, whether this baseline applies, or the plain one of equal baskets."""
+        """Tell, for some segments and their N, whether basket size counts there. If not, use the plain baseline."""
         differ: NDArray[np.bool_] = self._baskets_of_one_size[segments] != baskets
         return differ
 
     def of_pairs(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
-        """The expected count of each pair of items. None may be an ancestor."""
+        """Return the expected count of each pair of items. No item of a pair may be an ancestor."""
         peers = len(self._peers)
         none = Profiles(np.zeros(peers, np.int64), np.zeros(peers, np.int64), np.empty(0, np.int64), np.empty(0))
         sides = Sides(self._peers[:, 0].copy(), np.arange(peers + 1), self._odds, np.ones(peers, bool), none)
@@ -61,7 +63,7 @@ class Baseline:
         return self._expect(sides, np.maximum(one, other), np.minimum(one, other))
 
     def of_rules(self, antecedents: IdLists, consequents: IdLists) -> Floats:
-        """The expected count of each rule. It is the same in both directions, unless each side has several items."""
+        """Return each rule's expected count. It is the same in both directions, unless each side has several items."""
         itemsets, places = antecedents.followed_by(consequents).distinct()
         lengths, first_ids = itemsets.lengths(), itemsets.first_ids()
         is_modelled = (lengths == 1) & ~self._baskets.is_ancestor[first_ids]
@@ -79,7 +81,10 @@ class Baseline:
         return self._expect(sides, np.where(is_left_first, left, right), np.where(is_left_first, right, left))
 
     def at_rate_of(self, itemsets: IdLists, wholes: IdLists, parts: IdLists) -> Floats:
-        """Each itemset's count times count(whole) / count(part), size class by size class. A part is in both others."""
+        """Return each itemset's count times count(whole) / count(part), summed over the size classes.
+
+        Each part must be a subset of both its itemset and its whole.
+        """
         distinct, places = itemsets.followed_by(wholes).followed_by(parts).distinct()
         profiles = self._profiles(distinct, np.arange(len(distinct.offsets) - 1))
         triples, expected = np.column_stack(np.split(places, 3)), np.empty(len(places) // 3)
@@ -98,7 +103,7 @@ class Baseline:
             self._odds[own] = odds
 
     def _profiles(self, itemsets: IdLists, wanted: Longs) -> Profiles:
-        """Of the wanted itemsets; the others have an empty one."""
+        """Count the wanted itemsets in each size class. The other itemsets get an empty profile."""
         starts, stops = np.zeros((2, len(itemsets.offsets) - 1), np.int64)
         task = partial(_count_by_class, self._measure, self._class_keys, itemsets.take(wanted))
         owners, classes, counts = self._baskets.sum(task, keys=2) if len(wanted) else np.empty((3, 0), np.int64)
@@ -117,7 +122,7 @@ class Baseline:
 
 
 def _sizes(segment_of: Longs, is_ancestor: NDArray[np.bool_], batch: Batch) -> tuple[Longs, Longs]:
-    """Each basket's segment and size. Ancestors take no room."""
+    """Return each basket's segment and size. Ancestors do not add to the size."""
     baskets = batch.baskets
     ancestors = baskets.count_members(is_ancestor) if is_ancestor.any() else 0
     return segment_of[baskets.first_ids()], np.maximum(1, baskets.lengths() - ancestors)

@@ -15,11 +15,13 @@ import numpy as np
 
 from sqlrules.chance.fisher import Floats
 
-# A smaller change is not worth telling, and could come from the baseline's own error.
+# A lift must change by this factor. A smaller change matters little, and could be the baseline's own error.
 MARGIN = 1.2
 
 
 class RuleCounts(NamedTuple):
+    """The counts of some rules in one set of baskets. Each array has an entry for each rule."""
+
     both: Floats
     antecedent_count: Floats
     consequent_count: Floats
@@ -49,7 +51,7 @@ class _Cell(NamedTuple):
         return cls(observed, np.where(expected > 0, expected, np.nan), row, column, rules.baskets)
 
     def variance(self, lift: Floats) -> Floats:
-        """Of the cell's lift, if this is its true value. By the delta method, for baskets that are drawn at random."""
+        """Return the variance of the cell's lift if `lift` is its true value, by the delta method."""
         row, column, total = self.row, self.column, self.total
         count = np.clip(lift * self.expected, np.maximum(0, row + column - total), np.minimum(row, column))
         relative = 1 - count / row - count / column - count / total + 2 * count**2 / (row * column)
@@ -58,7 +60,7 @@ class _Cell(NamedTuple):
 
 
 def p_of_change(a: RuleCounts, b: RuleCounts) -> Floats:
-    """Two-sided. It is 1 where a side is in no basket, or in all."""
+    """Return each rule's two-sided p-value for a change from a to b. It is 1 if a side is in no basket, or in all."""
     plain_a, plain_b = a.with_plain_baseline(), b.with_plain_baseline()
     stronger = np.minimum(_z_of_stronger(a, b), _z_of_stronger(plain_a, plain_b))
     weaker = np.minimum(_z_of_stronger(b, a), _z_of_stronger(plain_b, plain_a))
@@ -69,7 +71,7 @@ def p_of_change(a: RuleCounts, b: RuleCounts) -> Floats:
 
 
 def _z_of_stronger(a: RuleCounts, b: RuleCounts) -> Floats:
-    """The weakest of the four cells' evidence that the association is stronger in b."""
+    """Return the lowest of the four cells' z-scores for an association that is stronger in b than in a."""
     scores = []
     with np.errstate(divide="ignore", invalid="ignore"):
         for has_antecedent, has_consequent in product((True, False), repeat=2):
@@ -85,13 +87,13 @@ def _z_of_stronger(a: RuleCounts, b: RuleCounts) -> Floats:
 
 
 def _z_of_higher(low: _Cell, high: _Cell, factor: float, origin: float) -> Floats:
-    """The evidence that one lift exceeds `factor` times another, when both are measured from an origin."""
+    """Return the z-score for `high`'s lift exceeding `factor` times `low`'s, when both are measured from `origin`."""
     low_lift, high_lift = low.observed / low.expected, high.observed / high.expected
     half_a_basket = np.maximum(factor / low.expected, 1 / high.expected) / 2
     difference = (high_lift - origin) - factor * (low_lift - origin) - half_a_basket
     excess = low.observed + high.observed - origin * (low.expected + high.expected)
     pooled = excess / (low.expected + factor * high.expected)
-    # Each of these alone is too small for a few baskets against many, one in each direction.
+    # Either variance alone can be too small when few baskets are compared with many, so the larger is used.
     as_observed = high.variance(high_lift) + factor**2 * low.variance(low_lift)
     as_pooled = high.variance(origin + factor * pooled) + factor**2 * low.variance(origin + pooled)
     z: Floats = difference / np.sqrt(np.maximum(as_observed, as_pooled))

@@ -19,7 +19,10 @@ _SMALL_CORRECTIONS = np.array([0.0] + [math.lgamma(n + 1) - n * math.log(n) + n 
 
 
 def log_tail(both: Floats, left: Floats, right: Floats, total: Floats, check: Callable[[], None]) -> Floats:
-    """ln P(X >= both), where X of `left` baskets drawn from `total` hold the right side. `check` may raise."""
+    """Return ln P(X >= both), where X is how many of `left` baskets drawn from `total` hold the right side.
+
+    `check` is called between rounds, and may raise an error to cancel the work.
+    """
     # Sum away from the mean, where the terms shrink. Below the mean that gives the complement,
     # which is the upper tail of the baskets that lack the right side.
     below = both * total < left * right
@@ -34,6 +37,7 @@ def log_tail(both: Floats, left: Floats, right: Floats, total: Floats, check: Ca
 
 
 def _log_mass(cells: list[Floats], left: Floats, right: Floats, total: Floats) -> Floats:
+    """Return the logarithm of the probability of exactly these four cells, given the table's totals."""
     rows, columns = (left, total - left), (right, total - right)
     expected = [row * column / total for row in rows for column in columns]
     logs = sum(map(_correction, (*rows, *columns)), -_correction(total))
@@ -43,7 +47,7 @@ def _log_mass(cells: list[Floats], left: Floats, right: Floats, total: Floats) -
 
 
 def _correction(n: Floats) -> Floats:
-    """ln n! - (n ln n - n)."""
+    """Return ln n! - (n ln n - n), from a table for small n and from Stirling's series for the rest."""
     large = np.maximum(n, _SMALL)
     series = np.log(2 * np.pi * large) / 2 + (1 / 12 - 1 / (360 * large * large)) / large
     return np.where(n < _SMALL, _SMALL_CORRECTIONS[np.minimum(n, _SMALL - 1).astype(np.intp)], series)
@@ -66,7 +70,7 @@ def deviance(count: Floats, expected: Floats) -> Floats:
 
 
 def _relative_sum(cells: list[Floats], wanted: NDArray[np.bool_], check: Callable[[], None]) -> Floats:
-    """The tail in units of its first term. The fewer sums are still open, the more terms each round adds."""
+    """Return the tail divided by its first term. The fewer sums are still open, the more terms each round adds."""
     sums = np.ones(len(wanted))
     open_ = np.flatnonzero(wanted & (cells[1] > 0) & (cells[2] > 0))
     terms, taken = np.ones(len(open_)), 0

@@ -13,7 +13,7 @@ from sqlrules.compiled import Floats, Longs, kernel, step
 
 _MOST_ROUNDS = 200
 _CLOSE_ENOUGH = 1e-10
-_LONGEST_STEP = 1.5  # in log odds
+_LONGEST_STEP = 1.5  # A Newton step moves the log odds by at most this much.
 _TINY = 1e-300
 
 
@@ -22,9 +22,9 @@ class SizeClasses(NamedTuple):
 
     starts: Longs
     baskets: Floats
-    sizes: Floats  # the mean
+    sizes: Floats  # A class's size is the mean of its baskets' sizes.
     scales: Floats
-    variances: Floats  # of the size, if each item were drawn on its own
+    variances: Floats  # The size would have this variance if each item were drawn on its own.
 
 
 class Profiles(NamedTuple):
@@ -37,21 +37,21 @@ class Profiles(NamedTuple):
 
 
 class Sides(NamedTuple):
-    """Sides of rules. Side i has items of the odds odds[offsets[i]:offsets[i + 1]]."""
+    """The sides of some rules. The items of side i have the odds odds[offsets[i]:offsets[i + 1]]."""
 
     segments: Longs
     offsets: Longs
     odds: Floats
-    # The model says which baskets hold one item. It cannot for several, which go together in their own way.
+    # The model can place a side of one item. It cannot place several, which go together in their own way.
     is_modelled: NDArray[np.bool_]
-    profiles: Profiles  # of the others
+    profiles: Profiles  # The sides that are not modelled have their real counts here.
 
 
 class Beside(NamedTuple):
-    """For each size class: one side's baskets, and what the side leaves of them to other items."""
+    """Working arrays by size class: the first side's baskets, and the room that it leaves in them for other items."""
 
     baskets: Floats
-    chances: Floats  # the sum of its items'
+    chances: Floats  # The chances of the side's items are summed here.
     variances: Floats
     scales: Floats
 
@@ -68,7 +68,7 @@ def _newton_step(wanted: float, found: float, slope: float) -> float:
 
 @kernel
 def fit(classes: SizeClasses, segment: int, counts: Floats, items: Floats, odds: Floats) -> None:
-    """Correct one segment's scales and odds in turn, until its sizes and counts both come out.
+    """Correct one segment's scales and odds in turn, until the model reproduces its sizes and its items' counts.
 
     `items` is how many items have each of the `counts`. It is 0 for an ancestor, which takes no room of its own.
     """
@@ -99,9 +99,10 @@ def fit(classes: SizeClasses, segment: int, counts: Floats, items: Floats, odds:
 def expect(
     classes: SizeClasses, sides: Sides, firsts: Longs, seconds: Longs, beside: Beside, seen_at: Longs, expected: Floats
 ) -> None:
-    """How many of each first side's baskets would hold its second side too. Equal first sides must be adjacent.
+    """Fill `expected` with how many of each first side's baskets would hold its second side too.
 
-    `seen_at` starts as -1 for each side, and spares working out the same two sides twice.
+    Equal first sides must be adjacent. `seen_at` starts as -1 for each side, and spares working out the same two sides
+    twice.
     """
     for rule in range(len(firsts)):
         first, second = firsts[rule], seconds[rule]
@@ -120,6 +121,7 @@ def expect(
 
 @step
 def _place_first_side(classes: SizeClasses, sides: Sides, side: int, beside: Beside) -> None:
+    """Fill `beside` for a rule's first side: its baskets in each size class, and the scale left to other items."""
     start, stop = classes.starts[sides.segments[side]], classes.starts[sides.segments[side] + 1]
     own_odds = sides.odds[sides.offsets[side] : sides.offsets[side + 1]]
     for size in range(start, stop):
@@ -139,7 +141,7 @@ def _place_first_side(classes: SizeClasses, sides: Sides, side: int, beside: Bes
 
 @step
 def _scale_of_rest(classes: SizeClasses, size: int, taken: int, chances: float, variances: float) -> float:
-    """The scale at which the other items fill a basket, once items of these summed chances have `taken` places."""
+    """Return the scale at which other items fill a basket, once items of these summed chances hold `taken` places."""
     room, by_chance = classes.sizes[size] - taken, classes.sizes[size] - chances
     if room <= 0:
         return 0.0
@@ -150,6 +152,7 @@ def _scale_of_rest(classes: SizeClasses, size: int, taken: int, chances: float, 
 
 @step
 def _with_one_item(classes: SizeClasses, sides: Sides, side: int, beside: Beside) -> float:
+    """Return how many of the first side's baskets would hold a second side of one item."""
     total, odds = 0.0, sides.odds[sides.offsets[side]]
     for size in range(classes.starts[sides.segments[side]], classes.starts[sides.segments[side] + 1]):
         total += beside.baskets[size] * _chance(beside.scales[size] * odds)
@@ -158,7 +161,10 @@ def _with_one_item(classes: SizeClasses, sides: Sides, side: int, beside: Beside
 
 @step
 def _with_itemset(classes: SizeClasses, sides: Sides, side: int, taken: int, beside: Beside) -> float:
-    """The side keeps its real share of each size class, less what the first side's taking of places costs it."""
+    """Return how many of the first side's baskets would hold a second side that is not modelled.
+
+    That side keeps its real share of each size class, reduced because the first side has `taken` places.
+    """
     total = 0.0
     for place in range(sides.profiles.starts[side], sides.profiles.stops[side]):
         size = sides.profiles.classes[place]
@@ -179,7 +185,7 @@ def _with_itemset(classes: SizeClasses, sides: Sides, side: int, taken: int, bes
 
 @kernel
 def expect_within(profiles: Profiles, triples: Longs, shares: Floats, expected: Floats) -> None:
-    """For each (itemset, whole, part): the sum over size classes of itemset * whole / part."""
+    """Fill `expected` with the sum over size classes of itemset * whole / part, for each such triple of profiles."""
     for row in range(len(expected)):
         itemset, whole, part = triples[row, 0], triples[row, 1], triples[row, 2]
         for place in range(profiles.starts[part], profiles.stops[part]):

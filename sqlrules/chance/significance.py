@@ -14,12 +14,15 @@ _LARGEST_POPULATION = 1e15
 
 
 def is_plain(baseline: str | None, shape: str | None) -> bool:
-    """Whether the options alone choose the plain baseline. Baskets that all have one size may choose it too."""
+    """Tell whether the options alone choose the plain baseline. Baskets that all have one size may choose it too."""
     return baseline == "plain" or (baseline is None and shape == "wide")
 
 
 def population(left: Floats, right: Floats, expected: Floats) -> Floats:
-    """Rounded down, which can only raise the chance of a high count."""
+    """Return the population in which independent sides of these counts would meet `expected` times.
+
+    It is rounded down, which can only raise the chance of a high count.
+    """
     exact = left * right / np.maximum(expected, left * right / _LARGEST_POPULATION)
     return np.maximum(np.floor(exact * (1 + 1e-12)), np.maximum(left, right))
 
@@ -27,7 +30,7 @@ def population(left: Floats, right: Floats, expected: Floats) -> Floats:
 def log_p_of_more(
     both: Floats, left: Floats, right: Floats, total: Floats, check: Callable[[], None], log_level: float | Floats = 0
 ) -> Floats:
-    """ln P(at least `both`). It is left at 0 where it is surely above a level, which spares most of the work."""
+    """Return ln P(at least `both`). It is left at 0 where it is surely above `log_level`, which spares most work."""
     could_pass = _least_log_p(both, left, right, total) <= log_level
     logs = np.zeros(len(both))
     logs[could_pass] = log_tail(both[could_pass], left[could_pass], right[could_pass], total[could_pass], check)
@@ -35,7 +38,10 @@ def log_p_of_more(
 
 
 def _least_log_p(both: Floats, left: Floats, right: Floats, total: Floats) -> Floats:
-    """A bound on the tail's first term, from Stirling's formula. Chi squared bounds the other three cells' deviance."""
+    """Return a lower bound on ln p, so that hopeless tables need no exact test.
+
+    The bound is on the tail's first term, by Stirling's formula. Chi squared bounds the other three cells' deviance.
+    """
     expected = left * right / np.maximum(total, 1)
     others = (left - expected, right - expected, total - left - right + expected)
     chi_squared = (both - expected) ** 2 * sum(1 / np.maximum(cell, 1e-9) for cell in others)
@@ -46,6 +52,6 @@ def _least_log_p(both: Floats, left: Floats, right: Floats, total: Floats) -> Fl
 def log_p_of_fewer(
     both: Floats, left: Floats, right: Floats, total: Floats, check: Callable[[], None], log_level: float | Floats = 0
 ) -> Floats:
-    """ln P(at most `both`): that of at least so many of the left side's baskets without the right."""
+    """Return ln P(at most `both`), which is that of at least `left - both` baskets with only the left side."""
     total = np.maximum(total, left + right - both)
     return log_p_of_more(left - both, left, total - right, total, check, log_level)

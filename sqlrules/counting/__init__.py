@@ -1,5 +1,6 @@
-"""Any given itemsets on any lines: which baskets hold them, how many, and for what amount.
+"""Counting. The package takes itemsets and lines, and gives the baskets that hold each itemset, and their totals.
 
-`baskets.number_baskets` turns the lines into integers, `trie.build_trie` indexes the itemsets, and
-`matching` walks each basket down the trie.
+There are two counters. In SQL, `baskets.number_baskets` turns the lines into integers, `trie.build_trie` indexes the
+itemsets, and `matching` walks each basket down the trie. In compiled kernels, `integer_baskets` hands batches of
+baskets to `pairs`, `by_group`, `totals` and `covering`, here or on Spark.
 """

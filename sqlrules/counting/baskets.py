@@ -21,25 +21,28 @@ SQL = SqlFile("counting/baskets")
 class WantedItems:
     """The items of the itemsets to look for."""
 
-    items: Relation  # segment_no, item; repeats are allowed
-    segments: Relation  # segment_no, segment
+    items: Relation  # Columns: segment_no, item. Repeats are allowed.
+    segments: Relation  # Columns: segment_no, segment.
     item_type: DuckDBPyType
     segment_type: DuckDBPyType
 
 
 @dataclass(frozen=True)
 class NumberedBaskets:
-    items: Scratch  # id, segment_no, item, key, lines. Ids ascend from the item that has the fewest lines.
-    groups: Scratch  # group_no, group_value: the values of the lines' column `by`, or one row without it
-    baskets: Scratch  # basket_no (from 0), segment_no (-1 for an unknown segment), group_no, basket, weight
-    lines: Scratch  # basket_no, id, amount: the lines of the wanted items, by basket, with repeats
-    all_lines: Query  # basket_no, segment_no, group_no, key, weight, amount, is_ancestor, lineage, customer
-    total: int  # N
+    """The tables of some lines in integers, and a few totals over them."""
+
+    items: Scratch  # Columns: id, segment_no, item, key, lines. Ids ascend from the item that has the fewest lines.
+    groups: Scratch  # Columns: group_no, group_value. There is a row for each value of `by`, or one row without it.
+    baskets: Scratch  # Columns: basket_no (from 0), segment_no (-1 if unknown), group_no, basket, weight.
+    lines: Scratch  # Columns: basket_no, id, amount. These are the wanted items' lines, with repeats.
+    all_lines: Query  # Columns: basket_no, segment_no, group_no, key, weight, amount, is_ancestor, lineage, customer.
+    total: int  # This is N, the summed weight of the baskets.
     in_unknown_segments: int
     absent_items: int
 
 
 def number_baskets(session: Session, lines: Lines, wanted: WantedItems) -> NumberedBaskets:
+    """Number the baskets, their groups and the wanted items, and store the wanted items' lines in those numbers."""
     session.report("Reading the baskets")
     grouped = "by" in lines.types
     own_key = item_key(snippet("item"), lines.types["item"], wanted.item_type, lines)
@@ -66,7 +69,10 @@ def number_baskets(session: Session, lines: Lines, wanted: WantedItems) -> Numbe
 
 
 def integer_baskets(session: Session, lines: Lines, numbered: NumberedBaskets) -> "IntegerBaskets":
-    """The same baskets with all their items. Each group of each segment has ids, and a `segment_no`, of its own."""
+    """Return the numbered baskets with all their items, for the kernels.
+
+    Each group of each segment has item ids, and a `segment_no`, of its own.
+    """
     from sqlrules.counting.integer_baskets import LocalBaskets  # NumPy is slow to import
 
     items = session.table(SQL.query("items_of_groups", lines=numbered.all_lines))
@@ -75,7 +81,7 @@ def integer_baskets(session: Session, lines: Lines, numbered: NumberedBaskets) -
 
 
 def in_segments(rows: Relation, lines: Lines, wanted: WantedItems) -> Query:
-    """Rows that have a `segment` of the lines, with the `segment_no` that the wanted items know it by."""
+    """Add to each row the `segment_no` by which the wanted items know its `segment`, or -1 if they do not."""
     if not lines.segmented:
         return SQL.query("in_one_segment", rows=rows)
     segment = converted(snippet("line.segment"), lines.types["segment"], wanted.segment_type)

@@ -13,25 +13,26 @@ NO_BUYER = -1
 
 
 class IdLists(NamedTuple):
-    """List i is ids[offsets[i]:offsets[i + 1]]. None is empty."""
+    """Many lists of ids in two arrays. List i is ids[offsets[i]:offsets[i + 1]]. Most methods need non-empty lists."""
 
     offsets: Longs
     ids: Ints
 
     @classmethod
     def of(cls, lists: pa.ChunkedArray) -> Self:
+        """Convert an Arrow column of lists."""
         whole = lists.combine_chunks()
         offsets = to_numpy(whole.offsets).astype(np.int64) if len(whole) else np.zeros(1, np.int64)
         return cls(offsets - offsets[0], to_numpy(whole.flatten()).astype(np.int32))
 
     @classmethod
     def of_columns(cls, *columns: Ints | Longs) -> Self:
-        """Lists of one length, such as pairs."""
+        """Make one list of each row of some columns, such as a pair of each row of two."""
         return cls(np.arange(len(columns[0]) + 1) * len(columns), np.column_stack(columns).ravel().astype(np.int32))
 
     @classmethod
     def of_places(cls, keys: Ints | Longs, size: int) -> Self:
-        """For each key below `size`, the places where it stands. These lists may be empty."""
+        """List, for each key below `size`, the indexes at which it stands in `keys`. These lists may be empty."""
         offsets, places = offsets_of(counts_of(keys, size)), np.empty(len(keys), np.int32)
         _group_lines(keys.astype(np.int32), np.arange(len(keys), dtype=np.int32), offsets[:-1].copy(), places)
         return cls(offsets, places)
@@ -43,7 +44,7 @@ class IdLists(NamedTuple):
         return np.diff(self.offsets)
 
     def count_members(self, is_member: NDArray[np.bool_]) -> Longs:
-        """How many of each list's ids are in a set, which is given by id."""
+        """Count each list's ids that are in a set. `is_member` is indexed by id."""
         counts = np.zeros(len(self.offsets) - 1, np.int64)
         _count_members(self, is_member, counts)
         return counts
@@ -61,13 +62,16 @@ class IdLists(NamedTuple):
         return IdLists(np.append(self.offsets, other.offsets[1:] + self.offsets[-1]), np.append(self.ids, other.ids))
 
     def transposed(self, order: Longs, offsets: Longs) -> "IdLists":
-        """For each id, the lists of `order` that hold it, in that order. Its place may have room to spare."""
+        """List, for each id, the lists of `order` that hold it, in that order.
+
+        `offsets` says where each new list starts, and may leave it more room than it fills.
+        """
         holders = np.empty(offsets[-1], np.int32)
         _transpose(self, order, offsets[:-1].copy(), holders)
         return IdLists(offsets, holders)
 
     def distinct(self) -> tuple["IdLists", Longs]:
-        """Each set of ids once, and the place of each list among those. Sets are told apart by a 64-bit hash."""
+        """Return each set of ids once, and each list's index among those. Sets are told apart by a 64-bit hash."""
         codes = np.random.default_rng(0).integers(2**64, size=self.ids.max(initial=0) + 1, dtype=np.uint64)
         hashes = np.add.reduceat(codes[self.ids], self.offsets[:-1])
         _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
@@ -79,11 +83,14 @@ class Batch(NamedTuple):
 
     baskets: IdLists
     weights: Longs
-    buyers: Longs  # a number for each customer, or NO_BUYER
+    buyers: Longs  # Each basket has the number of its customer, or NO_BUYER.
 
     @classmethod
     def of_lines(cls, places: Ints, ids: Ints, weights: Longs, buyers: Longs) -> Self:
-        """Line i is the item `ids[i]` in the basket `places[i]`, which indexes `weights` and `buyers`."""
+        """Group lines into baskets.
+
+        Line i is the item `ids[i]` in the basket `places[i]`, which indexes `weights` and `buyers`.
+        """
         offsets, grouped = offsets_of(counts_of(places, len(weights))), np.empty(len(ids), np.int32)
         _group_lines(places, ids, offsets[:-1].copy(), grouped)
         _drop_repeats(offsets, grouped, np.full(ids.max(initial=0) + 1, -1, np.int32))
@@ -101,29 +108,30 @@ class Batch(NamedTuple):
         return cls(IdLists(offsets, ids), np.concatenate(weights), np.concatenate(buyers))
 
     def without(self, is_left_out: NDArray[np.bool_]) -> "Batch":
-        """Less some items, by id."""
+        """Return the batch without some items, and without the baskets that become empty. The mask is indexed by id."""
         lengths = self.baskets.count_members(~is_left_out)
         rest = IdLists(offsets_of(lengths[lengths > 0]), self.baskets.ids[~is_left_out[self.baskets.ids]])
         return Batch(rest, self.weights[lengths > 0], self.buyers[lengths > 0])
 
     def tid_lists(self, items: int, order: Longs | None = None) -> IdLists:
-        """For each id below `items`, the baskets that hold it, in an order of the baskets. These lists may be empty."""
+        """List, for each id below `items`, the baskets that hold it, in `order` if given. These lists may be empty."""
         offsets = offsets_of(counts_of(self.baskets.ids, items))
         return self.baskets.transposed(np.arange(len(self.weights)) if order is None else order, offsets)
 
     def item_counts(self) -> Longs:
-        """By id, as far as the highest."""
+        """Return each item's weighted count, indexed by id up to the batch's highest."""
         counts = np.zeros(self.baskets.ids.max(initial=0) + 1, np.int64)
         _add_weights(self.baskets, self.weights, counts)
         return counts
 
 
 def offsets_of(lengths: Longs) -> Longs:
+    """Return where each list of these lengths starts, followed by where the last one ends."""
     return np.append(0, np.cumsum(lengths, dtype=np.int64))
 
 
 def counts_of(keys: Ints | Longs, size: int) -> Longs:
-    """As np.bincount, which would first copy the keys to twice their width."""
+    """Count each key below `size`. np.bincount would first copy the keys to twice their width."""
     counts = np.zeros(size, np.int64)
     _tally(keys.astype(np.int32, copy=False), counts)
     return counts

@@ -27,7 +27,7 @@ class _Grouped(NamedTuple):
 
 
 class _Bitmaps(NamedTuple):
-    starts: Longs  # by id: where the item's bitmap starts in `words`, or -1 if it has none now
+    starts: Longs  # Each id has the start of its bitmap in `words`, or -1 if it has none now.
     words: Longs
 
 
@@ -38,7 +38,7 @@ class _Counts(NamedTuple):
 
 
 def count_by_group(batch: Batch, groups: Longs, itemsets: IdLists) -> Iterator[tuple[Ints, Longs, Longs]]:
-    """Rows of (itemset, group, count), without zeros. One itemset's rows come together, ascending by group."""
+    """Yield rows of (itemset, group, count), without zeros. One itemset's rows come together, ascending by group."""
     for basket in np.flatnonzero(batch.baskets.lengths() > _LONG_BASKET).tolist():
         batch.baskets.at(basket).sort()
     items = max(batch.baskets.ids.max(initial=0), itemsets.ids.max(initial=0)) + 1
@@ -60,7 +60,7 @@ def count_by_group(batch: Batch, groups: Longs, itemsets: IdLists) -> Iterator[t
 def _count(
     grouped: _Grouped, itemsets: IdLists, order: Longs, rarest: Longs, bitmaps: _Bitmaps, found: _Counts
 ) -> tuple[int, int]:
-    """Count the itemsets in an order until `found` is full. Gives how many are done, and the rows that they made."""
+    """Count the itemsets of `order` until `found` is full. Return how many are done, and how many rows they made."""
     done = rows = 0
     while done < len(order) and rows < _ROWS_AT_ONCE:
         item, start, stop = rarest[order[done]], done, done
@@ -79,7 +79,7 @@ def _count(
 
 @step
 def _draw_bitmaps(baskets: IdLists, tids: Ints, itemsets: IdLists, chosen: Longs, bitmaps: _Bitmaps) -> None:
-    """For each item of some itemsets, a bit for each of the baskets `tids` that holds it."""
+    """Give each item of the chosen itemsets a bitmap, with a bit set for each of the baskets `tids` that holds it."""
     used = 0
     for itemset in chosen:
         for place in range(itemsets.offsets[itemset], itemsets.offsets[itemset + 1]):
@@ -105,6 +105,7 @@ def _draw_bitmaps(baskets: IdLists, tids: Ints, itemsets: IdLists, chosen: Longs
 def _count_one(
     grouped: _Grouped, tids: Ints, itemsets: IdLists, itemset: int, bitmaps: _Bitmaps, found: _Counts, rows: int
 ) -> int:
+    """Append one itemset's count in each group to `found`, and return the new number of rows."""
     groups, weights = grouped.groups, grouped.weights
     for word in range((len(tids) + 63) // 64):
         bits = -1

@@ -14,7 +14,7 @@ from sqlrules.counting.integer_baskets import Columns, IntegerBaskets, joined
 
 
 class Picks(NamedTuple):
-    """Candidates in the order of their picking, and the baskets that each adds: with the target, and without."""
+    """The picked candidates in order, and the new baskets each covers: with the target (right), and without (wrong)."""
 
     candidates: Longs
     right: Longs
@@ -22,15 +22,20 @@ class Picks(NamedTuple):
 
 
 class Covering:
+    """The greedy choice of candidates that predict their segment's target."""
+
     def __init__(self, baskets: IntegerBaskets, candidates: IdLists, targets: IdLists) -> None:
-        """A segment that has candidates has one target. Of equally good candidates, the earlier is picked."""
+        """Count the candidates. Each segment that has any must have one target. Earlier candidates win ties."""
         self._baskets, self._candidates, self._targets = baskets, candidates, targets
         self._segments: Longs = baskets.segment_of[candidates.first_ids()]
         self._at_first = self._count(candidates, within=None, outside=[])
         self.target_counts: Longs = self._count(targets, within=None, outside=[])[1]
 
     def pick(self, n: int, rewards: Longs, costs: Longs) -> Picks:
-        """Up to n for each segment, while one gains anything: its reward for each right basket, less its costs."""
+        """Pick up to `n` candidates in each segment, each time the one that gains most, while any gains.
+
+        A candidate gains its reward for each new basket with the target, and loses its cost for each without.
+        """
         wrong, right = self._at_first.copy()
         picks: list[Columns] = []
         earlier: list[IdLists] = []
@@ -49,7 +54,7 @@ class Covering:
         return Picks(*joined(picks, 3))
 
     def _count(self, itemsets: IdLists, within: IdLists | None, outside: list[IdLists]) -> Longs:
-        """Two rows: each itemset's baskets without the target, and with it."""
+        """Return two rows of counts: each itemset's baskets without the target, and its baskets with the target."""
         task = partial(_count_by_target, self._baskets.segment_of, self._targets, itemsets, within, outside)
         owners, has_target, totals = self._baskets.sum(task, keys=2)
         counts = np.zeros((2, len(itemsets.offsets) - 1), np.int64)
@@ -60,7 +65,10 @@ class Covering:
 def _count_by_target(
     segment_of: Longs, targets: IdLists, itemsets: IdLists, within: IdLists | None, outside: list[IdLists], batch: Batch
 ) -> Iterator[Columns]:
-    """Only in the baskets that hold an itemset of `within`, if it is given, and none of `outside`."""
+    """Count the itemsets in the baskets with the target and in those without.
+
+    A basket counts only if it holds an itemset of `within`, where that is given, and none of `outside`.
+    """
     if within is not None:
         batch = _only(batch, _holds(batch, segment_of, within))
     for each in outside:
@@ -69,7 +77,7 @@ def _count_by_target(
 
 
 def _holds(batch: Batch, segment_of: Longs, itemsets: IdLists) -> NDArray[np.bool_]:
-    """Whether each basket holds the itemset of its own segment. No segment has two."""
+    """Tell whether each basket holds the itemset of its own segment. No segment may have two itemsets."""
     is_member, lengths = np.zeros(len(segment_of), bool), np.full(segment_of.max() + 1, -1)
     is_member[itemsets.ids], lengths[segment_of[itemsets.first_ids()]] = True, itemsets.lengths()
     members = batch.baskets.count_members(is_member)

@@ -1,4 +1,4 @@
-"""All baskets as integers, wherever they are, for counts that SQL would be slow at. A task sees a batch at a time."""
+"""All baskets as integers, in DuckDB or on Spark, for counts that SQL would be slow at. They come in batches."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -19,20 +19,23 @@ from sqlrules.db.session import Session
 SQL = SqlFile("counting/baskets")
 
 Columns: TypeAlias = tuple[NDArray[Any], ...]
-# Yields rows of whole numbers, some at a time: one or more keys, and a count. It must pickle, to run on Spark.
+# A function that counts something in one batch. It must pickle, to run on Spark.
+# It yields rows of whole numbers, some at a time: one or more keys, and a count.
 # The rows of one first key are adjacent, ascend by their other keys, and have no keys twice.
 Task: TypeAlias = Callable[[Batch], Iterable[Columns]]
 
-_BATCH_SHARE = 0.2  # of memory_limit
-_BYTES_PER_LINE = 40  # while a batch is being read
+_BATCH_SHARE = 0.2  # A batch may take this share of memory_limit.
+_BYTES_PER_LINE = 40  # A line takes this much while its batch is being read.
 
 
 class IntegerBaskets(ABC):
-    threads = 1  # that one task may use
+    """Baskets of item ids, on which `sum` runs a count one batch at a time."""
+
+    threads = 1  # A count of one batch may use this many threads.
 
     def __init__(self, session: Session, items: Table) -> None:
         self.session = session
-        self.items = items  # id (from 1), segment_no, is_ancestor: every item of every segment
+        self.items = items  # Columns: id (from 1), segment_no, is_ancestor. It has every item of every segment.
         segments, ancestors = session.arrow(SQL.query("items_by_id", items=items)).columns
         self.segment_of = np.append(0, to_numpy(segments)).astype(np.int64)
         self.is_ancestor = np.append(0, to_numpy(ancestors)).astype(bool)
@@ -40,22 +43,25 @@ class IntegerBaskets(ABC):
     def hold_in_memory(self) -> bool:
         """Keep all baskets in this process as one batch, and say whether that is possible.
 
-        A task then sees whole counts, and can drop the small ones at once. That saves more than the baskets take.
+        The counts are then complete, so small ones can be dropped at once. That saves more than the baskets take.
         """
         return False
 
     @abstractmethod
     def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
-        """A task's rows, with their counts summed over the batches, if those reach `least`. In a task's order."""
+        """Run a count on every batch, and sum its rows by their `keys` key columns.
+
+        Return the rows whose sum reaches `least`, in the order that a count of one batch must keep.
+        """
 
 
 class LocalBaskets(IntegerBaskets):
-    """Baskets in DuckDB. They are read once if they fit in a share of the memory, and else for each task."""
+    """Baskets in DuckDB. They are read once if they fit in a share of the memory, and else anew for each count."""
 
     def __init__(
         self, session: Session, items: Table, lines: Relation, line_count: int, weighted: bool, buyers: bool
     ) -> None:
-        """`lines` are (basket, id, weight, customer), with an integer for each basket."""
+        """Plan the batches. `lines` has the columns basket (an integer), id, weight and customer."""
         super().__init__(session, items)
         self.threads = session.resources.threads
         self._lines, self._weighted, self._has_buyers = lines, weighted, buyers
@@ -87,7 +93,7 @@ class LocalBaskets(IntegerBaskets):
 
     @cached_property
     def _all_baskets(self) -> Batch:
-        """They are still read a batch at a time, as reading takes several times the room of the finished arrays."""
+        """Read all baskets into one batch. They are read in parts, as reading takes several times the final room."""
         return Batch.of_batches(list(map(self._read, self._batches)))
 
     def _run(self, task: Task, batch: Batch, keys: int) -> Columns:
@@ -105,7 +111,7 @@ class LocalBaskets(IntegerBaskets):
 
 
 class RemainingBaskets(IntegerBaskets):
-    """Other baskets, less some items."""
+    """A view of other baskets from which some items are left out."""
 
     def __init__(self, whole: IntegerBaskets, left_out: NDArray[Any]) -> None:
         super().__init__(whole.session, whole.items)
@@ -120,6 +126,7 @@ def _on_remainder(task: Task, is_left_out: NDArray[np.bool_], batch: Batch) -> I
 
 
 def joined(parts: Iterable[Columns], width: int) -> Columns:
+    """Concatenate parts that each have `width` columns. If there is no part, the columns are empty."""
     columns = zip([np.empty(0, np.int32)] * width, *parts, strict=True)
     return tuple(map(np.concatenate, columns))
 

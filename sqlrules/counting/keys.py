@@ -1,4 +1,4 @@
-"""When a value of the lines is a value of the itemsets, though the two may have come from different kinds of source."""
+"""Matching the values of the lines with those of the itemsets, which may have come from another kind of source."""
 
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
@@ -11,12 +11,12 @@ SQL = SqlFile("counting/baskets")
 
 
 def item_key(item: Sql, kind: DuckDBPyType, wanted: DuckDBPyType, lines: Lines) -> Sql:
-    """What two items must share to be the same. `wanted` is the type of the itemsets' items."""
+    """Return the expression that two items must share to be the same. `wanted` is the type of the itemsets' items."""
     key = converted(item, kind, wanted)
     if wanted != VARCHAR:
         return key
     options = lines.options
-    if lines.types["item"].id in FLOATS:  # the number 39 meets both the text 39 and the text 39.0
+    if lines.types["item"].id in FLOATS:  # The number 39 matches both the text 39 and the text 39.0.
         key = snippet(r"regexp_replace($key, '\.0$$', '')", key=key)
     if options.ignore_case:
         key = snippet("lower($key)", key=key)
@@ -27,7 +27,7 @@ def item_key(item: Sql, kind: DuckDBPyType, wanted: DuckDBPyType, lines: Lines) 
 
 
 def converted(value: Sql, kind: DuckDBPyType, wanted: DuckDBPyType) -> Sql:
-    """A value in another type, such as a text file's '39' as a BIGINT, or NULL if it has none."""
+    """Convert a value to another type, such as a text file's '39' to a BIGINT. It is NULL if that is impossible."""
     if types.plain(kind) == types.plain(wanted):
         return types.exact(value, kind)
     return types.from_text(types.as_text(value, kind), wanted)

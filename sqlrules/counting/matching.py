@@ -11,7 +11,7 @@ from sqlrules.db.session import Scratch, Session
 
 SQL = SqlFile("counting/matching")
 
-# Rows that a chunk should make. How many a basket makes is learnt from the chunks before it.
+# A chunk should make about this many rows. How many a basket makes is learnt from the chunks before it.
 CHUNK_ROWS = 2_000_000
 _MEMORY_PER_ROW = 500  # Under a low memory_limit, a chunk has at most one row for so many bytes.
 _MOST_GROWTH = 50
@@ -19,22 +19,26 @@ _MOST_GROWTH = 50
 
 @dataclass(frozen=True)
 class Chunk:
-    baskets: Query  # the chunk's rows of NumberedBaskets.baskets
-    lines: Scratch  # basket_no, id, amount: each item of a basket once
-    hits: Query  # basket_no, node: each node whose itemset a basket holds
+    """Some of the baskets, with the trie's itemsets that each of them holds."""
+
+    baskets: Query  # These are the chunk's rows of NumberedBaskets.baskets.
+    lines: Scratch  # Columns: basket_no, id, amount. Each item of a basket stands once.
+    hits: Query  # Columns: basket_no, node. A row says that the basket holds the node's itemset.
 
 
 @dataclass(frozen=True)
 class Totals:
-    counts: Scratch  # group_no, node, total: the baskets that hold the node's itemset
-    amounts: Scratch | None  # group_no, node, id, total: each of its items' lines in those baskets
+    """The sums over all baskets, for each group and each node of the trie."""
+
+    counts: Scratch  # Columns: group_no, node, total (the baskets that hold the node's itemset).
+    amounts: Scratch | None  # Columns: group_no, node, id, total (the item's amount in those baskets).
 
 
 def match(session: Session, numbered: NumberedBaskets, trie: Trie) -> Iterator[Chunk]:
-    """At least one chunk. Its tables last until the next is asked for."""
+    """Walk the baskets down the trie, and yield at least one chunk. Its tables last until the next is asked for."""
     all_baskets, first, rows_made = numbered.baskets.rows, 0, 0
     chunk_rows = min(CHUNK_ROWS, session.resources.memory // _MEMORY_PER_ROW)
-    size = max(1, 10 * chunk_rows // max(1, trie.edges.rows))  # few baskets hold a tenth of all itemsets
+    size = max(1, 10 * chunk_rows // max(1, trie.edges.rows))  # Few baskets hold a tenth of all itemsets.
     while True:
         session.report("Matching baskets", first / max(1, all_baskets))
         last = first + size - 1
@@ -53,6 +57,7 @@ def match(session: Session, numbered: NumberedBaskets, trie: Trie) -> Iterator[C
 
 
 def count(session: Session, numbered: NumberedBaskets, trie: Trie, with_amounts: bool = False) -> Totals:
+    """Count the baskets that hold each of the trie's itemsets, and sum their items' amounts if asked to."""
     counts = amounts = None
     for chunk in match(session, numbered, trie):
         weights = SQL.query("hit_weights", hits=chunk.hits, baskets=chunk.baskets)
@@ -67,7 +72,7 @@ def count(session: Session, numbered: NumberedBaskets, trie: Trie, with_amounts:
 
 
 def add_up(session: Session, so_far: Scratch | None, more: Query) -> Scratch:
-    """Running sums of `total` by all other columns, which take the same room however many chunks there are."""
+    """Add rows to the running sums of `total` by all other columns, and drop the table of the earlier sums."""
     rows = build.union_all("so_far_and_more", [so_far, more]) if so_far else more
     totals = session.table(SQL.query("running_totals", rows=rows))
     if so_far:

@@ -17,7 +17,7 @@ _PAIRS_AT_ONCE = 1 << 16
 _SHARES_PER_THREAD = 8
 _MOST_GIANT_PAIRS_WALKED = 500_000_000
 _MOST_GIANT_PAIRS_KEPT = 4_000_000
-_BASKETS_AHEAD = 8  # memory answers so much later than it is asked
+_BASKETS_AHEAD = 8  # Baskets are prefetched this far ahead, because memory is slow to answer.
 
 
 class Pairs(NamedTuple):
@@ -27,7 +27,7 @@ class Pairs(NamedTuple):
 
 
 def count_pairs(baskets: IntegerBaskets, ids: Longs, least: int) -> Pairs:
-    """The pairs among some items that reach a count. A partner stands earlier in `ids`, so put the commonest first."""
+    """Count the pairs among `ids` that reach `least`. A partner stands earlier in `ids`, so put the commonest first."""
     least_in_batch = least if baskets.hold_in_memory() else 1
     task = partial(_pairs_in_batch, ids, len(baskets.segment_of), least_in_batch, baskets.threads)
     return Pairs(*baskets.sum(task, keys=2, least=least))
@@ -79,7 +79,7 @@ def _pairs_in_batch(ids: Longs, all_items: int, least: int, threads: int, batch:
 def _count_partners(
     batch: Batch, tids: IdLists, ids: Longs, least: int, tally: Longs, met: Ints, found: Pairs
 ) -> tuple[int, int]:
-    """Go through the items until `found` is full. Gives how many are done, and the rows that they made."""
+    """Count each item's partners until `found` is full. Return how many items are done, and how many rows they made."""
     offsets, lines, last = batch.baskets.offsets, batch.baskets.ids, len(tids.ids) - 1
     done = rows = 0
     while done < len(ids) and rows < _PAIRS_AT_ONCE:

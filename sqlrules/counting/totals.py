@@ -12,16 +12,17 @@ from sqlrules.counting.integer_baskets import Columns, IntegerBaskets, Task
 
 
 def count_itemsets(baskets: IntegerBaskets, itemsets: IdLists) -> Longs:
+    """Return the weighted number of baskets that hold each itemset."""
     return _by_itemset(baskets, partial(_counts, itemsets), itemsets)
 
 
 def count_buyers(baskets: IntegerBaskets, itemsets: IdLists) -> Longs:
-    """The distinct buyers among each itemset's baskets. A basket without one counts as a buyer of its own."""
+    """Count the distinct buyers among each itemset's baskets. A basket without a buyer counts as a buyer of its own."""
     return _by_itemset(baskets, partial(_buyers, itemsets), itemsets)
 
 
 def count_without_habits(baskets: IntegerBaskets, itemsets: IdLists, few: int) -> Longs:
-    """Each itemset's count if its `few` heaviest buyers had bought it no more often than the next one did."""
+    """Return each itemset's count as if its `few` heaviest buyers had bought it no more often than the next one did."""
     itemset, buyer, counts = baskets.sum(partial(_counts_by_buyer, itemsets), keys=2)
     size, named = len(itemsets.offsets) - 1, buyer != NO_BUYER
     anonymous = np.bincount(itemset[~named], counts[~named], size)

@@ -10,14 +10,19 @@ SQL = SqlFile("counting/trie")
 
 @dataclass(frozen=True)
 class Trie:
-    nodes: Scratch  # node, ids
-    edges: Scratch  # depth, parent, id, node
-    ends: Scratch  # owner, part, node: where each itemset's path ends
+    """The tables of a trie, in which each node stands for a prefix of an itemset."""
+
+    nodes: Scratch  # Columns: node, ids.
+    edges: Scratch  # Columns: depth, parent, id, node.
+    ends: Scratch  # Columns: owner, part, node (at which the itemset's path ends).
     depth: int
 
 
 def build_trie(session: Session, members: Relation) -> Trie:
-    """From a row (owner, part, id) for each item of each itemset. An owner, such as a rule, may have several parts."""
+    """Build the trie from a row (owner, part, id) for each item of each itemset.
+
+    An owner, such as a rule, may have several itemsets, which are its parts.
+    """
     session.report("Indexing the itemsets")
     itemsets = session.table(SQL.query("itemsets", members=members))
     nodes = session.table(SQL.query("nodes", itemsets=itemsets))

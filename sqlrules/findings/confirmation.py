@@ -1,7 +1,8 @@
 """Dropping the themes that stronger ones explain.
 
-A set of twelve makes its baskets large. Chance then expects much else in those, and too little in all others, so that
-unrelated items seem to go together. A weak theme must therefore also hold in what the stronger ones leave.
+A theme of twelve items makes its baskets large. Chance then expects many other items in those baskets, and too few in
+the rest, so that unrelated items seem to go together. A weak theme must therefore also hold once the stronger themes'
+items are taken out.
 """
 
 import numpy as np
@@ -18,7 +19,7 @@ _AS_STRONG = 0.5
 def confirmed_themes(
     tests: PairTests, pairs: ComparedPairs, tested: Floats, by_segment: list[list[Theme]], n: int
 ) -> list[Theme]:
-    """The first `n` that hold in each segment. Each segment's themes come strongest first."""
+    """Return each segment's first `n` themes that stronger ones do not explain. They must come strongest first."""
     is_doubtful = tests.size_counts[pairs.items] & (pairs.counts < _LIFT_BEYOND_DOUBT * pairs.expected)
     accepted: list[list[Theme]] = [[] for _ in by_segment]
     waiting = [list(themes) for themes in by_segment]
@@ -39,7 +40,7 @@ def confirmed_themes(
 def _explained(
     tests: PairTests, pairs: ComparedPairs, tested: Floats, doubtful: list[Theme], stronger: list[Theme]
 ) -> set[int]:
-    """The first pairs of those themes that are no surprise once the stronger ones' items are gone."""
+    """Return the `first_pair` of each doubtful theme that is not significant without the stronger themes' items."""
     places = np.array([theme.first_pair for theme in doubtful])
     lines = np.array([tests.item_counts[theme.members].sum() for theme in doubtful])
     again, can_tell = tests.without(np.concatenate([theme.members for theme in stronger]), pairs.where(places), lines)

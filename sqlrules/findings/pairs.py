@@ -28,6 +28,8 @@ LEAST_COUNT = 3  # No rarer pair can be significant.
 
 
 class ComparedPairs(NamedTuple):
+    """Pairs of item ids, each with its count and the count that chance would give it."""
+
     items: NDArray[Any]
     others: NDArray[Any]
     counts: Floats
@@ -52,14 +54,14 @@ class PairTests:
         is_plain = significance.is_plain(options.baseline, options.shape)
         self._max_p = options.max_p
         totals = session.arrow(SQL.query("segment_baskets", segments=transactions.statistics.segments)).column(0)
-        # By id:
+        # These arrays are indexed by item id.
         self.item_counts = self._baseline.item_counts.astype(float)
         self.segment_of = self.baskets.segment_of
         self.segment_baskets: Longs = to_numpy(totals)[self.segment_of]
         self.size_counts = self._baseline.counts_size(self.segment_of, self.segment_baskets) & (not is_plain)
 
     def commonest_first(self, least: int) -> Longs:
-        """The ids of the items that reach a count and are not excluded, segment by segment."""
+        """Return the ids of the items that reach a count and are not excluded, by segment and commonest first."""
         usable = self.session.arrow(SQL.query("usable_items", items=self.items, is_excluded=self.is_excluded))
         ids = to_numpy(usable.column(0)).astype(np.int64)
         ids = ids[self.item_counts[ids] >= least]
@@ -70,14 +72,16 @@ class PairTests:
         refuse_giant_baskets(self.baskets, self.commonest_first(LEAST_COUNT), LEAST_COUNT)
 
     def expected(self, items: Longs | Ints, others: Longs | Ints) -> Floats:
+        """Return each pair's expected count, by the baseline that applies in its segment."""
         if self.size_counts[1:].all():
             return self._baseline.of_pairs(items, others)
         return np.where(self.size_counts[items], self._baseline.of_pairs(items, others), self._plain(items, others))
 
     def without(self, ids: Longs, pairs: ComparedPairs, lines: Floats) -> tuple[ComparedPairs, NDArray[np.bool_]]:
-        """Pairs against what is left of the baskets without some other items, and for which of them that tells.
+        """Fit chance again without the items `ids`. Return the pairs with new expected counts, and which to trust.
 
-        `lines` are those of the finding that each pair stands for. If it is most of what is left, nothing tells.
+        `lines` counts the lines of the finding that each pair stands for. A new expected count is not trusted if those
+        are half or more of the remaining lines, or if the segment uses the plain baseline.
         """
         rest = Baseline(RemainingBaskets(self.baskets, ids), even_for_one_size=True)
         lines_left = np.bincount(self.segment_of, rest.item_counts)[self.segment_of[pairs.items]]
@@ -85,10 +89,10 @@ class PairTests:
         return pairs._replace(expected=rest.of_pairs(pairs.items, pairs.others)), can_tell
 
     def more_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
-        """Which pairs pass `max_p`, given how many pairs were tested in each segment.
+        """Tell which pairs are significantly commoner than chance, given how many were tested in each segment.
 
-        They must beat the plain baseline too. A bag is added to a basket and crowds nothing out, which the one by
-        size takes for a liking for everything.
+        A pair must beat the plain baseline too. A carrier bag is added to a basket and crowds nothing out, which the
+        size baseline would take for a liking for everything.
         """
         expected = np.maximum(pairs.expected, self._plain(pairs.items, pairs.others))
         pairs, levels = pairs._replace(expected=expected * _MARGIN), self._log_levels(pairs, tests)
@@ -99,11 +103,15 @@ class PairTests:
         return passes
 
     def less_than_chance(self, pairs: ComparedPairs, tests: Floats) -> NDArray[np.bool_]:
+        """Tell which pairs are significantly rarer than chance, given how many were tested in each segment."""
         pairs, levels = pairs._replace(expected=pairs.expected / _MARGIN), self._log_levels(pairs, tests)
         return (pairs.counts < pairs.expected) & (self._log_p(significance.log_p_of_fewer, pairs, levels) <= levels)
 
     def register(self, pairs: ComparedPairs, log_p: Callable[..., Floats], **further: NDArray[Any]) -> Table:
-        """A table of (id, other_id, count, item_count, other_count, expected_count, p_value), and further columns."""
+        """Return the pairs as a table, with their p-values and any further columns.
+
+        Columns: id, other_id, count, item_count, other_count, expected_count, p_value.
+        """
         columns = {
             "id": pairs.items,
             "other_id": pairs.others,

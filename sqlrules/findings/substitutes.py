@@ -20,12 +20,14 @@ from sqlrules.task import MiningTask
 
 SQL = SqlFile("findings/pairs")
 
-# Below this, even a pair that never occurs is no surprise. Leaving such pairs untested spares the others' level.
+# Below this expected count, even a pair that never occurs is no surprise. Not testing such pairs keeps the level looser
+# for the others.
 _LEAST_EXPECTED = 4
 _MOST_THEMES = 50
 
 
 def find_substitutes(session: Session, task: MiningTask[SubstituteOptions]) -> Tables:
+    """Find the pairs that share a value of `within` and are rarer than chance, and return the result's table."""
     transactions, options = task.transactions, task.options
     # Plain independence forgets that one item takes a place in the basket, and so sees substitutes everywhere.
     tests = PairTests(session, transactions, task.constraints, replace(options, baseline=options.baseline or "size"))
@@ -52,7 +54,10 @@ def find_substitutes(session: Session, task: MiningTask[SubstituteOptions]) -> T
 
 
 def _not_due_to_themes(tests: PairTests, pairs: ComparedPairs, tested: Floats) -> ComparedPairs:
-    """In baskets that a theme has made large, chance expects staples that nobody meant to buy, and misses them."""
+    """Keep the pairs that are still rarer than chance once the themes' other items are taken out.
+
+    In baskets that a theme has made large, chance expects staples that nobody meant to buy.
+    """
     _, themes = best_themes(tests, _MOST_THEMES, allow_for_habits=False)
     if not themes:
         return pairs
@@ -62,7 +67,10 @@ def _not_due_to_themes(tests: PairTests, pairs: ComparedPairs, tested: Floats) -
 
 
 def _candidates(tests: PairTests, ids: Longs, groups: Longs) -> tuple[Longs, Longs]:
-    """The pairs of a group that chance gives often enough, whether or not they occur. The lower id is first."""
+    """Return the pairs within a group whose expected count is high enough to test, whether or not they occur.
+
+    The lower id of each pair comes first.
+    """
     order = np.lexsort((-tests.item_counts[ids], groups))
     order = order[tests.item_counts[ids[order]] >= _LEAST_EXPECTED]
     ids, groups, places = ids[order], groups[order], np.arange(len(order))
@@ -76,5 +84,5 @@ def _candidates(tests: PairTests, ids: Longs, groups: Longs) -> tuple[Longs, Lon
     firsts = np.repeat(places, partners)
     seconds = firsts + 1 + np.arange(len(firsts)) - offsets_of(partners)[firsts]
     one, other = ids[firsts].astype(np.int64), ids[seconds].astype(np.int64)
-    keys = np.unique(np.minimum(one, other) << 32 | np.maximum(one, other))  # two items may share several groups
+    keys = np.unique(np.minimum(one, other) << 32 | np.maximum(one, other))  # Two items may share several groups.
     return keys >> 32, keys & 0xFFFFFFFF

@@ -39,6 +39,7 @@ class ThemeTables(NamedTuple):
 
 
 def find_themes(session: Session, task: MiningTask[ThemeOptions]) -> Tables:
+    """Find each segment's best themes, and return the result's table."""
     transactions, options = task.transactions, task.options
     tests = PairTests(session, transactions, task.constraints, options)
     tests.refuse_giant_baskets()
@@ -51,9 +52,9 @@ def find_themes(session: Session, task: MiningTask[ThemeOptions]) -> Tables:
 
 
 def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[ComparedPairs, list[Theme]]:
-    """Up to `n` of each segment, and the pairs that they were grown from."""
+    """Return the linked pairs, and up to `n` themes of each segment that were grown from them."""
     session, ids = tests.session, tests.commonest_first(LEAST_COUNT)
-    # The search that `max_p` allows for: a theme may begin with any pair, but then has only each item to try.
+    # `max_p` allows for this many tests: a theme may begin with any pair, but then has only each item to try.
     all_items = np.bincount(tests.segment_of[ids]).astype(float)
     all_pairs = all_items * (all_items - 1) / 2
     pairs, is_sure = _linked_pairs(tests, ids, all_items, all_pairs, allow_for_habits)
@@ -72,7 +73,7 @@ def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[Compa
 def _linked_pairs(
     tests: PairTests, ids: Longs, all_items: Floats, all_pairs: Floats, allow_for_habits: bool
 ) -> tuple[ComparedPairs, NDArray[np.bool_]]:
-    """The pairs that are significant among one item's, and which of them are so among all pairs."""
+    """Return the pairs that are significant among one item's pairs, and which of them are so among all pairs."""
     session = tests.session
     session.report("Counting pairs")
     counted = count_pairs(tests.baskets, ids, LEAST_COUNT)
@@ -124,7 +125,7 @@ def _as_query(transactions: Transactions, tests: PairTests, counted: ThemeTables
 
 
 def _baskets_with_two(theme_of: Longs, batch: Batch) -> Iterator[Columns]:
-    """Each theme's baskets: those that hold two or more of its items."""
+    """Yield rows of (theme, count), which count the baskets that hold two or more of the theme's items."""
     lines = np.flatnonzero((theme_of >= 0)[batch.baskets.ids])
     baskets = np.searchsorted(batch.baskets.offsets, lines, side="right") - 1
     keys, members = np.unique(baskets << 32 | theme_of[batch.baskets.ids[lines]], return_counts=True)

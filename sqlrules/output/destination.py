@@ -21,6 +21,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 
 def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]) -> Path:
+    """Return the path to write to, after checking its extension and that it would replace no database or source."""
     if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise SqlRulesError(f"path must be the name of a file, not {path!r}.")
     if is_url(name := os.fsdecode(path)):
@@ -48,8 +49,8 @@ def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` if the block ends well."""
-    target = path.resolve()  # a link keeps pointing at its file
+    """Open a new file, which takes the place of `path` only if the block ends without an error."""
+    target = path.resolve()  # A symbolic link keeps pointing at its file.
     try:
         with draft_folder(target.parent) as folder:
             draft = folder / "draft"
@@ -59,7 +60,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
             draft.replace(target)
     except OSError as error:
-        if error.errno is None:  # Arrow passes on a query's failure in this class
+        if error.errno is None:  # Arrow passes on a query's failure as an OSError.
             raise
         raise SqlRulesError(
             f"Cannot write {path}: {error.strerror}. Check that the folder is writable and has room, "
@@ -72,7 +73,7 @@ def _is_file(target: Path, name: str) -> bool:
 
 
 def _source_files(result: OpenResult) -> Iterator[str]:
-    """The files that any result was mined from, and those that its source means from this folder."""
+    """Yield the files that any stored result was mined from, and those that its source would name now."""
     session = result.session
     for stored in stored_results(session):
         if stored.recorded_run:

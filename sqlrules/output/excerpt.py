@@ -1,4 +1,4 @@
-"""Which rows `print(result)` shows: the best ones, of rules only those that tell different things."""
+"""Choosing the rows that `print(result)` shows: the best ones, and of rules only those about different items."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -13,32 +13,36 @@ from sqlrules.store.stored import OpenResult
 
 SQL = SqlFile("output/excerpt")
 
-# By column. Each column of items is a list of texts, and the segment and all else but numbers are text.
+# A row maps each column's name to its value. Items come as lists of texts, and all else but numbers as text.
 ShownRow: TypeAlias = dict[str, Any]
 
-_SMALL_SEGMENT = 100  # baskets
+_SMALL_SEGMENT = 100  # A segment with fewer baskets than this is small.
 _RULES_AT_ONCE = 2_000
 
 
 def own_rows(result: OpenResult, measure: str | None = None) -> Query:
-    """The main table without the columns that its user added, with a `segment` in any case, and one more measure."""
+    """Return the main table without the columns that its user added. It always has `segment`, and `measure` if given."""
     rows, wanted = result.part("measures" if measure else None), {*result.own_columns, measure} - {"segment"}
     names = [name for name in result.session.columns(rows) if name in wanted]
     return build.select("own_rows", rows, [build.aliased(result.segment, "segment"), *map(identifier, names)])
 
 
 def segments_with_rules(result: OpenResult) -> Query:
+    """Return the segments that have one of the result's rules, each with its N."""
     return SQL.query("segments_with_rules", run=result.run, rules=result.main, segment=result.segment)
 
 
 def evidence(result: OpenResult) -> Sql:
-    """How clearly a rule is above chance, by the best baseline that the result has stored."""
+    """Return SQL for how clearly a rule is above chance, by the best baseline that the result has stored."""
     lift = identifier("adjusted_lift" if "adjusted_lift" in result.own_columns else "lift")
     return SQL.expression("evidence", lift=lift)
 
 
 def shown_rows(result: OpenResult, most: int) -> list[ShownRow]:
-    """Segments take turns, largest first. Small ones wait until the others run out: their lifts are mostly chance."""
+    """Return up to `most` rows to show. Segments take turns, largest first.
+
+    Small segments wait until the others run out, as their lifts are mostly chance.
+    """
     rules = _DifferentRules(result) if result.stored.kind.holds_rules else None
 
     def best_of(segment: Sql | bool) -> Iterator[ShownRow]:
@@ -55,7 +59,10 @@ def shown_rows(result: OpenResult, most: int) -> list[ShownRow]:
 
 
 class _DifferentRules:
-    """Gives no rule that shares an item with an earlier one, but for one that the user asked every rule to hold."""
+    """A source of rules in which none shares an item with an earlier one.
+
+    An item may repeat if it is the consequent of every rule, or the only entry of `antecedent` or `containing`.
+    """
 
     def __init__(self, result: OpenResult) -> None:
         self._result, self._told = result, set[str]()
@@ -73,7 +80,10 @@ class _DifferentRules:
         self._order = [first, snippet("count DESC, confidence DESC, rule_id ASC")]
 
     def best_of(self, segment: Sql | bool) -> Iterator[ShownRow]:
-        """The best few thousand may all tell one story. Each further search leaves out what has been told."""
+        """Yield a segment's best rules.
+
+        The first few thousand may all share items, so each further query leaves out the items that have been shown.
+        """
         found = _RULES_AT_ONCE
         while found == _RULES_AT_ONCE:
             is_new = SQL.expression("holds_none", items=build.array(sorted(self._told))) if self._told else True

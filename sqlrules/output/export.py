@@ -19,6 +19,7 @@ _NOT_IN_PARQUET = types.NOT_IN_ARROW | {"interval"}
 
 
 def export(result: OpenResult, path: FilePath, part: str | None = None) -> Path:
+    """Write one part of a result to a file, best rows first, and return the file's path."""
     target = checked_path(result, path, _WRITERS)
     result.session.report("Sorting the result")
     rows = ExportRows(result, result.stored.kind.name if part is None else part)
@@ -28,7 +29,7 @@ def export(result: OpenResult, path: FilePath, part: str | None = None) -> Path:
 
 
 def _write_csv(rows: ExportRows, file: BinaryIO) -> None:
-    """CSV that no spreadsheet runs, and from which every label can be read back."""
+    """Write CSV in which no spreadsheet finds a formula, and from which every label can be read back."""
     from pyarrow import csv
 
     def cell(column: ExportColumn) -> Sql:
@@ -62,7 +63,7 @@ def _write_parquet(rows: ExportRows, file: BinaryIO) -> None:
 
 def _write_json_lines(rows: ExportRows, file: BinaryIO) -> None:
     def cell(column: ExportColumn) -> Sql:
-        if column.name in MAY_BE_INFINITE:  # JSON has no such number
+        if column.name in MAY_BE_INFINITE:  # JSON has no infinite number.
             return snippet("if(isinf($value), to_json('Infinity'), to_json($value))", value=column.value)
         return rows.portable(column)
 

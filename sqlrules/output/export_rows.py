@@ -25,9 +25,11 @@ _LARGEST_EXACT = 10**15 - 1
 
 @dataclass(frozen=True)
 class ExportColumn:
+    """One column of an export, with the SQL that reads it."""
+
     name: str
     type: DuckDBPyType
-    is_users: bool  # whether it holds the user's own values, of any type, and not counts or measures
+    is_users: bool  # It is true for the user's own values, of any type, and false for counts and measures.
 
     @property
     def value(self) -> Sql:
@@ -35,7 +37,7 @@ class ExportColumn:
 
     @property
     def kind(self) -> DuckDBPyType:
-        """Of a list, its members' type."""
+        """The column's type or, if it holds lists, the type of their members."""
         return types.member(self.type)
 
     @property
@@ -61,10 +63,11 @@ class ExportRows:
         return [ExportColumn(name, kind, name not in ours) for name, kind in self.session.columns(self._query).items()]
 
     def select(self, cell: Callable[[ExportColumn], Sql]) -> Query:
+        """Return a query of the rows in which `cell` gives the expression for each column."""
         return build.select("cells", self._query, [build.aliased(cell(each), each.name) for each in self.columns])
 
     def portable(self, column: ExportColumn) -> Sql:
-        """A column as numbers where every program reads those exactly, and otherwise as text."""
+        """Return a column as numbers if every program reads those exactly, and otherwise as text."""
         if column.name == "rule_id" or (column.is_users and not self._fits_a_number(column)):
             return column.as_text
         return column.value

@@ -26,7 +26,7 @@ _DATES = frozenset({"date", "timestamp", "timestamp_s", "timestamp_ms", "timesta
 
 
 def arrow_for_frame(session: Session, rows: Query) -> "pa.Table":
-    """A column whose values a frame cannot hold, or cannot tell apart, becomes text."""
+    """Fetch rows as an Arrow table. A column whose values a frame cannot hold, or cannot tell apart, becomes text."""
     cells = [
         build.aliased(types.members_as_text(identifier(name), kind), name)
         if _needs_text(session, rows, identifier(name), kind)
@@ -39,7 +39,7 @@ def arrow_for_frame(session: Session, rows: Query) -> "pa.Table":
 def to_pandas(
     pandas: ModuleType, table: "pa.Table", convert: Callable[[list[Any]], object] | None = None
 ) -> "pd.DataFrame":
-    """Each list becomes a Python list of its own, or what `convert` makes of that."""
+    """Convert an Arrow table to pandas. Each list becomes a Python list of its own, or what `convert` makes of that."""
     import pyarrow as pa
 
     lists = [field.name for field in table.schema if pa.types.is_list(field.type) or pa.types.is_large_list(field.type)]
@@ -51,7 +51,7 @@ def to_pandas(
 
 
 def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
-    """The frame of `association_rules`, or for itemsets that of `fpgrowth`. Segments add a first column."""
+    """Return the frame of mlxtend's `association_rules`, or for itemsets of `fpgrowth`. Segments add a first column."""
     pandas = require("pandas", "to_mlxtend", "pandas")
     if not result.stored.kind.holds_rules and result.stored.kind is not kinds.ITEMSETS:
         raise SqlRulesError(
@@ -66,7 +66,7 @@ def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
     known: dict[frozenset[object], frozenset[object]] = {}
 
     def as_set(side: list[object]) -> frozenset[object]:
-        """Equal sets are one object, since rules share their sides and a set is large."""
+        """Return a side as a frozenset. Equal sets are one object, since rules share their sides and a set is large."""
         items = frozenset(side)
         return known.setdefault(items, items)
 
@@ -75,13 +75,19 @@ def to_mlxtend(result: OpenResult) -> "pd.DataFrame":
 
 
 def _converted(column: "pa.ChunkedArray", convert: Callable[[list[Any]], object]) -> list[object]:
-    """In small batches, so that the lists are gone before the garbage collector has searched them often."""
+    """Convert each list of a column.
+
+    Small batches free the lists before the garbage collector has searched them often.
+    """
     batches = (column.slice(start, _BATCH_ROWS) for start in range(0, len(column), _BATCH_ROWS))
     return [convert(members) for batch in batches for members in _python_lists(batch)]
 
 
 def _python_lists(column: "pa.ChunkedArray") -> "NDArray[Any]":
-    """NumPy makes all the lists of one length in one call, several times faster than Arrow makes them."""
+    """Return a column's lists as Python lists.
+
+    NumPy makes all the lists of one length in one call, several times faster than Arrow makes them.
+    """
     import numpy as np
     from pyarrow import compute
 
@@ -103,7 +109,7 @@ def _python_values(values: "pa.ChunkedArray") -> "NDArray[Any]":
 
     if values.type != "string":
         return np.fromiter(values.to_pylist(), object, len(values))
-    distinct = values.unique()  # few items fill many rules, so each becomes a Python string only once
+    distinct = values.unique()  # Few items fill many rules, so each becomes a Python string only once.
     places: NDArray[np.int32] = compute.index_in(values, distinct).to_numpy()
     return np.array(distinct.to_pylist(), object)[places]
 

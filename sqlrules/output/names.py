@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 
 def distinct_names(labels: Mapping[str, str]) -> dict[str, str]:
-    """A name for each item. Labels that differ only in case or spacing are alike to a reader.
+    """Return a name for each item: its label, followed by the item if another label differs only in case or spacing.
 
     >>> distinct_names({"1": "Mug", "2": "mug ", "3": "Jug", "jug": "jug", "5": "Cup"})
     {'1': 'Mug (1)', '2': 'mug (2)', '3': 'Jug (3)', 'jug': 'jug', '5': 'Cup'}

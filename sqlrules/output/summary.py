@@ -20,17 +20,20 @@ SQL = SqlFile("output/summary")
 
 SHOWN = 10
 
-_LIST_WIDTH = 70  # characters
+_LIST_WIDTH = 70  # A list of items is cut to about this many characters.
 
 
 @dataclass(frozen=True)
 class Summary:
+    """What is shown of a result: the lines of a heading, and a few rows under a caption."""
+
     heading: list[str]
     caption: str
     grid: Grid
 
 
 def summarize(result: OpenResult, shown: int = SHOWN) -> Summary:
+    """Return a result's heading and up to `shown` of its rows."""
     heading, kind = [_headline(result)], result.stored.kind
     if kind.excerpt is None:
         return Summary(heading, "The first rows", preview(result.session, result.sorted_part(None), shown))
@@ -69,7 +72,7 @@ def _headline(result: OpenResult) -> str:
 
 
 def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[ShownRow]) -> Grid:
-    """With items by their labels."""
+    """Lay out the rows, with each item shown by its label."""
     item_columns = result.item_columns()
     labels = _names(result, {item for row in rows for name in item_columns for item in row[name]})
 
@@ -83,7 +86,7 @@ def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[S
 
 
 def _names(result: OpenResult, items: set[str]) -> dict[str | None, dict[str, str]]:
-    """By segment and item, for those that have a label."""
+    """Return the names of those items that have a label, by segment and item."""
     labels = defaultdict[str | None, dict[str, str]](dict)
     if result.labels:
         query = SQL.query("labels_of_some", labels=result.labels, segment=result.segment, items=build.array(items))
@@ -93,7 +96,7 @@ def _names(result: OpenResult, items: set[str]) -> dict[str | None, dict[str, st
 
 
 def _abridged(names: list[str]) -> str:
-    """As many as fit, and at least two.
+    """Join as many names as fit, but at least two, and say how many are left out.
 
     >>> _abridged(["a" * 9, "b", "c" * 70, "d"])
     'aaaaaaaaa, b and 2 more'

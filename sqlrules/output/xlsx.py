@@ -12,7 +12,7 @@ from sqlrules.output.export_rows import ExportColumn, ExportRows
 
 SQL = SqlFile("output/export")
 
-MOST_ROWS = 1_048_575  # below the header
+MOST_ROWS = 1_048_575  # A worksheet holds this many rows below its header.
 MOST_CHARACTERS = 32_767
 
 _BATCH_ROWS = 2_000
@@ -76,14 +76,14 @@ def _start_sheet(book: Any, rows: ExportRows) -> Any:
 
 def _number_format(column: ExportColumn) -> str:
     if column.is_list or column.name == "rule_id" or column.kind.id not in types.NUMBERS:
-        return "@"  # text, which stays text even after someone edits the cell
+        return "@"  # This is the text format, so a cell stays text even after someone edits it.
     return "0" if column.kind.id in types.INTEGERS else _NUMBER_FORMATS.get(column.name, "General")
 
 
 def _write_row(sheet: Any, number: int, row: Row) -> None:
     for place, value in enumerate(row):
         if isinstance(value, str):
-            if value.startswith("<r>"):  # xlsxwriter would take this for its own markup, and not escape it
+            if value.startswith("<r>"):  # xlsxwriter would take this for its own markup, and not escape it.
                 sheet.write_rich_string(number, place, value[0], value[1], value[2:])
             else:
                 sheet.write_string(number, place, value)

@@ -13,13 +13,13 @@ from sqlrules.transactions.items import FrequentItems
 
 SQL = SqlFile("rules/bounds")
 
-FEW_RULES = 2_000_000  # are made sooner than they are bounded
+FEW_RULES = 2_000_000  # Up to this many rules, making them all is quicker than bounding them.
 _GROWTH = 8
 _OF_CHANCE = ("adjusted_lift", "p_value")
 
 
 def rules_within_bounds(selector: RuleSelector) -> Scratch:
-    """All rules that are kept, without making those that cannot be."""
+    """Return all rules that are kept, without making those that a bound rules out."""
     generator = selector.generator
     options, itemsets = generator.options, generator.wanted_itemsets()
     most_rules = explosion.most_rules_of(generator, itemsets)
@@ -38,7 +38,7 @@ def rules_within_bounds(selector: RuleSelector) -> Scratch:
 
 
 def ranks_by_counts(options: RuleOptions) -> bool:
-    """Whether `top` ranks by a measure that the three counts decide, and that a rarer side can only raise."""
+    """Tell whether `top` ranks by a measure that the three counts decide, and that a rarer side can only raise."""
     return options.top is not None and (options.rank_by or "lift") in RISE_WITH_RARER_SIDES
 
 
@@ -51,7 +51,7 @@ def promising_consequents(
     baskets: int,
     best: Scratch | None,
 ) -> Scratch:
-    """The table of `Consequents`: each item that may be one, and what its rules need to beat the best so far."""
+    """Return the table of `Consequents`: each item that may be one, and what its rules need to beat the best so far."""
     consequents = SQL.query(
         "consequents_with_counts",
         items=items.table,
@@ -73,6 +73,7 @@ def promising_consequents(
 
 
 def _optimistic_rules(selector: RuleSelector, itemsets: Relation) -> Relation:
+    """Return, for each itemset, counts that none of its rules can better, if they pass the filters on counts."""
     generator = selector.generator
     generator.session.report("Bounding the rules of each itemset")
     optimistic = SQL.query(
@@ -86,7 +87,7 @@ def _optimistic_rules(selector: RuleSelector, itemsets: Relation) -> Relation:
 
 
 def _best_first(selector: RuleSelector, optimistic: Relation) -> Scratch:
-    """Make the rules of the most promising itemsets, and of ever more, until no other could have one of the best."""
+    """Make the rules of the most promising itemsets first, until no itemset that is left could have a top rule."""
     generator = selector.generator
     session, segments, options = generator.session, generator.items.thresholds, generator.options
     ranked = top.with_merit(session, optimistic, segments, options)

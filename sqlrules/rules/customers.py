@@ -13,7 +13,7 @@ SQL = SqlFile("rules/customers")
 
 
 def with_customers(session: Session, rules: Scratch, baskets: IntegerBaskets, least: int = 0) -> Query:
-    """The rules, with their sides as ids, that have enough `customers`."""
+    """Add `customers` to rules whose sides are lists of ids, and keep those that have at least `least`."""
     session.report("Counting customers")
     rows, lists = session.arrow(SQL.query("whole_itemsets", rules=rules)).columns
     itemsets, places = IdLists.of(lists).distinct()

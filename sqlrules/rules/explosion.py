@@ -10,7 +10,7 @@ from sqlrules.rules.select import RuleOverflow, RuleSelector
 
 SQL = SqlFile("rules/explosion")
 
-SAMPLE_RULES = 500_000  # that the sample could have at most, on average
+SAMPLE_RULES = 500_000  # The sample is sized so that it could have about this many rules at most.
 JUDGED_PER_RESULT = 3
 _SAMPLE_PARTS = 32
 
@@ -29,12 +29,13 @@ _FILTERS = (
 
 
 def filters_in_use(options: RuleOptions) -> list[str]:
+    """Return the names of the options that were set and that can drop a confident rule."""
     return options.changed(*_FILTERS)
 
 
 def most_rules_of(generator: RuleGenerator, itemsets: Relation) -> int:
-    """At least as many as some itemsets have confident rules."""
-    if generator.itemsets.rows**2 < SAMPLE_RULES:  # an itemset has fewer rules than subsets, which are itemsets too
+    """Return an upper bound on the number of confident rules that some itemsets have."""
+    if generator.itemsets.rows**2 < SAMPLE_RULES:  # An itemset has fewer rules than subsets, which are itemsets too.
         return generator.itemsets.rows**2
     longest = generator.longest_consequent or ENDLESS
     sizes = generator.session.run(SQL.query("itemset_sizes", itemsets=itemsets))
@@ -42,7 +43,10 @@ def most_rules_of(generator: RuleGenerator, itemsets: Relation) -> int:
 
 
 def refuse_if_hopeless(selector: RuleSelector, itemsets: Relation) -> None:
-    """A result that fits is refused less than once in 100,000 times, and then only if it is close to the limit."""
+    """Raise `RuleOverflow` if a sample of the itemsets points to too many rules to keep, or to judge.
+
+    A result that fits is refused less than once in 100,000 times, and then only if it is close to the limit.
+    """
     generator = selector.generator
     session, limit = generator.session, generator.options.max_results
     most = most_rules_of(generator, itemsets)

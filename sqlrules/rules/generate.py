@@ -24,24 +24,29 @@ _MOST_BASKETS_FOR_DOUBLES = 94_906_265
 
 
 def lift(most_baskets: int) -> Sql:
-    """Lift, rounded once, from the columns count, antecedent_count, consequent_count and baskets, all above 0."""
+    """Return SQL for lift, rounded only once.
+
+    It reads count, antecedent_count, consequent_count and baskets, which must all be above 0.
+    """
     if most_baskets > _MOST_BASKETS_FOR_DOUBLES:
         return SQL.expression("exact_lift")
     return snippet("(count * baskets)::DOUBLE / (antecedent_count * consequent_count)::DOUBLE")
 
 
 def measured(counted: Relation, most_baskets: int) -> Query:
-    """Adds `rule_id`, `confidence` and `lift` to rules with the columns of `counted` in generate.sql."""
+    """Add `rule_id`, `confidence` and `lift` to rules with the columns of `counted` in generate.sql."""
     return SQL.query("measured", counted=counted, lift=lift(most_baskets))
 
 
 def with_ids(itemsets: Table, rules: Table) -> Query:
-    """Adds `antecedent` and `consequent`, as lists of ids."""
+    """Add `antecedent` and `consequent` to some rules, as lists of ids."""
     return SQL.query("with_sides", rules=rules, itemsets=itemsets, items=snippet("ids"))
 
 
 @dataclass
 class RuleGenerator:
+    """The maker of confident rules, which applies the constraints on their sides as it goes."""
+
     session: Session
     items: FrequentItems
     itemsets: Scratch
@@ -49,14 +54,14 @@ class RuleGenerator:
     sides: SideConstraints
     options: RuleOptions
     baskets: int
-    examined: int = 0  # about how many confident rules it has made
+    examined: int = 0  # About this many confident rules have been made so far.
 
     @property
     def longest_consequent(self) -> int | None:
         return self.constraints.longest_consequent(self.options)
 
     def wanted_itemsets(self) -> Relation:
-        """Those that a rule may be made of."""
+        """Return the itemsets whose rules could meet `min_length`, `containing` and `min_lift`."""
         options, conditions = self.options, []
         if options.min_length:
             conditions.append(snippet("len(ids) >= $least", least=options.min_length))
@@ -69,17 +74,20 @@ class RuleGenerator:
         return SQL.query("itemsets_with_lift", itemsets=wanted, segments=segments, min_lift=options.min_lift)
 
     def confident_rules(self, itemsets: Relation) -> Iterator[Query]:
-        """Chunks of some itemsets' measured rules, at least one. Each can be read until the next is asked for."""
+        """Yield some itemsets' measured rules in one or more chunks. Each can be read until the next is asked for."""
         needs_heads = self.sides.any and self.longest_consequent != 1
         head_key = SQL.expression("head_key", dictionary=self.items.dictionary) if needs_heads else None
         return self._level(1, "single_consequents", itemsets=itemsets, head_key=head_key)
 
     def first_level(self, itemsets: Relation) -> Query:
-        """The confident rules with one item on the right, unmeasured."""
+        """Return the confident rules with one item on the right, without their measures."""
         return self._confident("single_consequents", itemsets=itemsets, in_chunk=True, head_key=None)
 
     def _level(self, size: int, block: str, **inputs: Value) -> Iterator[Query]:
-        """The rules whose consequents have `size` items, from the candidates of a block, and all that follow them."""
+        """Yield the confident rules among a block's candidates, whose consequents have `size` items.
+
+        The rules with larger consequents that grow from them are yielded too.
+        """
         session = self.session
         count = session.value(SQL.query(f"count_{block}", **inputs))
         log.debug("-- Consequents of %d: %d candidates", size, count)
@@ -102,7 +110,8 @@ class RuleGenerator:
         yield self._measured(level, size)
         if level.rows:
             growing = self.sides.allow(level, left_key=snippet("xor(head_key, consequent_key)"), name="growing")
-            growing = self.session.stored(growing)  # DuckDB would misjudge its size, and so the order of the joins
+            # The rows are stored, or DuckDB would misjudge their number, and so the order of the joins.
+            growing = self.session.stored(growing)
             yield from self._level(size + 1, "joined_consequents", level=level, growing=growing)
             self.session.drop(*{growing} - {level})
         self.session.drop(level)

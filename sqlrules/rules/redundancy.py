@@ -1,4 +1,4 @@
-"""`non_redundant`: each rule against those with the same consequent and a part of its antecedent.
+"""`non_redundant`: comparing each rule with those that have its consequent and only a part of its antecedent.
 
 Most rules lose to one of the first parts that are tried. A loop can stop there, where a join would try them all.
 """
@@ -25,13 +25,15 @@ _RULES_AT_ONCE = 1 << 15
 class ItemsetIndex(NamedTuple):
     """A hash table of the itemsets, by key. A free slot has a count of 0."""
 
-    slots: Longs  # a key and a count for each
-    rows: NDArray[np.int32]  # by slot, the place in `itemsets`
+    slots: Longs  # Each slot holds a key and a count.
+    rows: NDArray[np.int32]  # Each slot has the index of its itemset in `itemsets`.
     itemsets: IdLists
-    item_keys: Longs  # by id
+    item_keys: Longs  # These are indexed by item id.
 
 
 class RedundancyFilter:
+    """The filter of `non_redundant`, which looks up the shorter rules' counts in a hash table of the itemsets."""
+
     def __init__(self, session: Session, items: FrequentItems, itemsets: Scratch) -> None:
         self._session = session
         keys, counts, ids = session.arrow(build.select("counts", itemsets, [snippet("key, count, ids")])).columns
@@ -42,7 +44,7 @@ class RedundancyFilter:
         interruptibly(session, partial(_fill, self._index, to_numpy(keys), to_numpy(counts)))
 
     def non_redundant(self, rules: Query) -> Table:
-        """Without the rules for which a part of the antecedent predicts the consequent at least as confidently."""
+        """Drop the rules for which a part of the antecedent predicts the consequent at least as confidently."""
         session, found = self._session, self._session.arrow(rules)
         columns = dict(zip(found.column_names, map(to_numpy, found.columns), strict=True))
         is_kept = np.empty(len(found), bool)
@@ -80,7 +82,7 @@ def _is_redundant(index: ItemsetIndex, antecedent: int, consequent: int, confide
     for place in range(first, stop):
         if _predicts_as_well(index, antecedent ^ index.item_keys[ids[place]], consequent, confidence):
             return True
-    # The parts that lack two items or more, in the order of a Gray code: each is one item away from the last.
+    # Try the parts that lack two items or more, in the order of a Gray code: each is one item away from the last.
     part, lacks = antecedent, signed(0)
     for number in range(1, 1 << (stop - first)):
         place = lowest_bit(number)
@@ -92,13 +94,14 @@ def _is_redundant(index: ItemsetIndex, antecedent: int, consequent: int, confide
 
 @step
 def _predicts_as_well(index: ItemsetIndex, part: int, consequent: int, confidence: float) -> bool:
-    """False for the empty part, which is no itemset."""
+    """Tell whether the rule from `part` to the consequent reaches a confidence. The empty part never does."""
     part_count, count = index.slots[_slot_of(index, part), 1], index.slots[_slot_of(index, part ^ consequent), 1]
     return bool(part_count > 0 and count / part_count >= confidence)
 
 
 @step
 def _slot_of(index: ItemsetIndex, key: int) -> int:
+    """Return the slot that holds a key, or else the free slot where it belongs."""
     mask = len(index.rows) - 1
     slot = key & mask
     while index.slots[unsigned(slot), 1] and index.slots[unsigned(slot), 0] != key:

@@ -16,7 +16,7 @@ Step: TypeAlias = Callable[[Scratch], Relation]
 
 
 class RuleOverflow(Exception):
-    """The itemsets have more rules than `max_results`, or else too many `to_judge` to find those that are kept."""
+    """The itemsets have more rules than `max_results`, or the filters would have to judge too many (`to_judge`)."""
 
     def __init__(self, itemsets: Scratch, to_judge: int | None = None) -> None:
         super().__init__(to_judge)
@@ -24,13 +24,16 @@ class RuleOverflow(Exception):
 
 
 class RuleSelector:
-    """The filters and measures that judge a finished rule: a larger consequent may pass where a smaller one fails."""
+    """The filters and measures that judge finished rules.
+
+    They cannot prune, since a larger consequent may pass where a smaller one fails.
+    """
 
     def __init__(self, generator: RuleGenerator, transactions: Transactions) -> None:
         self.generator, self.transactions = generator, transactions
         session, items = generator.session, generator.items
         self._baskets = cache(lambda: transactions.integer_baskets(all_items(session, transactions, items)))
-        self.steps_on_counts: list[Step] = []  # those that need only a rule's counts and size
+        self.steps_on_counts: list[Step] = []  # These steps need only a rule's counts and size.
         self._steps = list(self._all_steps())
         self._redundancy = None
         if generator.options.non_redundant:
@@ -39,7 +42,10 @@ class RuleSelector:
             self._redundancy = RedundancyFilter(session, items, generator.itemsets)
 
     def collect(self, itemsets: Relation, kept: Scratch | None = None) -> Scratch:
-        """Add the rules of some itemsets: the columns of `measured` in generate.sql, and any that the options add."""
+        """Make and filter the rules of some itemsets, and return them together with those already `kept`.
+
+        The table has the columns of `measured` in generate.sql, and any that the options add.
+        """
         session, options = self.generator.session, self.generator.options
         without_ids = snippet("COLUMNS(lambda name: name NOT IN ('antecedent', 'consequent'))")
         for confident in self.generator.confident_rules(itemsets):
@@ -58,6 +64,7 @@ class RuleSelector:
         return kept
 
     def judge(self, rules: Relation, steps: Iterable[Step]) -> Relation:
+        """Pass some rules through `min_lift`, and then through each of the steps."""
         if least := self.generator.options.min_lift:
             rules = build.select("with_lift", rules, where=snippet("lift >= $least", least=least))
         for step in steps:
@@ -65,7 +72,7 @@ class RuleSelector:
         return rules
 
     def _all_steps(self) -> Iterator[Step]:
-        """The cheap ones come first."""
+        """Yield the steps that the options ask for, the cheap ones first."""
         generator = self.generator
         session, items, itemsets, options = generator.session, generator.items, generator.itemsets, generator.options
         baseline = test = None

@@ -19,15 +19,17 @@ SQL = SqlFile("rules/sides")
 
 @dataclass(frozen=True)
 class SideConstraints:
-    antecedents: Table | None  # the keys of those allowed
-    value_counts: Table | None  # for each itemset, its number of values in the `across` column
+    """The tables that say which itemsets may stand on a rule's left. A table is None if no option needs it."""
+
+    antecedents: Table | None  # It holds the keys of the allowed antecedents.
+    value_counts: Table | None  # It holds each itemset's number of values in the `across` column.
 
     @property
     def any(self) -> bool:
         return bool(self.antecedents or self.value_counts)
 
     def allow(self, rules: Relation, left_key: Sql, name: str) -> Relation:
-        """The rules whose consequent may have a given itemset on its left."""
+        """Keep the rules whose consequent may have the itemset with the key `left_key` on its left."""
         if self.antecedents:
             rules = SQL.query("with_allowed_antecedent", rules=rules, antecedents=self.antecedents, left_key=left_key)
             rules = rules.named(f"{name}_by_antecedent")
@@ -45,6 +47,7 @@ def side_constraints(
     constraints: ItemConstraints,
     options: RuleOptions,
 ) -> SideConstraints:
+    """Build the tables that the options on a rule's left side need."""
     conditions = []
     if options.max_antecedent:
         conditions.append(snippet("len(ids) <= $most", most=options.max_antecedent))
@@ -52,7 +55,8 @@ def side_constraints(
         unlisted = snippet("NOT ($listed)", listed=constraints.lists("antecedent"))
         conditions.append(snippet("NOT $any", any=items.holds_any(unlisted, snippet("ids"))))
     candidates: Relation = itemsets
-    if options.non_redundant and constraints.longest_consequent(options) != 1:  # else there is too little to prune
+    # With one item on the right, there is too little to prune.
+    if options.non_redundant and constraints.longest_consequent(options) != 1:
         generators = condense.pick(session, items, itemsets, "generators")
         candidates = SQL.query("generators_and_items", generators=generators, itemsets=itemsets)
 
@@ -69,7 +73,7 @@ def side_constraints(
 
 
 def item_values(catalogue: Catalogue, option: str) -> Query:
-    """(segment, item, value, lines) for the column that an option names."""
+    """Return rows of (segment, item, value, lines): each item's values in the column that an option names."""
     kind, column = catalogue.types[option], identifier(option)
     values = snippet("unnest($list)", list=column) if kind.id in types.LISTS else column
     value = types.exact(snippet("value"), types.member(kind))

@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 SQL = SqlFile("rules/significance")
 
 _RULES_AT_ONCE = 500_000
-_TABLES_AT_ONCE = 1 << 15  # few enough for the processor's cache
+_TABLES_AT_ONCE = 1 << 15  # This many contingency tables fit in the processor's cache.
 
 
 def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, shape: str | None) -> "Baseline | None":
-    """None for the plain baseline."""
+    """Fit the baseline that allows for basket size. Return None if the plain baseline applies instead."""
     if is_plain(choice, shape):
         return None
     from sqlrules.chance.baseline import Baseline  # NumPy is slow to import
@@ -43,7 +43,7 @@ def size_baseline(baskets: Callable[[], "IntegerBaskets"], choice: str | None, s
 
 
 def with_expected_counts(session: Session, rules: Scratch, baseline: "Baseline | None") -> Query:
-    """Adds `expected_count`, `adjusted_lift`, and the `population` of the test."""
+    """Add `expected_count`, `adjusted_lift` and the test's `population` to some rules."""
     by_size: Relation = SQL.query("no_expectations")
     if baseline:
         session.report("Comparing rules with chance")
@@ -52,7 +52,10 @@ def with_expected_counts(session: Session, rules: Scratch, baseline: "Baseline |
 
 
 def with_p_values(session: Session, rules: Table, log_level: float = 0) -> Query:
-    """Adds `p_value` and its logarithm `log_p`, to rules with a `population`. Above a level, they may read 1 and 0."""
+    """Add `p_value` and its logarithm `log_p` to rules that have a `population`.
+
+    Where `log_p` is surely above `log_level`, the two may read 1 and 0 instead.
+    """
     tables = session.arrow(SQL.query("contingency_tables", rules=rules))
 
     def logs_of(some: pa.RecordBatch) -> Floats:
@@ -68,7 +71,10 @@ def with_p_values(session: Session, rules: Table, log_level: float = 0) -> Query
 def _in_standard_form(
     both: Floats, left: Floats, right: Floats, total: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    """Swapping a table's sides, or negating both, keeps its p-value. All four forms become one, so that they tie."""
+    """Return one form for the four contingency tables that have the same p-value, so that they tie exactly.
+
+    The four arise from swapping a table's sides, and from negating both.
+    """
     negate = left + right > total
     both = np.where(negate, np.maximum(total - left - right + both, 0), both)
     left, right = np.where(negate, total - left, left), np.where(negate, total - right, right)
@@ -76,7 +82,10 @@ def _in_standard_form(
 
 
 class SignificanceTest:
-    """`steps` add the three columns. With `max_p` they test, at a level that allows for the search by default."""
+    """The comparison of rules with chance. Its `steps` add `expected_count`, `adjusted_lift` and `p_value`.
+
+    With `max_p` the steps also drop the rules that fail, by default at a level that allows for the size of the search.
+    """
 
     def __init__(
         self, session: Session, statistics: Statistics, baseline: "Baseline | None", options: RuleOptions
@@ -99,12 +108,15 @@ class SignificanceTest:
         return SQL.query("could_be_significant", rules=rules, levels=self._levels)
 
     def significant(self, rules: Table) -> Query:
-        """The rules that pass, with their `p_value`."""
+        """Keep the rules that pass `max_p`, and add their `p_value`."""
         tested = with_p_values(self._session, rules, self._loosest_level)
         return SQL.query("significant", tested=tested, levels=self._levels, passes=self._passes)
 
     def productive(self, rules: Scratch, items: FrequentItems, itemsets: Table) -> Query:
-        """The rules that are significantly more confident than each with one antecedent item fewer (Webb, 2007)."""
+        """Keep the rules that are significantly more confident than each with one antecedent item fewer.
+
+        Webb (2007) calls such rules productive.
+        """
         session, baseline = self._session, self._baseline
         contrasts = session.table(SQL.query("contrasts", rules=rules, dictionary=items.dictionary, itemsets=itemsets))
         by_size: Relation = SQL.query("no_expectations")
@@ -118,7 +130,7 @@ class SignificanceTest:
 def _by_size(
     session: Session, sides: Query, rows: int, baseline: "Baseline", expect: Callable[..., np.ndarray]
 ) -> Relation:
-    """(row, expected_count, population) for the rows of the segments in which size counts."""
+    """Return rows of (row, expected_count, population), for the rules of the segments in which basket size counts."""
     from sqlrules.counting.batch import IdLists
 
     found = None

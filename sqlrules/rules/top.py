@@ -12,6 +12,7 @@ SQL = SqlFile("rules/top")
 
 
 def best_rules(session: Session, rules: Relation, segments: Scratch, options: RuleOptions) -> Query:
+    """Return the `top` best of some rules in each segment."""
     columns = list(map(identifier, session.columns(rules)))
     block, best_first = "best_of_each_segment" if options.segment else "best_rules", SQL.expression("best_first")
     ranked = with_merit(session, rules, segments, options)
@@ -19,7 +20,7 @@ def best_rules(session: Session, rules: Relation, segments: Scratch, options: Ru
 
 
 def with_merit(session: Session, rules: Relation, segments: Scratch, options: RuleOptions) -> Query:
-    """Adds `merit`: the measure of `rank_by`, turned so that the highest is best."""
+    """Add `merit` to some rules: the measure of `rank_by`, negated where lower is better."""
     # Within a segment, the count ranks as the support does.
     measure = "count" if options.rank_by == "support" else options.rank_by or "lift"
     if measure not in session.columns(rules):
@@ -29,20 +30,21 @@ def with_merit(session: Session, rules: Relation, segments: Scratch, options: Ru
 
 
 def cutoffs(session: Session, best: Scratch, segments: Scratch, options: RuleOptions) -> Scratch:
-    """The last of the best rules so far, in each segment that has enough."""
+    """Return the worst of the best rules so far, for each segment that already has `top` of them."""
     ranked = with_merit(session, best, segments, options)
     return session.table(SQL.query("cutoffs", rules=ranked, best_first=SQL.expression("best_first"), top=options.top))
 
 
 def first_thresholds(session: Session, statistics: Statistics, options: RuleOptions) -> Scratch:
+    """Return the least count with which `min_support="auto"` starts in each segment."""
     _, floor = options.thresholds
-    enough = snippet("baskets" if options.rank_by == "support" else "baskets // 4 + 1")  # leverage is 1/4 at most
+    enough = snippet("baskets" if options.rank_by == "support" else "baskets // 4 + 1")  # Leverage is 1/4 at most.
     counts = {"segments": statistics.segments, "item_counts": statistics.item_counts}
     return session.table(SQL.query("first_thresholds", **counts, floor=floor, enough=enough))
 
 
 def lower_thresholds(session: Session, thresholds: Scratch, rules: Scratch, options: RuleOptions) -> Scratch | None:
-    """The next thresholds to try, or None if no rule below the present ones could be among the best."""
+    """Return the next thresholds to try, or None if no rule below the present ones could be among the best."""
     _, floor = options.thresholds
     enough = snippet("min(count)") if options.rank_by == "support" else SQL.expression("enough_for_leverage")
     lower = session.table(

@@ -1,9 +1,9 @@
 -- The page's rules and products against chance, on the baskets that were mined.
 
 -- name: page_ids
--- The page's items with the ids that the baskets have them by.
---   $all_items, $text  every item of the transactions, and one as text
---   $read_segments     see mined_baskets.sql
+-- The page's items, each with its id in the baskets that were read again.
+--   $all_items, $text  every item of the transactions, and an item as text
+--   $read_segments     read_segments of mined_baskets.sql
 --   $items             page_items
 WITH read_items AS (
     SELECT id, segment_no AS read_segment_no, is_ancestor, $text AS text FROM $all_items
@@ -14,6 +14,7 @@ JOIN $read_segments AS segment USING (read_segment_no)
 JOIN $items AS page ON page.segment_no = segment.segment_no AND encode(page.text) = encode(read.text);
 
 -- name: rules_as_ids
+-- The page's rules with their sides as lists of those ids, as the model of chance needs them.
 --   $rules, $members, $segments, $ids  page_rules, page_members, page_segments and page_ids
 WITH sides AS (
     SELECT
@@ -39,7 +40,7 @@ JOIN sides USING (rule_no)
 JOIN $segments USING (segment_no);
 
 -- name: theme_candidates
--- A category is no product of a theme.
+-- The ids that may be in a theme: the page's products, without their categories.
 --   $ids  page_ids
 SELECT id FROM $ids WHERE NOT is_ancestor;
 

@@ -1,12 +1,13 @@
 -- The values that the page is given. Its inputs are the tables of selection.sql.
 
 -- name: segment_list
---   $segments
+-- Each segment's name and N, in the page's order.
+--   $segments  page_segments
 SELECT name, baskets FROM $segments ORDER BY segment_no ASC;
 
 -- name: product_labels
--- A product has one label on the page: that of the largest segment that gives it any.
---   $items, $segments
+-- Each product with its one label on the page: that of the largest segment that gives it any.
+--   $items, $segments         page_items and page_segments
 --   $labels, $segment, $item  the result's labels, and a row's segment and item, compared by their bytes
 WITH labels_by_segment AS (
     SELECT segment_no, item, label
@@ -20,13 +21,14 @@ WHERE label IS NOT NULL
 GROUP BY product_no;
 
 -- name: product_list
---   $items
+-- Each product as text, in the page's order.
+--   $items  page_items
 SELECT any_value(text) FROM $items GROUP BY product_no ORDER BY product_no ASC;
 
 -- name: rule_columns
--- The page derives confidence, support and lift from the counts.
---   $rules, $members
---   $further  those columns of the rules that only some results have, after `consequent_count`
+-- Each rule's id, sides and counts. The page derives confidence, support and lift from the counts.
+--   $rules, $members  page_rules and page_members
+--   $further          those columns of the rules that only some results have, from `consequent_count` on
 WITH sides AS (
     SELECT
         rule_no,
@@ -48,13 +50,14 @@ JOIN sides USING (rule_no)
 ORDER BY rule_no ASC;
 
 -- name: adjusted_lift_column
--- Five digits are more than the page shows, and keep it small. Rounding the expected count instead would break ties.
---   $rules  with rule_no and adjusted_lift
+-- Each rule's adjusted lift. Five digits are more than the page shows, and keep it small. Rounding the expected count
+-- instead would break ties.
+--   $rules  rows with rule_no and adjusted_lift
 SELECT CAST(printf('%.5g', adjusted_lift) AS DOUBLE) AS adjusted_lift FROM $rules ORDER BY rule_no ASC;
 
 -- name: amount_columns
--- With the counts of the baskets that the amounts come from, which need not be the mined ones.
---   $rules
+-- Each rule's amounts, with its counts in the baskets that they come from, which need not be the mined ones.
+--   $rules       page_rules
 --   $evaluation  those rules, as `evaluate` gives them
 --   $amounts     the names of its amounts
 SELECT
@@ -67,11 +70,11 @@ ORDER BY rule.rule_no ASC;
 
 -- name: rules_by_product
 -- How many rules of the whole result have each product, so that the page can tell what it lacks.
---   $items
+--   $items  page_items
 SELECT segment_no AS segment, product_no AS product, on_left, on_right FROM $items ORDER BY ALL ASC;
 
 -- name: rules_by_confidence
--- The same for each whole per cent of confidence.
+-- How many rules of the whole result have each whole per cent of confidence.
 --   $rules  all_rules
 SELECT segment_no AS segment, CAST(100::HUGEINT * count // antecedent_count AS INTEGER) AS percent, count(*) AS rules
 FROM $rules

@@ -10,13 +10,13 @@ JOIN $segments AS page ON encode(page.name) IS NOT DISTINCT FROM encode(read.nam
 
 -- name: same_baskets
 -- Whether each segment has as many baskets as were mined.
---   $segments, $read_segments
+--   $segments, $read_segments  page_segments and read_segments
 SELECT NOT EXISTS (SELECT segment_no, baskets FROM $segments EXCEPT SELECT segment_no, baskets FROM $read_segments);
 
 -- name: same_lines
 -- Whether each item has as many lines as were mined.
 --   $run, $segment, $segments     the run table, a row's segment, and page_segments
---   $item_counts, $read_segments  of the transactions
+--   $item_counts, $read_segments  the items' lines as they were read now, and read_segments
 --   $mined_text, $read_text       `item` as text, for the type that it has in either
 WITH catalogue AS (
     SELECT $segment AS segment, unnest(catalogue) AS item, unnest(catalogue_lines) AS lines FROM $run

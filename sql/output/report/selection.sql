@@ -2,7 +2,7 @@
 -- A product is an item as text, in whichever segment.
 
 -- name: page_segments
--- The largest first. Without segments, there is one: NULL.
+-- The page's segments, the largest first. A result without segments has one, which is NULL.
 --   $segments        the run table, or some of its rows
 --   $segment, $name  a row's segment, and that as text
 SELECT
@@ -13,6 +13,7 @@ SELECT
 FROM $segments;
 
 -- name: all_rules
+-- Every rule of the result, with its segment's number, its length and its merit.
 --   $rules, $segments  from `own_rows` in excerpt.py, and page_segments
 --   $merit             how clearly a rule is above chance, or its score if it has one
 SELECT rule.*, segment_no, len(antecedent) + len(consequent) AS length, $merit AS merit
@@ -31,6 +32,7 @@ FROM (
 );
 
 -- name: frequent_items
+-- The frequent items of each of the page's segments.
 --   $itemsets, $segments  the result's itemsets, and page_segments
 --   $segment, $item       a row's segment, and its first item, compared by their bytes
 SELECT segment_no, item
@@ -71,6 +73,7 @@ ORDER BY min(turn) ASC, segment_no ASC, rule_id ASC
 LIMIT $most;
 
 -- name: best_of_the_rest
+-- The keys of the best rules that have not been chosen yet.
 --   $rules, $chosen  all_rules, and the keys of those chosen so far
 --   $order, $most    what makes a rule better, and how many to choose
 SELECT segment_no, rule_id
@@ -80,15 +83,18 @@ ORDER BY $order, merit DESC, segment_no ASC, rule_id ASC
 LIMIT $most;
 
 -- name: chosen_rules
+-- The rules whose keys were chosen.
 --   $rules, $chosen  all_rules, and the keys of some
 SELECT * FROM $rules SEMI JOIN $chosen USING (segment_no, rule_id);
 
 -- name: page_rules
--- The page sorts them itself. In this order, neighbours share most figures, which compress well.
+-- The page's rules, numbered. The page sorts them itself; in this order, neighbours share most figures, which compress
+-- well.
 --   $rules  all_rules, or chosen_rules
 SELECT CAST(row_number() OVER (ORDER BY segment_no ASC, antecedent ASC, rule_id ASC) - 1 AS INTEGER) AS rule_no, *
 FROM $rules;
 
 -- name: page_members
+-- A row for each product of each of the page's rules.
 --   $members, $items  rule_members of page_rules, and page_items
 SELECT rule_no, segment_no, is_consequent, product_no FROM $members JOIN $items USING (segment_no, item);

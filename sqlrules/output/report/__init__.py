@@ -1,4 +1,7 @@
-"""The report: one HTML file that holds its data and its code, and can reach nothing else."""
+"""The report. The package takes a result of rules, and writes one HTML file that holds its data and its code.
+
+Start with `writing`. `selection` chooses the rules, `contents` gathers the page's values, and page/ has its scripts.
+"""
 
 from sqlrules.output.report.writing import write_report
 

@@ -21,7 +21,11 @@ SQL = SqlFile("output/report/against_chance")
 
 
 class PageAgainstChance(PairTests):
-    """Only the page's products can form a theme. Under a filter, two of them must also meet in a rule that it kept."""
+    """The comparison of the page's rules and products with chance.
+
+    Only the page's products can form a theme. Under a filter, two products are linked only if they meet in a rule that
+    it kept.
+    """
 
     def __init__(self, result: OpenResult, selection: Selection, mined: MinedBaskets) -> None:
         self._selection, self._mined, self._choice = selection, mined, result.stored.run.options["baseline"]
@@ -40,7 +44,7 @@ class PageAgainstChance(PairTests):
         self._kept_pairs = self._numbers(kept_pairs) if result.filters else None
 
     def expected_counts(self) -> Scratch:
-        """A table with `rule_no` and `expected_count`."""
+        """Return the page's rules, by `rule_no`, with their `expected_count` and `adjusted_lift`."""
         session, selection = self.session, self._selection
         rules = SQL.query(
             "rules_as_ids", rules=selection.rules, members=selection.members, segments=selection.segments, ids=self._ids
@@ -49,7 +53,7 @@ class PageAgainstChance(PairTests):
         return session.table(significance.with_expected_counts(session, session.table(rules), baseline))
 
     def theme_members(self) -> Scratch | None:
-        """A table of `theme_members`, if there is any theme."""
+        """Find the themes and return the table of `theme_members`. Return None if there are none, or giant baskets."""
         try:
             self.refuse_giant_baskets()
         except GiantBaskets as refusal:

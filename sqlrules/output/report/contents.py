@@ -29,16 +29,19 @@ _FURTHER_COLUMNS = ("consequent_count", "customers", "score")
 
 @dataclass
 class PageContents:
-    report: dict[str, Any]  # small, and all of the user's text
-    tables: dict[str, ByColumn]  # large, and numbers only
+    """The values that the page is given."""
+
+    report: dict[str, Any]  # This part is small, and holds all of the user's text.
+    tables: dict[str, ByColumn]  # This part is large, and holds only numbers.
 
 
 def gather(result: OpenResult, request: BasketRequest, verbatim: bool) -> PageContents:
+    """Collect the page's values. Themes and revenue need the baskets, so those are read again."""
     selection = select(result)
     contents = PageContents(_description(result, selection, verbatim), _tables(result, selection))
     priced = mined = None
     if request.amount or request.source is not None or request.overrides:
-        # The run's column of buyers is not asked of another source.
+        # Another source need not have the run's column of buyers.
         lines = read_baskets(result, request, with_customer=request.source is None)
         mined = if_as_mined(result, selection, lines)
         if request.amount:
@@ -67,7 +70,7 @@ def _description(result: OpenResult, selection: Selection, verbatim: bool) -> di
         "segmentColumn": provenance.segment_name(stored.run.options["segment"], verbatim),
         "segments": [{"name": name, "baskets": baskets} for name, baskets in segments],
         "products": _products(result, selection),
-        "themes": None,  # as long as they have not been looked for
+        "themes": None,  # None means that themes have not been looked for.
         "revenue": None,
     }
 

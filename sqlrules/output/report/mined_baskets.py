@@ -18,9 +18,11 @@ SQL = SqlFile("output/report/mined_baskets")
 
 @dataclass(frozen=True)
 class MinedBaskets:
+    """The baskets of a run, read again and found to have the counts that the run stored."""
+
     lines: Lines
     transactions: Transactions
-    segments: Table  # segment_no on the page, read_segment_no in the transactions
+    segments: Table  # It maps segment_no on the page to read_segment_no in the transactions.
 
     @property
     def item_text(self) -> Sql:
@@ -28,7 +30,10 @@ class MinedBaskets:
 
 
 def read_again(result: OpenResult, selection: Selection) -> MinedBaskets | None:
-    """The run's own source. If that is gone or has changed, a note says so, and no further statement may run."""
+    """Read the run's own source again. If it is gone or has changed, add a note and return None.
+
+    After None, no further statement may run, as a failed read may have aborted the transaction.
+    """
     try:
         with explained_errors():
             lines = read_baskets(result, BasketRequest.of(None, {}), with_customer=True)
@@ -37,14 +42,15 @@ def read_again(result: OpenResult, selection: Selection) -> MinedBaskets | None:
         reason = "The source has changed since it was mined. Mine it again."
     except SqlRulesError as error:
         if result.session.in_callers_transaction:
-            result.session.run(snippet("SELECT 1"))  # fails if the attempt has aborted it, which the caller must hear
+            # This fails if the attempt has aborted the caller's transaction, which the caller must hear.
+            result.session.run(snippet("SELECT 1"))
         reason = str(error)
     result.session.note(f"Themes and the comparison with chance need the baskets that were mined. {reason}")
     return None
 
 
 def if_as_mined(result: OpenResult, selection: Selection, lines: Lines) -> MinedBaskets | None:
-    """Some lines, if they have the baskets and items that the run counted."""
+    """Return the lines as `MinedBaskets` if they have the baskets and items that the run counted, or else None."""
     session, transactions = result.session, read_transactions(result.session, lines)
     name = types.as_text(snippet("segment"), lines.types["segment"])
     segments = session.table(

@@ -28,6 +28,7 @@ _ITEM_LISTS = [name for name, option in _DECLARED.items() if option.role is Role
 
 
 def source_name(source: str, verbatim: bool) -> str:
+    """Return what the page calls a source: a file's or table's name, or "a query", unless it is `verbatim`."""
     if not source:
         return "not recorded"
     if verbatim:
@@ -37,14 +38,14 @@ def source_name(source: str, verbatim: bool) -> str:
 
 
 def segment_name(segment: str | None, verbatim: bool) -> str | None:
-    """What to call a segment in a sentence."""
+    """Return what to call a segment in a sentence, or None if there are no segments."""
     if not segment:
         return None
     return "segment" if not verbatim and _LITERAL_OR_COMMENT.search(segment) else masked(segment)
 
 
 def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
-    """The thresholds, every other option that was set and bears on the result, and the filters."""
+    """List the thresholds, every other option that was set and bears on the result, and the filters."""
     options = dict(result.stored.run.options)
     defaults = {name: option.default for name, option in _DECLARED.items()}
     if "score" not in result.own_columns:  # A feed has no thresholds. Other rules show theirs, even by default.
@@ -63,7 +64,7 @@ def settings(result: OpenResult, verbatim: bool) -> list[tuple[str, str]]:
 
 
 def revenue(request: BasketRequest, lines: Lines, is_as_mined: bool, verbatim: bool) -> dict[str, Any]:
-    """What was summed, and over which baskets. The call's own notes would quote paths and rows."""
+    """Describe what was summed as revenue, and over which baskets. The call's own notes would quote paths and rows."""
 
     def told(code: str) -> str:
         return masked(code) if verbatim else _on_columns(code, "duckdb")
@@ -82,7 +83,7 @@ def _without_literals(name: str, value: Any, result: OpenResult) -> str:
         # In Spark's SQL, "double quotes" hold text, not a column's name. A blanked source may have been Spark's.
         may_be_spark = name != "filter" and result.stored.run.source in ("<Spark DataFrame>", "")
         return _on_columns(value, "spark" if may_be_spark else "duckdb")
-    if name in (*_ITEM_LISTS, "columns"):  # one-hot columns are items too
+    if name in (*_ITEM_LISTS, "columns"):  # One-hot columns are items too.
         return counted(len(value), "columns" if name == "columns" else "items")
     if name == "bins":
         return f"on {', '.join(value)}"
@@ -91,7 +92,8 @@ def _without_literals(name: str, value: Any, result: OpenResult) -> str:
 
 
 def _on_columns(condition: str, dialect: str) -> str:
-    """
+    """Describe a condition by its columns alone, without its literals and comments.
+
     >>> _on_columns("lower(email) = 'ann@example.com' AND qty > 0 -- Ann", "duckdb")
     'on email, qty'
     """

@@ -17,14 +17,17 @@ MOST_RULES = 250_000
 
 @dataclass(frozen=True)
 class Selection:
-    segments: Scratch  # segment_no, segment, name, baskets
-    items: Scratch  # product_no, text, segment_no, item, on_left, on_right
-    rules: Scratch  # rule_no, segment_no, and the columns of the rules
-    members: Scratch  # rule_no, segment_no, is_consequent, product_no
-    all_rules: Query  # those that did not fit too
+    """The tables of the segments, products and rules that the page shows."""
+
+    segments: Scratch  # Columns: segment_no, segment, name, baskets.
+    items: Scratch  # Columns: product_no, text, segment_no, item, on_left, on_right.
+    rules: Scratch  # Columns: rule_no, segment_no, and those of the rules.
+    members: Scratch  # Columns: rule_no, segment_no, is_consequent, product_no.
+    all_rules: Query  # These include the rules that did not fit on the page.
 
 
 def select(result: OpenResult) -> Selection:
+    """Choose and number the segments, products and rules of a result's page."""
     session = result.session
     session.report("Choosing the rules")
     total, segments = result.count("rules"), _segments(result)
@@ -38,14 +41,14 @@ def select(result: OpenResult) -> Selection:
 
 
 def _segments(result: OpenResult) -> Scratch:
-    """Under a filter, only the segments of the rules that it keeps."""
+    """Number the page's segments. Under a filter, those without a kept rule are left out."""
     segments = segments_with_rules(result) if result.filters and result.stored.segmented else result.run
     name = types.as_text(result.segment, result.segment_type)
     return result.session.table(SQL.query("page_segments", segments=segments, segment=result.segment, name=name))
 
 
 def _items(result: OpenResult, segments: Scratch, rules: Query) -> Scratch:
-    """Those of the rules. Without a filter, also the frequent ones that are in no rule."""
+    """Number the items of the rules. Without a filter, add the frequent items that are in no rule."""
     members, itemsets = _members(result, rules), result.stored.table("itemsets")
     if itemsets and not result.filters:
         item = types.exact(snippet("items[1]"), result.item_type)
@@ -57,9 +60,12 @@ def _items(result: OpenResult, segments: Scratch, rules: Query) -> Scratch:
 
 
 def _best(result: OpenResult, rules: Query, items: Scratch) -> Query:
-    """Up to half for each item's own best, a quarter for the most confident, and the rest for the shortest."""
+    """Choose the rules that fit on the page.
+
+    Up to half are each item's own best, a quarter are the most confident, and the rest are the shortest.
+    """
     session, half = result.session, MOST_RULES // 2
-    for_each_side = max(1, half // items.rows)  # most rules are among the best of several items
+    for_each_side = max(1, half // items.rows)  # Most rules are among the best of several items.
     chosen = session.table(
         SQL.query("best_of_each_item", members=_members(result, rules), each=for_each_side, most=half)
     )

@@ -14,15 +14,16 @@ from sqlrules.output.report.contents import gather
 from sqlrules.store.stored import OpenResult
 
 _PAGE = Path(__file__).parent / "page"
-# They run as one module, in which each uses only those before it.
+# The scripts run as one module, in which each uses only those before it.
 _SCRIPTS = (
     *("text.js", "data.js", "address.js", "search.js", "narrowing.js", "parts.js", "sheets.js"),
     *("view_themes.js", "view_products.js", "view_rules.js", "view_rule.js", "sharing.js", "main.js"),
 )
-_COMPRESSION = 4  # gzip's own default takes ten times as long, for a tenth less
+_COMPRESSION = 4  # gzip's own default takes ten times as long, for a file that is a tenth smaller.
 
 
 def write_report(result: OpenResult, path: FilePath, request: BasketRequest, verbatim: bool) -> Path:
+    """Write a result's page to an HTML file, and return the file's path."""
     target = checked_path(result, path, (".html", ".htm"))
     contents = gather(result, request, verbatim)
     result.session.report("Writing the page")

@@ -2,7 +2,7 @@
 
 const FEW_BASKETS = 5;
 const LEAST_ADJUSTED_LIFT = 1.1;
-const LEAST_EVIDENCE = 2; // two standard deviations
+const LEAST_EVIDENCE = 2; // This much evidence is about two standard deviations above chance.
 
 async function unpack(base64) {
   const characters = atob(base64);
@@ -12,7 +12,7 @@ async function unpack(base64) {
 }
 
 const report = JSON.parse(byId("report").textContent);
-const tables = await unpack(byId("tables").textContent); // each by column
+const tables = await unpack(byId("tables").textContent); // Each table is stored column by column.
 const columns = tables.rules;
 
 const hasSegments = report.segmentColumn !== null;
@@ -46,7 +46,7 @@ class Rule {
     this.consequentCount = columns.consequent_count[row];
   }
 
-  // One of the columns that only some pages have.
+  // Return the rule's value in a column, such as one that only some pages have.
   figure(column) {
     return columns[column][this.row];
   }
@@ -84,7 +84,7 @@ class Rule {
     return this.confidence / this.adjustedLift;
   }
 
-  // As `evidence` in sql/output/excerpt.sql: it grows with both the baskets and the lift.
+  // Evidence grows with both the count and the lift. The formula is that of `evidence` in sql/output/excerpt.sql.
   get evidence() {
     const lift = this.adjustedLift;
     return Math.sign(lift - 1) * this.count * (Math.log(lift) - 1 + 1 / lift);
@@ -95,7 +95,7 @@ class Rule {
     return amounts.includes(null) ? null : amounts[0] + amounts[1];
   }
 
-  // Why a reader should not act on it, if there is a reason.
+  // Return the reason why a reader should not act on this rule, if there is one.
   get doubt() {
     if (this.count < FEW_BASKETS) return "too few baskets to tell";
     if (this.evidence <= -LEAST_EVIDENCE) return "below chance";
@@ -106,7 +106,7 @@ class Rule {
 const rules = columns.id.map((_, row) => new Rule(row));
 const holdsEveryRule = rules.length === report.total;
 
-// How many rules of the whole result have each product, on one side or on either. The page may hold fewer.
+// Count the whole result's rules that have each product, on one side or on either. The page may hold fewer.
 function totalsByProduct(segment, side) {
   const table = tables.rulesByProduct;
   const totals = new Map();
@@ -118,7 +118,7 @@ function totalsByProduct(segment, side) {
   return totals;
 }
 
-// The same for the rules that reach a whole per cent of confidence.
+// Count the whole result's rules that reach a whole per cent of confidence.
 function totalWithConfidence(segment, least) {
   const table = tables.rulesByConfidence;
   const counts = (row) => (!segment || segments[table.segment[row]] === segment) && table.percent[row] >= least;

@@ -1,6 +1,6 @@
 // Drawing the view that the address names, and keeping the address and the controls in step.
 
-const TYPING_PAUSE = 150; // milliseconds
+const TYPING_PAUSE = 150; // The page waits this many milliseconds after the last keystroke.
 const VIEWS = new Map(Object.entries({ themes: themesView, products: productsView, rules: rulesView, rule: ruleView }));
 const TABS = ["themes", "products", "rules"];
 const controls = document.querySelectorAll("input[name], select[name]");
@@ -11,7 +11,7 @@ function viewOf(state) {
   return { ...view, notes: [...(view.notes ?? []), ...(hasChance || !rules.length ? [] : [NO_CHANCE])] };
 }
 
-// What is passed on has every row and figure, and nothing to click.
+// Return the state for a view that is passed on, which has every row and figure, and nothing to click.
 const forPassingOn = () => ({ ...currentState(), onPaper: true });
 
 function draw(state) {
@@ -31,7 +31,7 @@ function setControls(state) {
   for (const control of controls) control.value = state[control.name] ?? "";
 }
 
-// After a link, Back or a reload. Coming back, the reader finds the place and the link that she left by.
+// Draw the view after a link, Back or a reload. Coming back restores the reader's place and the link that was followed.
 function followAddress() {
   const state = currentState();
   setControls(state);
@@ -42,7 +42,7 @@ function followAddress() {
   scrollTo(0, top);
 }
 
-// Changing a control is no step for Back to undo, unless the search for a product leaves another view.
+// Put the controls' values into the address. That is no step for Back, unless a product search leaves another view.
 function followControls() {
   const before = currentState();
   const chosen = Object.fromEntries([...controls].map(({ name, value }) => [name, value]));
@@ -68,7 +68,7 @@ function onClick(event) {
   }
 }
 
-// Such as "Show more". The keyboard goes on from the link that now stands where this one stood.
+// Follow a link that changes the view in place, such as "Show more". The link that takes its place gets the focus.
 function changeInPlace(followed) {
   const place = linksInView().indexOf(followed);
   history.replaceState({ top: scrollY }, "", followed.hash);

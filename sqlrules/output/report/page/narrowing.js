@@ -22,7 +22,7 @@ const namesOf = (some) => some.map((product) => product.name);
 const isWithin = (rule, some) => rule.products.every((product) => some.includes(product));
 
 function sorted(some, order) {
-  // Rounded, so that figures which differ only by the arithmetic are ties.
+  // The figures are rounded to 32 bits, so that those which differ only by floating-point noise are ties.
   const keys = [...order.figures, ...TIE_BREAKERS].map((figure) => new Float32Array(some.map(figure)));
   const places = some.map((_, place) => place);
   places.sort((one, other) => {
@@ -32,7 +32,7 @@ function sorted(some, order) {
   return places.map((place) => some[place]);
 }
 
-// Of rules in order, those that are about none of the products in an earlier one. `about` gives a rule's products.
+// Keep the rules that share no product with an earlier kept one. `about` gives a rule's products.
 function withoutRepeats(some, about, most) {
   const [kept, told] = [[], new Set()];
   for (const rule of some) {
@@ -99,7 +99,7 @@ function* figureConditions(state) {
   if (baskets > 0) yield { keeps: (rule) => rule.count >= baskets, words: `in at least ${counted(baskets, "basket")}` };
 }
 
-// How many rules of the whole result meet some conditions, if the page can know.
+// Count the whole result's rules that meet some conditions, if the page can know that.
 function totalOf(conditions, segment) {
   if (!conditions.length) return totalWithConfidence(segment, 0);
   return conditions.length === 1 ? conditions[0].total?.() : undefined;
@@ -115,7 +115,7 @@ function segmentInWords(segment) {
   return segment ? ` where ${report.segmentColumn} is ${segment.name}` : "";
 }
 
-// The rules in order, and a sentence that states both their number and every condition.
+// Return a state's rules in order, and a sentence that states both their number and every condition.
 function narrowed(state) {
   const segment = chosenSegment(state);
   const conditions = [...productConditions(state), ...figureConditions(state)];

@@ -1,6 +1,6 @@
-// What several views show.
+// The parts that several views share: a rule's sides, bars, tables and long lists.
 
-// With real separators, so that names stay apart when the text is selected and copied.
+// A side's names are joined by real text, so that they stay apart when they are selected and copied.
 const sideInWords = (side) => namesOf(side).join(" + ");
 const sideNames = (side) =>
   between(
@@ -16,7 +16,7 @@ const ruleLink = (rule, ...children) =>
 const segmentTag = (segment, state) => hasSegments && !chosenSegment(state) && [" ", element("span.tag", segment.name)];
 const doubtTag = (rule) => rule.doubt && [" ", element("span.tag.doubt", rule.doubt)];
 
-// A share as a bar. The grey part is what chance alone would fill.
+// Draw a share as a bar. The grey part is what chance alone would fill.
 function bar(share, byChance = 0) {
   const part = (kind, width) => Object.assign(element(kind), { style: `width: ${100 * width}%` });
   return element("span.bar", part("span.filled", share), part("span.by-chance", Math.min(share, byChance)));
@@ -24,7 +24,7 @@ function bar(share, byChance = 0) {
 
 const confidenceBar = (rule) => bar(rule.confidence, hasChance ? rule.chanceConfidence : 0);
 
-// Revenue from other baskets than the rules' own says so wherever it stands.
+// Revenue that comes from other baskets than the mined ones is marked as such wherever it is shown.
 const otherBaskets = report.revenue?.otherBaskets;
 const REVENUE_TITLE = otherBaskets ? "Revenue in other baskets" : "Revenue";
 const otherBasketsInWords = otherBaskets && `Revenue comes from other baskets than all other figures: ${otherBaskets}.`;
@@ -53,7 +53,7 @@ const FIGURE_COLUMNS = [
   hasRevenue && figureColumn(REVENUE_TITLE, (rule) => money(rule.revenue)),
 ].filter(Boolean);
 
-// On a phone there is no header, and each figure shows its own title.
+// Draw a table. On a phone it has no header, and each figure shows its own title.
 function table(tableColumns, rows) {
   const titles = tableColumns.map(({ title, kind }) => element(`th.${kind}`, title));
   const line = (row) =>

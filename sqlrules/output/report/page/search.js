@@ -10,7 +10,7 @@ const OTHER_NUMBER = [
   [/(s|x|z|ch|sh|o)es$/, "$1"],
   [/([^s])s$/, "$1"],
 ];
-const SHORTEST_INFLECTED = 4; // "bus" is no plural of "bu"
+const SHORTEST_INFLECTED = 4; // Shorter words are not inflected: "bus" is no plural of "bu".
 
 function searchable(text) {
   return text
@@ -24,7 +24,7 @@ function searchable(text) {
 
 const searchTexts = new Map(products.map((product) => [product, ` ${searchable(`${product.name} ${product.item}`)} `]));
 
-// A word, and what it may be in the singular or the plural.
+// Return a word with its possible singular and plural forms.
 function formsOf(word) {
   const endings = word.length < SHORTEST_INFLECTED ? [] : OTHER_NUMBER;
   return [word, `${word}s`, `${word}es`, ...endings.map(([ending, other]) => word.replace(ending, other))];
@@ -45,25 +45,25 @@ function withWholeName(text) {
   return products.filter(({ name, item }) => searchable(name) === wanted || searchable(item) === wanted);
 }
 
-// The products that a term finds. In quotes it means a whole name, if there is such a one.
+// Return the products that a term finds. A term in quotes means a whole name, if a product has that name.
 function productsFound(term) {
   const named = QUOTED.test(term) ? withWholeName(term) : [];
   return named.length ? named : withPartsOfWords(term);
 }
 
-// Leaving out "gin" should not take "original" with it, so whole words come first here.
+// Return the products that a term excludes. Whole words come first, so that "gin" does not exclude "original".
 function productsLeftOut(term) {
   const named = QUOTED.test(term) ? [] : withWholeWords(term);
   return named.length ? named : productsFound(term);
 }
 
-// Commas part the terms, except within quotes.
+// Split a text into terms at its commas, except within quotes.
 function termsOf(text = "") {
   const terms = text.match(/\s*["“„][^"“”]+["“”]|[^,]+/g) ?? [];
   return terms.map((term) => term.trim()).filter(searchable);
 }
 
-// "gin tonic" is no one product, and so asks for two.
+// Return the terms to search for. If no one product matches "gin tonic", it asks for two products.
 function termsToFind(text) {
   return termsOf(text).flatMap((term) => {
     const words = term.split(/\s+/).filter(searchable);

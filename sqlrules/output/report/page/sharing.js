@@ -1,9 +1,9 @@
 // Passing a view on: as a file, through the clipboard, or as a link.
 
-const BYTE_ORDER_MARK = "\uFEFF"; // Excel needs it to read accents
-// As `csv_text` in sql/output/export.sql: a spreadsheet could read this as a formula, or split one off it.
+const BYTE_ORDER_MARK = "\uFEFF"; // Excel needs the mark to read accents.
+// A spreadsheet could read such text as a formula, or split one off it. `csv_text` in sql/output/export.sql agrees.
 const UNSAFE_TEXT = /^[=+\-@"\p{Z}＝＋－＠]|[;\p{C}]/u;
-const MESSAGE_TIME = 5000; // milliseconds
+const MESSAGE_TIME = 5000; // A message is shown for this many milliseconds.
 
 function safeCell(value) {
   if (typeof value !== "string") return value ?? "";
@@ -11,7 +11,7 @@ function safeCell(value) {
   return `"${text.replaceAll('"', '""')}"`;
 }
 
-// Above the rows stands what they are, as they will be read far from this page.
+// Return a view's rows as text, under lines that say what they are, as they will be read far from this page.
 function asText(view, separator) {
   const rows = view.sheet();
   const heading = [view.title, view.statement, ...view.notes, originInWords(), settingsInWords()].filter(Boolean);

@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 
-// The kind is a tag with any classes, such as "p.hint". Children may be nested in lists. Absent ones are left out.
+// Make an element. Its kind is a tag with any classes, such as "p.hint". Children may be nested in lists, or absent.
 function element(kind, ...children) {
   const [tag, ...classes] = kind.split(".");
   const made = document.createElement(tag);
@@ -13,7 +13,7 @@ function element(kind, ...children) {
   return made;
 }
 
-// A sentence that may hold elements: prose`It sold ${bold(count)} times.`
+// Make a sentence that may hold elements: prose`It sold ${bold(count)} times.`
 function prose(words, ...values) {
   return words.flatMap((part, place) => [part.replace(/\s+/g, " "), values[place]]);
 }
@@ -37,7 +37,7 @@ const percent = (share) => (share < 0.01 ? smallPercent(share) : percentInTenths
 const money = (amount) => (amount === null ? "unknown" : twoPlaces(amount));
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-// "a, b, c and 4 more"
+// Join the first names and count the rest, as in "a, b, c and 4 more".
 function abridged(names, most) {
   const more = names.length - most;
   return names.slice(0, most).join(", ") + (more > 0 ? ` and ${whole(more)} more` : "");

@@ -3,8 +3,8 @@
 const PRODUCTS_AT_ONCE = 60;
 const RULES_ON_EACH_SIDE = 10;
 
-// By the side of a rule on which the chosen product stands. A confidence is about a whole side. So where the product
-// shares its side, the question says so, and each entry names the others above its figure.
+// Each side that the chosen product can stand on has its own wording. A confidence is about a whole side. So where the
+// product shares its side, the question says so, and each entry names the others above its figure.
 const SIDES = {
   consequent: {
     kind: "leading",
@@ -125,7 +125,7 @@ function partnerEntry(rule, { side }, state) {
   );
 }
 
-// The clearest partners come first, and a best seller is seldom among them.
+// Name the partner that is bought most often with a product. The clearest partners seldom include a best seller.
 function commonestPartner(product, itsRules, state) {
   const pairs = itsRules.filter((rule) => rule.length === 2);
   const [rule] = sorted(pairs, withKey(ORDERS, "baskets"));

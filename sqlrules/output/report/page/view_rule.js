@@ -51,7 +51,7 @@ function ruleInWords(rule) {
   );
 }
 
-// Its counts are those of the baskets that the amounts come from.
+// Put a rule's revenue into words. The counts are those of the baskets that the amounts come from.
 function moneyInWords(rule) {
   const [first, others] = [rule.antecedent, rule.consequent].map(sideInWords);
   const count = rule.figure("priced_count");

@@ -17,7 +17,7 @@ function rulesView(state) {
   };
 }
 
-// A product or a theme comes with a link from another view, and has no control but this.
+// Make the buttons that undo a chosen product or theme. Those come with a link, and have no other control.
 function undoButtons(state) {
   const undo = (names, text) => {
     const cleared = Object.fromEntries(names.map((name) => [name, ""]));

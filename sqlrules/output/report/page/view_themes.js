@@ -4,7 +4,7 @@
 const THEMES_AT_ONCE = 24;
 const PRODUCTS_ON_A_CARD = 6;
 const STORIES = 12;
-const LARGE_SHARE = 0.25; // of a theme's revenue
+const LARGE_SHARE = 0.25; // A product with this share of a theme's revenue is pointed out.
 
 function themesView(state) {
   const segment = chosenSegment(state);
@@ -27,7 +27,8 @@ function themesView(state) {
 
 const weightOf = (theme) => Math.max(0, hasRevenue ? theme.revenue : theme.baskets);
 
-// They come segment by segment, the clearest first. Segments take turns, so that the largest does not fill the page.
+// Sort the themes by revenue, if it is known. Otherwise segments take turns, so that the largest does not fill the
+// page.
 function inOrder(some) {
   if (hasRevenue) return some.toSorted((one, other) => weightOf(other) - weightOf(one));
   const firstPlaces = new Map(some.map((theme, place) => [theme.segment, place]).reverse());
@@ -62,7 +63,7 @@ function themeCard(theme, largest, state) {
   );
 }
 
-// Such as postage, which comes with a theme's products and may stand far down its list.
+// Point out a product that makes much of a theme's revenue, such as postage, which may stand far down its list.
 function largeShareHint({ products: members, revenue, revenues }) {
   const largest = Math.max(...revenues);
   const share = largest / revenue;
@@ -80,7 +81,7 @@ function foldedProducts(some, state) {
   ];
 }
 
-// A theme takes no threshold, so it may have no rule that met the run's.
+// Find the themes that have a rule. A theme takes no threshold, so it may have no rule that met the run's thresholds.
 function findThemesWithRules() {
   const themeOf = new Map(segments.map((segment) => [segment, new Map()]));
   for (const theme of themes) {
