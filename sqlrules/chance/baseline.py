@@ -105,8 +105,8 @@ class Baseline:
     def _profiles(self, itemsets: IdLists, wanted: Longs) -> Profiles:
         """Count the wanted itemsets in each size class. The other itemsets get an empty profile."""
         starts, stops = np.zeros((2, len(itemsets.offsets) - 1), np.int64)
-        task = partial(_count_by_class, self._measure, self._class_keys, itemsets.take(wanted))
-        owners, classes, counts = self._baskets.sum(task, keys=2) if len(wanted) else np.empty((3, 0), np.int64)
+        count = partial(_count_by_class, self._measure, self._class_keys, itemsets.take(wanted))
+        owners, classes, counts = self._baskets.sum(count, keys=2) if len(wanted) else np.empty((3, 0), np.int64)
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         starts[wanted[owners[firsts]]], stops[wanted[owners[firsts]]] = firsts, np.append(firsts, len(owners))[1:]
         return Profiles(starts, stops, classes.astype(np.int64, copy=False), counts.astype(float))

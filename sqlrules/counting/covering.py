@@ -55,8 +55,8 @@ class Covering:
 
     def _count(self, itemsets: IdLists, within: IdLists | None, outside: list[IdLists]) -> Longs:
         """Return two rows of counts: each itemset's baskets without the target, and its baskets with the target."""
-        task = partial(_count_by_target, self._baskets.segment_of, self._targets, itemsets, within, outside)
-        owners, has_target, totals = self._baskets.sum(task, keys=2)
+        count = partial(_count_by_target, self._baskets.segment_of, self._targets, itemsets, within, outside)
+        owners, has_target, totals = self._baskets.sum(count, keys=2)
         counts = np.zeros((2, len(itemsets.offsets) - 1), np.int64)
         counts[has_target, owners] = totals
         return counts

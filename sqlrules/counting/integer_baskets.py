@@ -22,7 +22,7 @@ Columns: TypeAlias = tuple[NDArray[Any], ...]
 # A function that counts something in one batch. It must pickle, to run on Spark.
 # It yields rows of whole numbers, some at a time: one or more keys, and a count.
 # The rows of one first key are adjacent, ascend by their other keys, and have no keys twice.
-Task: TypeAlias = Callable[[Batch], Iterable[Columns]]
+BatchCount: TypeAlias = Callable[[Batch], Iterable[Columns]]
 
 _BATCH_SHARE = 0.2  # A batch may take this share of memory_limit.
 _BYTES_PER_LINE = 40  # A line takes this much while its batch is being read.
@@ -48,7 +48,7 @@ class IntegerBaskets(ABC):
         return False
 
     @abstractmethod
-    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+    def sum(self, count: BatchCount, keys: int, least: int = 1) -> Columns:
         """Run a count on every batch, and sum its rows by their `keys` key columns.
 
         Return the rows whose sum reaches `least`, in the order that a count of one batch must keep.
@@ -76,16 +76,16 @@ class LocalBaskets(IntegerBaskets):
         self._is_held = True
         return True
 
-    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+    def sum(self, count: BatchCount, keys: int, least: int = 1) -> Columns:
         session = self.session
         if self._is_held:
-            rows = self._run(task, self._all_baskets, keys)
+            rows = self._run(count, self._all_baskets, keys)
             enough = rows[-1] >= least
             return rows if enough.all() else tuple(column[enough] for column in rows)
         with session.scope():
             partial_sums = None
             for in_batch in self._batches:
-                rows = self._run(task, self._read(in_batch), keys)
+                rows = self._run(count, self._read(in_batch), keys)
                 registered = session.register("batch_counts", as_table(rows))
                 partial_sums = session.append(partial_sums, SQL.query("batch_counts", rows=registered))
                 session.drop(registered)
@@ -96,9 +96,9 @@ class LocalBaskets(IntegerBaskets):
         """Read all baskets into one batch. They are read in parts, as reading takes several times the final room."""
         return Batch.of_batches(list(map(self._read, self._batches)))
 
-    def _run(self, task: Task, batch: Batch, keys: int) -> Columns:
+    def _run(self, count: BatchCount, batch: Batch, keys: int) -> Columns:
         def run() -> Columns:
-            return joined(self.session.until_cancelled(task(batch)), keys + 1)
+            return joined(self.session.until_cancelled(count(batch)), keys + 1)
 
         return interruptibly(self.session, run)
 
@@ -117,12 +117,12 @@ class RemainingBaskets(IntegerBaskets):
         super().__init__(whole.session, whole.items)
         self._whole, self._is_left_out = whole, np.isin(np.arange(len(self.segment_of)), left_out)
 
-    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
-        return self._whole.sum(partial(_on_remainder, task, self._is_left_out), keys, least)
+    def sum(self, count: BatchCount, keys: int, least: int = 1) -> Columns:
+        return self._whole.sum(partial(_on_remainder, count, self._is_left_out), keys, least)
 
 
-def _on_remainder(task: Task, is_left_out: NDArray[np.bool_], batch: Batch) -> Iterable[Columns]:
-    return task(batch.without(is_left_out))
+def _on_remainder(count: BatchCount, is_left_out: NDArray[np.bool_], batch: Batch) -> Iterable[Columns]:
+    return count(batch.without(is_left_out))
 
 
 def joined(parts: Iterable[Columns], width: int) -> Columns:

@@ -29,8 +29,8 @@ class Pairs(NamedTuple):
 def count_pairs(baskets: IntegerBaskets, ids: Longs, least: int) -> Pairs:
     """Count the pairs among `ids` that reach `least`. A partner stands earlier in `ids`, so put the commonest first."""
     least_in_batch = least if baskets.hold_in_memory() else 1
-    task = partial(_pairs_in_batch, ids, len(baskets.segment_of), least_in_batch, baskets.threads)
-    return Pairs(*baskets.sum(task, keys=2, least=least))
+    count = partial(_pairs_in_batch, ids, len(baskets.segment_of), least_in_batch, baskets.threads)
+    return Pairs(*baskets.sum(count, keys=2, least=least))
 
 
 def refuse_giant_baskets(baskets: IntegerBaskets, ids: Longs, least: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from sqlrules.compiled import Longs
 from sqlrules.counting.batch import NO_BUYER, Batch, IdLists
 from sqlrules.counting.by_group import count_by_group
-from sqlrules.counting.integer_baskets import Columns, IntegerBaskets, Task
+from sqlrules.counting.integer_baskets import BatchCount, Columns, IntegerBaskets
 
 
 def count_itemsets(baskets: IntegerBaskets, itemsets: IdLists) -> Longs:
@@ -35,9 +35,9 @@ def count_without_habits(baskets: IntegerBaskets, itemsets: IdLists, few: int) -
     return capped
 
 
-def _by_itemset(baskets: IntegerBaskets, task: Task, itemsets: IdLists) -> Longs:
+def _by_itemset(baskets: IntegerBaskets, count: BatchCount, itemsets: IdLists) -> Longs:
     totals = np.zeros(len(itemsets.offsets) - 1, np.int64)
-    itemset, counts = baskets.sum(task, keys=1)
+    itemset, counts = baskets.sum(count, keys=1)
     totals[itemset] = counts
     return totals
 

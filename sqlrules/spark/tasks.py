@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyspark import Accumulator, AccumulatorParam, Broadcast
 
 from sqlrules.counting.batch import NO_BUYER, Batch
-from sqlrules.counting.integer_baskets import Task, as_table
+from sqlrules.counting.integer_baskets import BatchCount, as_table
 from sqlrules.db.arrow import from_numpy
 from sqlrules.itemsets.fpgrowth import parallel
 from sqlrules.itemsets.fpgrowth.batches import from_lists
@@ -69,13 +69,15 @@ def count_items(
         yield pa.record_batch({"code": from_numpy(codes), "count": from_numpy(counts[codes])})
 
 
-def run_task(codebook: Broadcast[Codebook], shared: Broadcast[tuple[Task, Numbers]], batches: Batches) -> Batches:
-    """Run a task of counting/ on this partition's baskets, after turning each item's code into its id."""
-    task, ids_by_code = shared.value
+def run_count(
+    codebook: Broadcast[Codebook], shared: Broadcast[tuple[BatchCount, Numbers]], batches: Batches
+) -> Batches:
+    """Run a `BatchCount` on this partition's baskets, after turning each item's code into its id."""
+    count, ids_by_code = shared.value
     for chunk in codebook.value.read(batches):
         places, ids = chunk.baskets.astype(np.int32), ids_by_code[chunk.items].astype(np.int32)
         batch = Batch.of_lines(places, ids, chunk.weights.astype(np.int64), np.full(len(chunk.weights), NO_BUYER))
-        for rows in task(batch):
+        for rows in count(batch):
             yield from as_table(rows).to_batches()
 
 

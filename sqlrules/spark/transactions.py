@@ -8,7 +8,7 @@ import numpy as np
 from pyspark import Broadcast
 from pyspark.sql import DataFrame, functions
 
-from sqlrules.counting.integer_baskets import Columns, IntegerBaskets, Task, as_columns
+from sqlrules.counting.integer_baskets import BatchCount, Columns, IntegerBaskets, as_columns
 from sqlrules.db.arrow import to_numpy
 from sqlrules.db.render import Query, Relation, SqlFile, Table
 from sqlrules.db.session import Scratch, Session
@@ -77,17 +77,17 @@ class SparkTransactions(Transactions):
 
 
 class ClusterBaskets(IntegerBaskets):
-    """Integer baskets on a cluster: each executor runs a task on its own baskets, and Spark sums the rows."""
+    """Integer baskets on a cluster: each executor runs a count on its own baskets, and Spark sums the rows."""
 
     def __init__(self, transactions: SparkTransactions, items: Table, ids_by_code: Numbers) -> None:
         super().__init__(transactions.cluster.session, items)
         self._transactions, self._ids_by_code = transactions, ids_by_code
 
-    def sum(self, task: Task, keys: int, least: int = 1) -> Columns:
+    def sum(self, count: BatchCount, keys: int, least: int = 1) -> Columns:
         cluster, names = self._transactions.cluster, [f"key_{place}" for place in range(keys)]
         with ExitStack() as held:
             run = partial(
-                tasks.run_task, self._transactions.codebook, cluster.broadcast((task, self._ids_by_code), held)
+                tasks.run_count, self._transactions.codebook, cluster.broadcast((count, self._ids_by_code), held)
             )
             rows = self._transactions.baskets.mapInArrow(run, ", ".join(f"{name} long" for name in (*names, "count")))
             sums = rows.groupBy(*names).agg(functions.sum("count").alias("count"))
