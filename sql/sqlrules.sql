@@ -939,7 +939,8 @@ itemsets AS MATERIALIZED (
 ),
 
 itemsets_with_lift AS NOT MATERIALIZED (
-    -- No rule of an itemset has a lift above 1 / support. The margin allows for rounding.
+    -- The itemsets whose rules could reach min_lift. No rule of an itemset has a lift above 1 / support. The margin allows
+    -- for rounding.
     SELECT itemset.*
     FROM itemsets AS itemset
     JOIN thresholds USING (segment_no)
@@ -987,6 +988,7 @@ sure_rules AS NOT MATERIALIZED (
 ),
 
 count_single_consequents AS NOT MATERIALIZED (
+    -- How many candidates with one item on the right there can be.
     SELECT coalesce(sum(len(ids)), 0) FROM itemsets_with_lift WHERE len(ids) > 1
 ),
 
@@ -1165,8 +1167,8 @@ counted_rules AS NOT MATERIALIZED (
 ),
 
 measured AS NOT MATERIALIZED (
-    -- rule_id is the XOR of the antecedent's item keys and the consequent's, the latter rotated left by one of their
-    -- 63 bits. Users store these ids: the formula must never change.
+    -- The rules with their id, confidence and lift. rule_id is the XOR of the antecedent's item keys and the consequent's,
+    -- the latter rotated left by one of their 63 bits. Users store these ids: the formula must never change.
     SELECT
         *,
         xor(xor(antecedent_key, segment_no), (consequent_key & 4611686018427387903) << 1 | (consequent_key >> 62)) AS rule_id,
