@@ -21,7 +21,7 @@ _RULES_AT_ONCE = 2_000
 
 
 def own_rows(result: OpenResult, measure: str | None = None) -> Query:
-    """Return the main table without the columns that its user added. It always has `segment`, and `measure` if given."""
+    """Return the main table without the columns that its user added. It always has `segment`, and any `measure`."""
     rows, wanted = result.part("measures" if measure else None), {*result.own_columns, measure} - {"segment"}
     names = [name for name in result.session.columns(rows) if name in wanted]
     return build.select("own_rows", rows, [build.aliased(result.segment, "segment"), *map(identifier, names)])
