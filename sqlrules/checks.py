@@ -127,6 +127,12 @@ def names(name: str, value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text(name, each) for each in several(value)))
 
 
+def date_and_time(name: str, value: Any) -> tuple[str, ...]:
+    if len(columns := names(name, value)) > 2:
+        raise SqlRulesError(f"{name} must name one column, or a column of dates and one of times, not {value!r}.")
+    return columns
+
+
 def items(name: str, value: Any) -> tuple[str, ...]:
     """Return one or several items as text, without repeats. The text is later cast to the item column's type."""
     values = several(value)

@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any, TypeVar, get_args
 
 from sqlrules.checks import OneOf
-from sqlrules.options.declaration import Group, Option
+from sqlrules.options.declaration import AUTO, Group, Option
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,7 +51,8 @@ def _spelled_out(signature: inspect.Signature, options: Mapping[str, Option]) ->
         return signature
     (keys,) = get_args(last.annotation)
     for name, annotation in sorted(keys.__annotations__.items(), key=lambda key: _GROUPS.index(options[key[0]].group)):
-        default = None if options[name].default == () else options[name].default
+        option = options[name]
+        default = AUTO if option.is_automatic else None if option.default == () else option.default
         parameters.append(inspect.Parameter(name, last.KEYWORD_ONLY, default=default, annotation=annotation))
     return signature.replace(parameters=parameters)
 

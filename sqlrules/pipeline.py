@@ -53,8 +53,8 @@ def _on_baskets(
         from sqlrules.spark.run import on_cluster  # Only now is pyspark sure to be installed.
 
         return on_cluster(session, source, options, analyse)
-    columns = {**options.with_role(Role.ITEM_COLUMN), "customer": options.customer}
-    lines = read_lines(session, source, options, columns, expressions=options.with_role(Role.LINE_VALUE))
+    columns, expressions = options.with_role(Role.ITEM_COLUMN), options.with_role(Role.LINE_VALUE)
+    lines = read_lines(session, source, options, columns, expressions, of_basket=options.of_basket)
     transactions = read_transactions(session, lines)
     return analyse(transactions, partial(planner.find_itemsets, session, transactions))
 

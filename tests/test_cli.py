@@ -26,7 +26,7 @@ def run(path):
 @pytest.mark.parametrize(("command", "function"), [("mine", sqlrules.mine), ("itemsets", sqlrules.mine_itemsets)])
 def test_commands_mirror_python(command, function):
     names = {parameter.name for parameter in main.commands[command].get_params(click.Context(main))[:-1]}  # less --help
-    assert names == {*inspect.signature(function).parameters, "threads", "memory_limit", "show_sql"}
+    assert names == {*inspect.signature(function).parameters, "threads", "memory_limit", "show_sql", "without"}
 
 
 def test_mine_show_list_and_drop(run, path):

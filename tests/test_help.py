@@ -42,7 +42,7 @@ def test_a_function_has_the_options_and_the_defaults_of_its_analysis(analysis):
     assert parameters.keys() - declared.keys() == {"database", "source", "into", "progress"}
     assert declared.keys() - parameters.keys() <= SourceOptions.declared().keys()
     for name in parameters.keys() & declared.keys():
-        assert parameters[name].default in (declared[name].default, None, inspect.Parameter.empty)
+        assert parameters[name].default in (declared[name].default, None, "auto", inspect.Parameter.empty)
 
 
 def test_a_misspelt_option_is_refused():

@@ -1,16 +1,5 @@
 -- These blocks count what `profile` needs beyond the statistics of sql/transactions.
 
--- name: returns
--- One row counts the source rows with a negative quantity, and those with no quantity. The quantity is read as text, so
--- that any decimal mark will do.
---   $source    the source's rows
---   $quantity  its column of quantities
---   $where     the user's own SQL
-SELECT
-    count(*) FILTER (regexp_matches(quantity, '^\s*-[0.,]*[1-9]')),
-    count(*) FILTER (quantity IS NULL OR NOT regexp_matches(quantity, '\d'))
-FROM (SELECT CAST($quantity AS VARCHAR) AS quantity FROM (SELECT * FROM $source WHERE $where));
-
 -- name: baskets
 -- Each row is a basket with its distinct items.
 --   $lines  the lines of the baskets

@@ -3,7 +3,7 @@
 -- name: rows
 -- The source's rows that meet `where`, under the column names that all later steps use.
 --   $source                            the user's table, or what was read of a file or frame
---   $where                             the user's condition; this statement has no step that could hide a table from it
+--   $where                             the user's condition as a clause; no step here could hide a table from it
 --   $segment, $basket, $item, $weight  expressions on a row of the source
 --   $carried                           any further columns, each with its name
 SELECT
@@ -12,7 +12,7 @@ SELECT
     $item AS item,
     $weight AS weight,
     $carried
-FROM (SELECT * FROM $source WHERE $where);
+FROM (SELECT * FROM $source $where);
 
 -- name: in_subsets
 -- Each row once for each subset that it is in. Its group is that subset, together with any value of `by`.

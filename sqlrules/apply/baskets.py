@@ -1,7 +1,7 @@
 """Read the baskets to apply rules to, with the source and options of the run unless the caller overrides them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from sqlrules import checks
@@ -53,9 +53,9 @@ class BasketRequest:
 
 
 def read_baskets(
-    result: OpenResult, request: BasketRequest, with_customer: bool = False, subsets: Mapping[str, str] = {}
+    result: OpenResult, request: BasketRequest, of_basket: Collection[str] = (), subsets: Mapping[str, str] = {}
 ) -> Lines:
-    """Read the requested baskets as lines, with the columns `by`, `amount` and `customer` if they were asked for."""
+    """Read the requested baskets as lines, with `by`, `amount` and the columns `of_basket` if they were asked for."""
     stored = result.stored
     inherited = {
         name: value for name, value in _inherited(stored.run.options, request).items() if name not in request.overrides
@@ -63,7 +63,7 @@ def read_baskets(
     for name in _OPTIONS:
         if lacks_secret(inherited.get(name)):
             raise SqlRulesError(f"The run's {name} held a password or a token, which was not stored. Pass it again.")
-    options = SourceOptions.of({**inherited, **request.overrides})
+    options = _with_automatic(SourceOptions.of({**inherited, **request.overrides}), inherited, request, of_basket)
     if stored.segmented and not options.segment:
         raise SqlRulesError("These rules were mined by segment, so segment must name the column that holds it.")
     if options.segment and not stored.segmented:
@@ -74,9 +74,8 @@ def read_baskets(
     options.check_fit_for_shape()
     check_given(source, SourceOptions.of(request.overrides))
     try:
-        columns = {"customer": options.customer if with_customer else None}
         expressions = {"by": request.by, "amount": request.amount}
-        lines = read_lines(result.session, source, options, columns, expressions, subsets=subsets)
+        lines = read_lines(result.session, source, options, {}, expressions, subsets, of_basket)
     except MissingColumn as error:
         if error.option not in _OPTIONS or not inherited.get(error.option):
             raise
@@ -107,6 +106,20 @@ def _inherited(mined: dict[str, Any], request: BasketRequest) -> dict[str, Any]:
     if "basket" in request.overrides and _key(request.overrides["basket"]) != _key(mined["basket"]):
         dropped += ["max_basket_size", "weight"]  # A limit on an invoice's size does not suit a customer's.
     return mined | dict.fromkeys(dropped)
+
+
+def _with_automatic(
+    options: SourceOptions, inherited: dict[str, Any], request: BasketRequest, of_basket: Collection[str]
+) -> SourceOptions:
+    """Return the options with those marked as automatic that the source may lack, and is then searched for.
+
+    They are the ones that the run found, and a buyer or a time that only returns would use. What the run looked for in
+    vain is looked for again in another source only.
+    """
+    unused = [name for name in ("customer", "time") if inherited.get(name) and name not in of_basket]
+    found = [name for name in inherited["automatic"] if inherited.get(name) or request.source is not None]
+    automatic = [name for name in (*found, *unused) if name not in request.overrides]
+    return replace(options, automatic=tuple(dict.fromkeys([*options.automatic, *automatic])))
 
 
 def _key(basket: object) -> set[str]:

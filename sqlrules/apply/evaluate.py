@@ -26,7 +26,7 @@ def evaluate(result: OpenResult, request: BasketRequest, to: Destination) -> Que
 
 def read_baskets_as_mined(result: OpenResult, request: BasketRequest) -> Lines:
     """Read the requested baskets, with their customers if the stored rules have a count of customers."""
-    return read_baskets(result, request, with_customer="customers" in result.own_columns)
+    return read_baskets(result, request, of_basket={"customer"} if "customers" in result.own_columns else ())
 
 
 def recount_as_mined(result: OpenResult, lines: Lines, numbered: NumberedRules) -> Query:

@@ -113,6 +113,7 @@ def _lone_or_several(_: click.Context, __: click.Parameter, values: tuple[str, .
 
 
 _NUMBER = {"type": float, "metavar": "X"}
+_COLUMNS = {"multiple": True, "metavar": "COLUMN", "callback": _none_if_absent}
 _ITEMS = {"multiple": True, "metavar": "ITEM", "callback": _none_if_absent}
 # These are the click settings for an option, by the check that Python applies to it. Other options take plain text.
 _BY_CHECK: dict[checks.Check, dict[str, Any]] = {
@@ -121,7 +122,8 @@ _BY_CHECK: dict[checks.Check, dict[str, Any]] = {
     checks.not_negative: _NUMBER,
     checks.support: {"type": _support, "metavar": "X"},
     checks.flag: {"is_flag": True},
-    checks.names: {"multiple": True, "metavar": "COLUMN", "callback": _none_if_absent},
+    checks.names: _COLUMNS,
+    checks.date_and_time: _COLUMNS,
     checks.items: _ITEMS,
     checks.some_items: _ITEMS,
     checks.items_or_source: {**_ITEMS, "callback": _lone_or_several},

@@ -8,11 +8,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sqlrules import api
-from sqlrules.cli.command import MirroringCommand, given
+from sqlrules.cli.command import MirroringCommand, given, option
 from sqlrules.cli.running import DatabaseArgument, on_database
+from sqlrules.options.declaration import Group
+from sqlrules.options.source import SourceOptions
 
 if TYPE_CHECKING:
     from sqlrules.result import Result
+
+_without_option = option(
+    "--without",
+    multiple=True,
+    type=click.Choice([name for name, declared in SourceOptions.declared().items() if declared.is_automatic]),
+    group=Group.COLUMNS,
+    help="Do not look for this column. Repeat the option for several.",
+)
 
 
 def _command_for(name: str, function: Callable[..., object]) -> Callable[[Callable[..., None]], click.Command]:
@@ -21,7 +31,7 @@ def _command_for(name: str, function: Callable[..., object]) -> Callable[[Callab
     help = f"{summary}\n\nDATABASE is a DuckDB file or :memory:. SOURCE is a table, a view, a SELECT or a data file."
 
     def make(callback: Callable[..., None]) -> click.Command:
-        callback = click.argument("database")(click.argument("source")(on_database(callback)))
+        callback = click.argument("database")(click.argument("source")(_without_option(on_database(callback))))
         return click.command(name, MirroringCommand, help=help, mirrors=f"sqlrules:{function.__name__}")(callback)
 
     return make

@@ -13,6 +13,7 @@ SMALL_INTEGERS = frozenset({"tinyint", "smallint", "integer", "bigint", "utinyin
 INTEGERS = SMALL_INTEGERS | {"ubigint", "hugeint", "uhugeint"}
 NUMBERS = INTEGERS | {"decimal", "float", "double"}
 LISTS = frozenset({"list", "array"})
+NESTED = LISTS | {"struct", "map", "union"}
 _HUGE_INTEGERS = frozenset({"hugeint", "uhugeint"})
 NOT_IN_ARROW = _HUGE_INTEGERS | {"bignum", "bit", "time with time zone"}
 
@@ -86,6 +87,6 @@ def from_text(text: Sql, kind: DuckDBPyType) -> Sql:
 
 
 def _children(kind: DuckDBPyType) -> list[DuckDBPyType]:
-    if kind.id not in {"struct", "map", "union", *LISTS}:
+    if kind.id not in NESTED:
         return []
     return [child for _, child in kind.children if isinstance(child, DuckDBPyType)]

@@ -35,11 +35,7 @@ def expression(session: Session, option: str, code: str, relation: Table) -> tup
         probe = snippet("SELECT $code FROM $relation WHERE $code IS NULL", code=parsed, relation=relation)
         (kind,) = session.columns(probe).values()
     except (duckdb.Error, TypeError, ValueError) as error:
-        columns = session.columns(relation)
-        raise SqlRulesError(
-            f"{option} is not a valid SQL expression: {code}\n{cause(error)}\n"
-            f"The columns are {listing(columns)}. Put names in \"double\" and text in 'single' quotes."
-        ) from error
+        raise _invalid(session, option, code, relation, error) from error
     return parsed, kind
 
 
@@ -49,6 +45,25 @@ def condition(session: Session, option: str, code: str, relation: Table) -> Sql:
     if kind.id not in ("boolean", "null", "integer", "bigint", "tinyint", "smallint"):
         raise SqlRulesError(f"{option} must be true or false for each row, but {code} gives {kind}.")
     return parsed
+
+
+def row_filter(session: Session, option: str, code: str, relation: Table) -> Sql:
+    """Check a user's condition that chooses rows, and return it as a clause. With a window, that is QUALIFY."""
+    if not names_in_windows(code):
+        return snippet("WHERE $condition", condition=condition(session, option, code, relation))
+    try:
+        clause = snippet("QUALIFY ($code\n)", code=verbatim(str(duckdb.SQLExpression(code))))
+        session.columns(snippet("SELECT 1 FROM $relation $clause", relation=relation, clause=clause))
+    except (duckdb.Error, TypeError, ValueError) as error:
+        raise _invalid(session, option, code, relation, error) from error
+    return clause
+
+
+def names_in_windows(code: str | None) -> list[str]:
+    """Return the columns that an expression mentions inside its window functions."""
+    tree = _parsed(code) if code else None
+    windows = tree.find_all(exp.Window) if tree else ()
+    return [column.name for window in windows for column in window.find_all(exp.Column)]
 
 
 def is_repeatable(code: str) -> bool:
@@ -131,6 +146,13 @@ def name_parts(name: str) -> list[str]:
         return [name]
     parts = re.findall(_NAME_PART, name)
     return [part[1:-1].replace('""', '"') if part.startswith('"') else part for part in parts]
+
+
+def _invalid(session: Session, option: str, code: str, relation: Table, error: Exception) -> SqlRulesError:
+    return SqlRulesError(
+        f"{option} is not a valid SQL expression: {code}\n{cause(error)}\n"
+        f"The columns are {listing(session.columns(relation))}. Put names in \"double\" and text in 'single' quotes."
+    )
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,8 @@ from typing import Any, Self
 from sqlrules import checks
 from sqlrules.errors import SqlRulesError
 
+AUTO = "auto"
+
 
 class Group(Enum):
     """The headings of `--help`, with the commonest options first."""
@@ -65,6 +67,8 @@ class Option:
     on_spark: str = ""  # What to do instead, if Spark refuses it.
     harmless: tuple[Any, ...] = ()  # The values that any source honours, besides the default.
     role: Role | None = None
+    # If this is true, the option's column is looked for unless the call names one, or passes None for none.
+    is_automatic: bool = False
 
     def field(self) -> Any:
         """Make the field of a class of options that holds this one's checked value."""
@@ -77,7 +81,7 @@ class CheckedOptions:
 
     @classmethod
     def declared(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in fields(cls)}
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     @classmethod
     def of(cls, arguments: Mapping[str, Any]) -> Self:

@@ -56,6 +56,11 @@ class AnalysisOptions(SourceOptions):
     ).field()
 
     @property
+    def of_basket(self) -> set[str]:
+        """Which of "customer" and "time" the analysis uses. Neither is read otherwise, unless returns need it."""
+        return {"customer"} if self.customer else set()
+
+    @property
     def given(self) -> set[str]:
         """The names that decide a result's optional parts and columns: the `needs` of store/kinds.py."""
         return {name for name, value in vars(self).items() if value not in (None, ())}

@@ -1,13 +1,13 @@
 """The options that turn a source into baskets. A result stores them, and the calls that apply it inherit them."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypedDict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, TypeAlias, TypedDict
 
 from sqlrules import checks
 from sqlrules.errors import SqlRulesError
-from sqlrules.options.declaration import CheckedOptions, Group, Option, SourceKind
+from sqlrules.options.declaration import AUTO, CheckedOptions, Group, Option, SourceKind
 
 Names: TypeAlias = str | Sequence[str]
 
@@ -21,6 +21,9 @@ ONLY_COUNTS = "Only counts come back from the cluster. Write the lines to Parque
 class Reading(TypedDict, total=False):
     """The types of the options that every call takes as `**reading`, for editors and type checkers."""
 
+    quantity: str | None
+    customer: str | None
+    time: Names | None
     shape: Literal["lines", "baskets", "onehot", "wide"] | None
     split: str | None
     columns: Names | None
@@ -41,7 +44,6 @@ class Inherited(Reading, total=False):
     item: Names | None
     where: str | None
     segment: str | None
-    customer: str | None
     levels: Names | None
     weight: str | None
     max_basket_size: int | None
@@ -55,14 +57,15 @@ class SourceOptions(CheckedOptions):
         checks.names,
         Group.COLUMNS,
         "The column that says which basket a row belongs to, such as the order number. Several columns, such as a "
-        "customer and a day, make one key.",
+        "customer and a day, make one key. By default it is found by its name and its values.",
         default=(),
         applies_to=SourceKind.ANY,
     ).field()
     item: tuple[str, ...] = Option(
         checks.names,
         Group.COLUMNS,
-        "The column that names the item, such as the product. The values of several columns are joined by '/'.",
+        "The column that names the item, such as the product. The values of several columns are joined by '/'. "
+        "By default it is found by its name and its values.",
         default=(),
         applies_to=SourceKind.ANY,
     ).field()
@@ -80,8 +83,30 @@ class SourceOptions(CheckedOptions):
         metavar="COLUMN",
         applies_to=SourceKind.ANY,
     ).field()
+    quantity: str | None = Option(
+        checks.text,
+        Group.COLUMNS,
+        "The column with a line's quantity. A line at or below zero is no purchase. If the buyer and the time are "
+        "known, a return also cancels that buyer's latest earlier line of the same item and quantity.",
+        metavar="COLUMN",
+        applies_to=SourceKind.ANY,
+        is_automatic=True,
+    ).field()
     customer: str | None = Option(
-        checks.text, Group.COLUMNS, "The column that names the buyer.", metavar="COLUMN", on_spark=ONLY_COUNTS
+        checks.text,
+        Group.COLUMNS,
+        "The column that names the buyer. Naming it adds to each rule its number of distinct buyers.",
+        metavar="COLUMN",
+        on_spark=ONLY_COUNTS,
+        is_automatic=True,
+    ).field()
+    time: tuple[str, ...] = Option(
+        checks.date_and_time,
+        Group.COLUMNS,
+        "The column that says when a basket was sold, or a column of dates and one of times.",
+        default=(),
+        applies_to=SourceKind.ANY,
+        is_automatic=True,
     ).field()
 
     levels: tuple[str, ...] = Option(
@@ -182,6 +207,25 @@ class SourceOptions(CheckedOptions):
         applies_to=_OF_TEXT_VALUES,
         on_spark=_READ_IN_SPARK,
     ).field()
+
+    # These options were left to be found. Once the source has been read, they hold what was found, if anything.
+    automatic: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> Self:
+        """Check the arguments. An automatic option that is absent or "auto" is left to be found, as is any key."""
+        keys = [name for name in ("basket", "item") if not arguments.get(name)]
+        others = [
+            name
+            for name, option in cls.declared().items()
+            if option.is_automatic and checks.several(arguments.get(name, AUTO)) == (AUTO,)
+        ]
+        return replace(super().of({**arguments, **dict.fromkeys(others)}), automatic=(*keys, *others))
+
+    def without(self, names: Iterable[str]) -> Self:
+        """Return the options with some of them set back to their defaults."""
+        declared = self.declared()
+        return replace(self, **{name: declared[name].default for name in names})
 
     def check_fit_for_shape(self) -> None:
         """Refuse the options that the chosen shape has no use for."""

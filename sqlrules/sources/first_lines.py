@@ -53,7 +53,9 @@ def _fields(session: Session, rows: Relation, wanted: WantedColumns) -> Iterator
     key = snippet("row($parts)", parts=parts)
     for name in among(kinds, [*choosing.computed(list(kinds)), options.segment]) if parts else ():
         column = identifier(name)
-        if among([name], wanted.keys) or not session.value(SQL.query("has_blanks", rows=rows, column=column)):
+        if among([name], [*wanted.keys, *user_sql.names_in_windows(options.where)]) or not session.value(
+            SQL.query("has_blanks", rows=rows, column=column)
+        ):
             continue
         for having, baskets in session.run(SQL.query("on_first_lines", rows=rows, key=key, column=column)):
             if 2 * having > baskets:

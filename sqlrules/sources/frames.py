@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -51,14 +52,15 @@ def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
     if not columns:
         raise SqlRulesError("The frame has no columns.")
     names, rows = [name for name, _ in columns], source.shape[0] if is_matrix(source) else len(columns[0][1])
-    arrays = {} if wanted.options.basket else {POSITION: np.arange(1, rows + 1)}
-    used = set(wanted.used(names))
+    arrays = {} if wanted.has_key else {POSITION: np.arange(1, rows + 1)}
+    used = set(wanted.required(names))
     if wanted.options.shape == "onehot" and (marked := _marked_items(columns, rows, wanted)) is not None:
         # Keep the first item column, so that a later check can tell whether it is really a key.
         arrays[ITEMS], used = marked, {*wanted.apart_from_items(names), wanted.item_columns(names)[0]}
     if twice := [name for name, count in Counter(fold(name) for name in names if name in used).items() if count > 1]:
         raise SqlRulesError(f"The frame has more than one column named {listing(twice)}. Rename them.")
     arrays |= {name: _converted(session, name, column) for name, column in columns if name in used}
+    arrays |= _looked_at(columns, set(wanted.used(names)) - set(wanted.required(names)))
     table = session.register("frame", pa.table(arrays))
     return Source(table, session.columns(table), description, repeatable=True)
 
@@ -95,6 +97,16 @@ def _columns(source: Any, wanted: WantedColumns) -> tuple[str, NamedColumns]:
         source = source.to_table(columns=wanted.used(source.schema.names))
     table = with_pandas_types(pa.table(source))
     return description, list(zip(table.column_names, table.columns, strict=True))
+
+
+def _looked_at(columns: NamedColumns, wanted: set[str]) -> dict[str, pa.Array | pa.ChunkedArray]:
+    """Convert the columns that are only looked at. One that is doubled or cannot be converted is passed over."""
+    uses, arrays = Counter(fold(name) for name, _ in columns), {}
+    for name, column in columns:
+        if name in wanted and uses[fold(name)] == 1:
+            with suppress(pa.ArrowException, TypeError):
+                arrays[name], _ = to_arrow(column)
+    return arrays
 
 
 def _converted(session: Session, name: str, column: Any) -> pa.Array | pa.ChunkedArray:

@@ -1,6 +1,6 @@
 """Turn any source into lines, so that no later stage needs to know what kind of source it was."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from duckdb.sqltypes import DuckDBPyType
@@ -10,9 +10,11 @@ from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, counted
 from sqlrules.options.source import SourceOptions
-from sqlrules.sources import first_lines, hierarchy, shapes, weights
-from sqlrules.sources.opening import open_source
-from sqlrules.sources.source import Source, item_text
+from sqlrules.sources import first_lines, hierarchy, shapes, typed_columns, weights
+from sqlrules.sources.columns import finding
+from sqlrules.sources.returns import Returns, without_returns
+from sqlrules.sources.sales import open_sales
+from sqlrules.sources.source import Source, buyer, item_text
 from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/lines")
@@ -28,12 +30,13 @@ class Lines:
 
     table: Table  # Columns: segment, basket, item, weight, and any others that the caller asked for.
     types: dict[str, DuckDBPyType]
-    rows: Table  # These are the rows that meet `where`, before any other row is left out.
+    rows: Table  # These are the rows that meet `where`, and are purchases, before any other row is left out.
     # With `levels`, this query gives (segment, item, other) for each two items or ancestors on one source row.
     same_row_pairs: Query | None
-    options: SourceOptions  # These are the user's options, with any bin edges computed from the data.
+    options: SourceOptions  # These are the user's options, with the columns and bin edges that the data decided.
     description: str
     source: Source
+    returns: Returns
 
     @property
     def segmented(self) -> bool:
@@ -50,19 +53,19 @@ def read_lines(
     options: SourceOptions,
     columns: Mapping[str, str | None] = {},
     expressions: Mapping[str, str | None] = {},
-    also: Callable[[list[str]], list[str]] | None = None,
     subsets: Mapping[str, str] = {},
+    of_basket: Collection[str] = (),
 ) -> Lines:
     """Open a source, apply the reading options and return its lines.
 
     `columns` and `expressions` add columns to the lines: each maps an option's name to a column of the source, or to
-    SQL on its rows. `also` picks further columns to read, given the names of all the source's columns.
+    SQL on its rows. `of_basket` asks for the columns "customer" and "time", where the source has them.
 
     `subsets` maps names to conditions, which may overlap. Each subset becomes a group in the column `by`, and rows that
     are in no subset are left out.
     """
-    wanted = WantedColumns(options, columns, {**expressions, **subsets}, also)
-    shaped = shapes.read_shape(session, open_source(session, source, wanted), wanted)
+    opened, wanted, found = open_sales(session, source, WantedColumns(options, columns, {**expressions, **subsets}))
+    shaped = shapes.read_shape(session, opened, wanted)
     opened, options = shaped.source, shaped.options
     if opened.repeatable:  # The check reads the source again, and a user's query must run only once.
         first_lines.note_unfilled(session, opened.table, wanted)
@@ -72,10 +75,10 @@ def read_lines(
     }
     ancestors = hierarchy.ancestor_columns(levels)
     named = {option: shaped.value(session, option, name, wanted) for option, name in columns.items() if name}
-    of_basket = {"customer": named.pop("customer")} if "customer" in named else {}
     of_item = {option: shaped.per_item(option, *each) for option, each in named.items()}
     computed = {option: shaped.expression(session, option, code) for option, code in expressions.items() if code}
-    carried = {option: types.exact(*each) for option, each in (of_basket | of_item | computed).items()} | ancestors
+    carried = {option: types.exact(*each) for option, each in (of_item | computed).items()} | ancestors
+    carried |= _sale_columns(shaped, of_basket)
     if subsets:
         carried = {"by": snippet("false"), **carried, "subsets": _subsets_of_row(session, opened, subsets)}
     query = SQL.query(
@@ -91,6 +94,10 @@ def read_lines(
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
     repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code(opened.names)))
     rows = session.view(query) if repeatable else session.table(query)
+    rows, returns = without_returns(session, rows, options) if options.quantity else (rows, Returns())
+    if told := f"{finding.described(found)} {returns}".strip():
+        session.note(told)
+    rows = _with_buyer_and_time(session, rows, options, of_basket)
     rows = session.view(SQL.query("in_subsets", rows=rows)) if subsets else rows
 
     lines = session.view(SQL.query("lines", rows=rows))
@@ -105,7 +112,7 @@ def read_lines(
         lines = _with_finite_amounts(session, lines)
     lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
-    return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened)
+    return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened, returns)
 
 
 def no_baskets(options: SourceOptions) -> SqlRulesError:
@@ -116,6 +123,34 @@ def no_baskets(options: SourceOptions) -> SqlRulesError:
         f"There is no basket: the source has no row{culprit} with both a basket and an item. "
         "Nothing was written, and any earlier result stays as it was."
     )
+
+
+def _sale_columns(shaped: shapes.Shaped, of_basket: Collection[str]) -> dict[str, Sql]:
+    """Return the quantity, the buyer and the time as the source has them, if returns or the caller need them."""
+    source, options, columns = shaped.source, shaped.options, {}
+    if options.quantity:
+        quantity = source.column("quantity", options.quantity)
+        is_list = quantity.type.id in types.LISTS
+        columns["quantity"] = shaped.per_item("quantity", quantity.sql, quantity.type)[0] if is_list else quantity.sql
+    customer = options.customer and buyer(source.column("customer", options.customer))
+    time = dict(
+        zip(typed_columns.TIME_COLUMNS, (source.column("time", name).sql for name in options.time), strict=False)
+    )
+    cancels = bool(options.quantity and customer and time)
+    columns |= {"customer": customer} if customer and (cancels or "customer" in of_basket) else {}
+    return columns | (time if cancels or "time" in of_basket else {})
+
+
+def _with_buyer_and_time(session: Session, rows: Table, options: SourceOptions, of_basket: Collection[str]) -> Table:
+    """Return the rows with `customer` and `time` if the caller asked for them, and without what only returns need."""
+    names = list(session.columns(rows))
+    unwanted = {"quantity", *typed_columns.TIME_COLUMNS} | ({"customer"} - set(of_basket))
+    if unwanted.isdisjoint(names):
+        return rows
+    columns = [identifier(name) for name in names if name not in unwanted]
+    if options.time and "time" in of_basket and (time := typed_columns.time(session, rows, options)):
+        columns.append(build.aliased(time, "time"))
+    return session.view(build.select("sales", rows, columns))
 
 
 def _with_finite_amounts(session: Session, lines: Table) -> Table:

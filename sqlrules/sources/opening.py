@@ -17,6 +17,7 @@ from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options.declaration import SourceKind
 from sqlrules.options.source import SourceOptions
 from sqlrules.sources import cursors, remote
+from sqlrules.sources.columns import finding
 from sqlrules.sources.files import paths
 from sqlrules.sources.files.formats import kind_of
 from sqlrules.sources.query_files import files_behind
@@ -49,6 +50,8 @@ def gather(source: object) -> object:
 
 def open_source(session: Session, source: object, wanted: WantedColumns) -> Source:
     """Open any kind of source as a relation with named columns. A table wins over a file of the same name."""
+    if isinstance(source, Source):
+        return source
     if isinstance(source, str) and (opened := _open_in_database(session, source)):
         return opened
     if isinstance(source, str | os.PathLike):
@@ -59,7 +62,7 @@ def open_source(session: Session, source: object, wanted: WantedColumns) -> Sour
         raise SqlRulesError("Only mine and mine_itemsets read a Spark DataFrame. Write it to Parquet, and pass that.")
     from sqlrules.sources import frames, iterables
 
-    if isinstance(source, cursors.NamedRows) and not _names_columns(wanted.options):
+    if isinstance(source, cursors.NamedRows) and not (_names_columns(wanted.options) or _has_sales_columns(source)):
         session.note("Each row was read as one basket. If a row is one item of a basket, name basket and item.")
         source = map(tuple, source.rows)
     is_of_items = frames.is_matrix(source) and wanted.options.shape not in ("onehot", "wide")
@@ -155,6 +158,10 @@ def check_given(source: object, options: SourceOptions) -> None:
                 f"An iterable such as {EXAMPLE} has one basket per element and no columns, so leave out basket, item, "
                 f"columns, split and shape. For named columns, give a frame or an iterable of dicts. {AS_MATRIX}"
             )
+
+
+def _has_sales_columns(rows: cursors.NamedRows) -> bool:
+    return all(finding.is_suggested(key, list(rows.names)) for key in ("basket", "item"))
 
 
 def _names_columns(options: SourceOptions) -> bool:

@@ -93,9 +93,10 @@ def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shape
     return Shaped(source, options, _basket_key(source, options), item, kind, spread=False)
 
 
-def where(session: Session, source: Source, options: SourceOptions) -> Sql | bool:
-    """Return the option `where` as a checked condition, or True if it was not given."""
-    return condition(session, source, "where", options.where) if options.where else True
+def where(session: Session, source: Source, options: SourceOptions) -> Sql:
+    """Return the option `where` as a checked clause."""
+    with _with_doubts(source):
+        return user_sql.row_filter(session, "where", options.where, source.table) if options.where else snippet("")
 
 
 def condition(session: Session, source: Source, option: str, code: str) -> Sql:
@@ -186,7 +187,8 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
     if options.shape == "onehot":
         items = onehot.items(session, source, columns, options)
     elif options.shape == "wide":
-        kept = build.all_of([where(session, source, options), snippet("$basket IS NOT NULL", basket=basket)])
+        chosen = condition(session, source, "where", options.where) if options.where else True
+        kept = build.all_of([chosen, snippet("$basket IS NOT NULL", basket=basket)])
         # A view is used because the name of a WITH step could hide a table that the user's condition reads.
         rows = session.view(build.select("kept_rows", source.table, where=kept))
         options = wide.with_edges(session, source, options, rows, weights.column(source, options))

@@ -16,6 +16,7 @@ ITEMS = "sqlrules_items"  # This column lists a row's items, if opening the sour
 # This prefix names the text copy of a file's column. Keys and items use the copy, and SQL sees the typed column.
 AS_TEXT = "sqlrules_text "
 
+_NOBODY = ("", "0", "0.0", "-1", "-", "na", "n/a", "nan", "null", "none", "unknown", "anonymous", "guest", "walk-in")
 FLOATS = ("float", "double")
 _TIMESTAMPS = ("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns")
 
@@ -45,6 +46,15 @@ class SourceColumn:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """What must be remembered of a text file, a workbook or JSON until its key columns are known."""
+
+    where: str  # Messages name the file by this.
+    has_point: bool  # This is true if the file surely uses a decimal point.
+    may_have_strays: bool  # This is true if headers, remarks and totals may stand among the rows.
+
+
+@dataclass(frozen=True)
 class Source:
     """A table, query, file, frame or iterable that has been opened as a DuckDB relation."""
 
@@ -56,6 +66,7 @@ class Source:
     of_baskets: bool = False  # This is true if the columns are just `basket` and `items`, whatever the options name.
     files: tuple[str, ...] = ()  # These are the absolute paths or patterns of the files that the source reads.
     doubts: dict[str, str] = field(default_factory=dict)  # This says, by column, why a file's column stayed text.
+    cells: Cells | None = None  # This is set while a file's table is still as it was loaded. See `finish_file`.
 
     @property
     def names(self) -> list[str]:
@@ -71,7 +82,11 @@ class Source:
             )
             error.option = option
             raise error
-        return SourceColumn(found, self.columns[found]) if option in ("weight", "bins") else self.as_name(found)
+        return (
+            SourceColumn(found, self.columns[found])
+            if option in ("weight", "bins", "quantity", "time")
+            else self.as_name(found)
+        )
 
     def as_name(self, name: str) -> SourceColumn:
         """Return a column for use as a basket key or an item. If a file's column has a text copy, that copy is used."""
@@ -94,6 +109,16 @@ def item_text(value: Sql, kind: DuckDBPyType) -> Sql:
     else:
         text = types.as_text(value, kind)
     return types.exact(text, VARCHAR)
+
+
+def buyer(column: SourceColumn) -> Sql:
+    """Return SQL for the buyer of a row. What a till writes for an unknown customer, such as "guest", is NULL."""
+    if column.type.id in types.NUMBERS:
+        return snippet("CASE WHEN $value > 0 AND NOT isnan($value) OR $value < -1 THEN $value END", value=column.sql)
+    if types.plain(column.type) != VARCHAR:
+        return column.exact
+    known = snippet("CASE WHEN lower($value) NOT IN ($nobody) THEN $value END", value=column.exact, nobody=_NOBODY)
+    return types.exact(known, VARCHAR)
 
 
 def tidy_name(name: str) -> str:

@@ -1,7 +1,7 @@
 """Work out which columns a job reads from its source, so that the other columns of files and frames are skipped."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlrules.db import user_sql
 from sqlrules.options.source import SourceOptions
@@ -26,6 +26,23 @@ class WantedColumns:
         """Return whether a row's items are spread over many columns."""
         return self.options.shape in ("onehot", "wide") or (self.options.shape == "baskets" and not self.options.item)
 
+    def finds(self, key: str) -> bool:
+        """Return whether the basket or the item is going to be looked for among the columns."""
+        return key in self.options.automatic and self.options.shape in (None, "lines") and not self.options.split
+
+    @property
+    def has_key(self) -> bool:
+        """Return whether a basket has a key, named or to be found, so that the rows need not be numbered."""
+        return bool(self.options.basket) or self.finds("basket")
+
+    def looked_at(self, names: list[str]) -> list[str]:
+        """Return the columns that `also` picks."""
+        return self.also(names) if self.also and not self.across_columns else []
+
+    def required(self, names: list[str]) -> list[str]:
+        """Return the columns that the job reads, less those that it only looks at. A fault in those is no error."""
+        return replace(self, also=None).used(names)
+
     @property
     def keys(self) -> list[str]:
         """Return the columns that identify things such as baskets and items.
@@ -33,14 +50,15 @@ class WantedColumns:
         In a file they stay text, however much they look like numbers.
         """
         options = self.options
-        return list(filter(None, [*options.basket, *options.item, *options.levels, *self.columns.values()]))
+        customer = None if "customer" in options.automatic else options.customer
+        return list(filter(None, [*options.basket, *options.item, *options.levels, customer, *self.columns.values()]))
 
     @property
     def named(self) -> list[str]:
         """Return every column that an option surely names, and that the source must therefore have."""
         options = self.options
         spread = [*options.columns, *(options.bins or ())] if self.across_columns else []
-        given = [*self.keys, options.segment, options.weight, *spread]
+        given = [*self.keys, options.segment, options.weight, options.quantity, *options.time, *spread]
         return [name for name in given if name and name not in self.formulas([])]
 
     def formulas(self, names: list[str]) -> list[str]:
@@ -64,7 +82,8 @@ class WantedColumns:
         options = self.options
         if options.columns:
             return among(names, [*options.columns, *(options.bins or ())])
-        taken = set(among(names, [*options.basket, options.segment, options.weight, options.customer]))
+        of_the_row = [options.segment, options.weight, options.quantity, options.customer, *options.time]
+        taken = set(among(names, [*options.basket, *of_the_row]))
         return [name for name in names if name not in taken]
 
     def apart_from_items(self, names: list[str]) -> list[str]:
@@ -73,12 +92,11 @@ class WantedColumns:
         Return all columns if the needed ones are unknown or one is missing, so that an error can list them.
         """
         mentioned = user_sql.names_in(self.code(names))
-        lacks_item = not self.options.item and not self.across_columns
+        lacks_item = not self.options.item and not self.across_columns and not self.finds("item")
         absent = set(map(loose_name, [*self.named, *(mentioned or ())])) - set(map(loose_name, names))
         if mentioned is None or lacks_item or absent:
             return names
-        further = self.also(names) if self.also and not self.across_columns else []
-        return among(names, [*self.keys, self.options.segment, *self.computed(names), *further])
+        return among(names, [*self.named, self.options.segment, *self.computed(names), *self.looked_at(names)])
 
     def used(self, names: list[str]) -> list[str]:
         """Return every column that the job reads, or the first column if it needs none."""

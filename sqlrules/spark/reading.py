@@ -70,7 +70,7 @@ def _catalogue(session: Session, distinct_lines: Table, request: Request) -> Cat
     lines = read_lines(
         session,
         text(build.select("distinct_lines", distinct_lines)),
-        replace(options, basket=(_NUMBER,), where=None, weight=None, max_basket_size=None),
+        replace(options, basket=(_NUMBER,), where=None, weight=None, max_basket_size=None, automatic=()),
         columns={**options.with_role(Role.ITEM_COLUMN), "total": _TOTAL},
     )
     catalogue = catalogue_of(session, lines, weight=snippet("CAST(total AS HUGEINT)"))

@@ -23,7 +23,7 @@ def with_run_and_labels(
     An analysis may give its own part "run", with a row for each segment, to add columns to the run table.
     """
     statistics, catalogue = transactions.statistics, transactions.catalogue
-    as_read = {name: getattr(catalogue.options, name) for name in SourceOptions.declared()}
+    as_read = {name: getattr(catalogue.options, name) for name in vars(SourceOptions())}
     run = SQL.query(
         "run",
         segments=found["run"].source if "run" in found else statistics.segments,

@@ -51,7 +51,7 @@ NOTED = {
 @pytest.mark.parametrize("form", SAME)
 def test_ordinary_forms(read, save, form):
     assert read(save(SAME[form]), **KEYS) == LINES
-    assert not read.notes
+    assert read.notes == ["Found the columns: quantity 'Qty'."]
 
 
 @pytest.mark.parametrize("note", NOTED)

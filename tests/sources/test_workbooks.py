@@ -31,7 +31,7 @@ def book(tmp_path):
 def test_cells_keep_their_meaning(read, book):
     file = book(Notes=[["Read me"]], Empty=[], Sales=[["Sales in 2024"], [], *TABLE, [], ["Total", None, 3.234]])
     assert read(file, **KEYS) == LINES
-    assert len(read.notes) == 2
+    assert len(read.notes) == 3
     assert read(file, where="Price < 1.5 AND month(Day) = 2", **KEYS) == [("1001", "tea")]
 
 

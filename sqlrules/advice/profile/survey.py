@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from itertools import accumulate
 
-from sqlrules.advice.profile import returns
 from sqlrules.advice.profile.figures import BasketSizes, Common, Profile, Rung
 from sqlrules.advice.profile.sample import count_pairs, frequent_at, read_whole_and_sample
 from sqlrules.advice.profile.suggestion import suggest
@@ -13,7 +12,7 @@ from sqlrules.db.job import run_job
 from sqlrules.db.render import SqlFile, snippet
 from sqlrules.db.session import Session
 from sqlrules.options.source import SourceOptions
-from sqlrules.sources.lines import Lines
+from sqlrules.sources.lines import Lines, read_lines
 from sqlrules.sources.opening import access_for, prepare
 from sqlrules.transactions.statistics import Statistics
 
@@ -40,8 +39,7 @@ def database_to_read(database: Database, source: object) -> Database:
 
 def _survey(session: Session, source: object, options: SourceOptions) -> Profile:
     with session.transaction():
-        lines = returns.read_with_quantities(session, source, options)
-        returns.note_returns(session, source, lines)
+        lines = read_lines(session, source, options)
         session.report("Counting baskets and items")
         whole, sample = read_whole_and_sample(session, lines)
         statistics = whole.statistics

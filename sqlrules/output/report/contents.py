@@ -42,7 +42,7 @@ def gather(result: OpenResult, request: BasketRequest, verbatim: bool) -> PageCo
     priced = mined = None
     if request.amount or request.source is not None or request.overrides:
         # Another source need not have the run's column of buyers.
-        lines = read_baskets(result, request, with_customer=request.source is None)
+        lines = read_baskets(result, request, of_basket={"customer"} if request.source is None else ())
         mined = if_as_mined(result, selection, lines)
         if request.amount:
             priced = lines

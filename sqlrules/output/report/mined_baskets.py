@@ -36,7 +36,7 @@ def read_again(result: OpenResult, selection: Selection) -> MinedBaskets | None:
     """
     try:
         with explained_errors():
-            lines = read_baskets(result, BasketRequest.of(None, {}), with_customer=True)
+            lines = read_baskets(result, BasketRequest.of(None, {}), of_basket={"customer"})
             if mined := if_as_mined(result, selection, lines):
                 return mined
         reason = "The source has changed since it was mined. Mine it again."

@@ -12,6 +12,7 @@ from sqlrules.db import build, user_sql
 from sqlrules.db.render import Relation, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
+from sqlrules.options.source import SourceOptions
 from sqlrules.sources.source import AS_TEXT, Source, among
 from sqlrules.sources.wanted import WantedColumns
 
@@ -37,6 +38,10 @@ _DAYS = {
     "month_names": (*_NAMED, *(day.replace("%b", "%B") for day in _NAMED)),
 }
 _FORMATS = {name: build.array(day + clock for day in days for clock in _CLOCKS) for name, days in _DAYS.items()}
+
+
+class Unreadable(SqlRulesError):
+    """A column does not hold the kind of value that it should."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +70,16 @@ def with_types(session: Session, cells: Table, wanted: WantedColumns, descriptio
     typed, texts, doubts = [], [], {}
     for name in among(names, [*computed, *(each for each in segment + items if each not in keys)]):
         cell = snippet("cells.$name", name=identifier(name))
+        is_day = bool(among([name], user_sql.compared_with_dates(wanted.code([name]))))
         if name in keys:
             # As text, 31/01/2024 would compare wrongly. So SQL sees a key's dates, and the key keeps its text.
-            first = _survey(session, SQL.query("first_values", cells=cells, column=cell), name, wanted, has_point)
+            first = _survey(
+                session, SQL.query("first_values", cells=cells, column=cell), name, options, is_day, has_point
+            )
             if not (among([name], options.basket) and first.fits_most and first.kind not in ("number", "flag")):
                 doubts[name] = f"The column {name!r} names a basket or an item, so it is text. Cast it: ::BIGINT."
                 continue
-        survey = _survey(session, cells, name, wanted, has_point)
+        survey = _survey(session, cells, name, options, is_day, has_point)
         if name in keys or name in items:
             texts.append(build.aliased(cell if name in keys else _as_item(session, survey, cell), AS_TEXT + name))
         if survey.stray and survey.type and survey.kind != "flag":
@@ -91,11 +99,30 @@ def with_types(session: Session, cells: Table, wanted: WantedColumns, descriptio
     return Source(cells, session.columns(cells), description, repeatable=not (typed or texts), doubts=doubts)
 
 
-def _survey(session: Session, cells: Relation, name: str, wanted: WantedColumns, has_point: bool) -> _Survey:
-    """Try every allowed reading on a column's distinct values, and report on the one that fits most of them."""
+def read_as(session: Session, texts: Relation, cell: Sql, kind: str, options: SourceOptions) -> Sql:
+    """Return SQL that reads a text as a "number", a "date" or a "time", or gives NULL where it is none.
+
+    `texts` has all the values in its column `cell`. Raise `Unreadable` unless most of them are of that kind.
+    """
+    survey = _survey(session, texts, "cell", options, is_day=kind == "date", has_point=False)
+    if not (survey.type and survey.fits_most and survey.kind.replace("day", "date") == kind):
+        raise Unreadable(
+            f"Most of its values are no {kind}" + (f", such as {survey.stray!r}." if survey.stray else ".")
+        )
+    if survey.ambiguous and kind == "date":  # Either reading of a number has the same sign, which is all that counts.
+        raise Unreadable(f"It holds {survey.ambiguous!r}, and no other value shows how to read it. {_ASK[kind]}")
+    return _looked_up(session, survey.readings, survey.reading, cell, survey.type)
+
+
+def _survey(
+    session: Session, cells: Relation, name: str, options: SourceOptions, is_day: bool, has_point: bool
+) -> _Survey:
+    """Try every allowed reading on a column's distinct values, and report on the one that fits most of them.
+
+    With `is_day`, a number such as 45357 or 20240306 may be a date.
+    """
     readings = session.table(SQL.query("readings", cells=cells, column=identifier(name), number=_NUMBER, **_FORMATS))
-    is_day = among([name], user_sql.compared_with_dates(wanted.code([name])))
-    ruled_out = [_RULED_OUT[wanted.options.decimal], _RULED_OUT[wanted.options.date_order]]
+    ruled_out = [_RULED_OUT[options.decimal], _RULED_OUT[options.date_order]]
     kinds = ({"day_number": "day"} if is_day else {}) | _READINGS
     allowed = [each for each in kinds if each not in ruled_out]
     counts = [snippet("count($reading)", reading=identifier(each)) for each in allowed]

@@ -50,14 +50,14 @@ def load(session: Session, text: TextCopy, wanted: WantedColumns) -> tuple[Table
         copy.write("".join(lines[:skip]).replace('"', " ").encode())
         footer = _cut_footer(copy, delimiter, layout)
     note_left_out(session, text.where, "below the table", footer)
-    if not layout.keys and not any(map(filled, footer)) and any(len(cells) > 1 for cells in footer):
+    if not wanted.has_key and not any(map(filled, footer)) and any(len(cells) > 1 for cells in footer):
         session.note(f"{text.where}: the rows of bare separators at the end were not counted as baskets.")
 
-    table, rejected = _read(session, text, delimiter, skip, layout)
+    table, rejected = _read(session, text, delimiter, skip, layout, wanted.has_key)
     if rejected:
         session.drop(table)
         _mend(session, text, delimiter, layout, rejected)
-        table, rejected = _read(session, text, delimiter, skip, layout)
+        table, rejected = _read(session, text, delimiter, skip, layout, wanted.has_key)
     if rejected:
         raise SqlRulesError(f"{text.where} has a line that cannot be read: {rejected[0][1]!r:.80}.")
     return table, delimiter
@@ -100,7 +100,9 @@ def _cut_footer(copy: BinaryIO, delimiter: str, layout: TableLayout) -> list[lis
     return rows[kept:]
 
 
-def _read(session: Session, text: TextCopy, delimiter: str, skip: int, layout: TableLayout) -> tuple[Table, list[Row]]:
+def _read(
+    session: Session, text: TextCopy, delimiter: str, skip: int, layout: TableLayout, has_key: bool
+) -> tuple[Table, list[Row]]:
     """Read the rows into a table, and return it with the lines that DuckDB rejected.
 
     Faulty lines are collected instead of raised, because an error would abort the caller's transaction.
@@ -123,7 +125,7 @@ def _read(session: Session, text: TextCopy, delimiter: str, skip: int, layout: T
         rejects=rejects.name,
         scans=scans.name,
     )
-    table = session.table(query if layout.keys else numbered(query))
+    table = session.table(query if has_key else numbered(query))
     return table, session.run(SQL.query("rejected_lines", rejects=rejects))
 
 
@@ -145,7 +147,7 @@ def _mend(session: Session, text: TextCopy, delimiter: str, layout: TableLayout,
                 new.flush()
                 raise SqlRulesError(f"{text.where}, line {line_ends(text.path) + 1:,}{fault}")
             if len(cells) <= filled(layout.cells)[-1]:
-                session.note(f"{text.where}: some lines end before the last columns, which this run does not use.")
+                session.note(f"{text.where}: some lines end before the last columns, which this run does not need.")
             quoted = ('"' + cell.replace('"', '""') + '"' for cell in (cells + [""] * width)[:width])
             new.write(delimiter.join(quoted).encode())
         shutil.copyfileobj(old, new)

@@ -24,11 +24,12 @@ class TableLayout:
     rows_above: int  # This counts the header and all the rows before it.
     cells: list[str]  # These are the header's cells as they are written.
     used: dict[str, int]  # This gives the position of each column to read.
+    last_needed: int  # A row must reach this position. Columns that are only looked at may be missing.
     keys: list[int]  # These are the positions of the basket key's columns.
 
     def lacks_fields(self, cells: list[str]) -> bool:
-        """Return whether a row ends before the last column that is read."""
-        return len(cells) <= max(self.used.values())
+        """Return whether a row ends before the last column that is needed."""
+        return len(cells) <= self.last_needed
 
     def footer(self, rows: list[list[str]]) -> int:
         """Count the last rows that are not data, but totals, remarks or blanks."""
@@ -81,8 +82,9 @@ def find_layout(session: Session, where: str, rows: list[list[str]], wanted: Wan
     if missing := [name for name in wanted.named if not among(names, [name])]:
         advice = f"If it has more, name their delimiter. {advice}" if len(names) == 1 else advice
         raise SqlRulesError(f"{where} has no column {listing(missing)}. Its columns are {listing(names)}. {advice}")
-    used, counts = wanted.used(names), Counter(map(loose_name, cells))
-    if twice := [name for name in used if counts[loose_name(name)] > 1]:
+    required, counts = wanted.required(names), Counter(map(loose_name, cells))
+    used = [name for name in wanted.used(names) if counts[loose_name(name)] == 1] or required
+    if twice := [name for name in required if counts[loose_name(name)] > 1]:
         raise SqlRulesError(f"{where} has more than one column named {listing(twice)}. Rename them. {advice}")
     if options.header is None and _may_be_data(cells, rows[above:], wanted):
         raise SqlRulesError(f"{where}: {shown(cells)!r} may be data. If it is a header, add header=True. {_NO_HEADER}")
@@ -90,8 +92,9 @@ def find_layout(session: Session, where: str, rows: list[list[str]], wanted: Wan
     if options.shape in ("onehot", "wide") and not options.columns:
         for place in sorted({place for row in rows[above:] for place in filled(row)} - set(places.values())):
             session.note(f"{where}: column {place + 1} has no name, and gives no item.")
+    needed = used if wanted.finds("basket") or wanted.finds("item") else required
     keys = [places[name] for name in among(names, options.basket)]
-    return TableLayout(above, cells, {name: places[name] for name in used}, keys)
+    return TableLayout(above, cells, {name: places[name] for name in used}, max(map(places.__getitem__, needed)), keys)
 
 
 def note_left_out(session: Session, where: str, place: str, rows: list[list[str]]) -> None:

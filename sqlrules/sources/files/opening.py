@@ -19,7 +19,7 @@ from sqlrules.sources.files.decoding import decode
 from sqlrules.sources.files.formats import kind_of
 from sqlrules.sources.first_lines import fill_down
 from sqlrules.sources.shapes import numbered
-from sqlrules.sources.source import ITEMS, POSITION, Source, among
+from sqlrules.sources.source import ITEMS, POSITION, Cells, Source, among
 from sqlrules.sources.split import trimmed
 from sqlrules.sources.wanted import WantedColumns
 
@@ -49,10 +49,20 @@ def open_files(session: Session, source: str, wanted: WantedColumns) -> Source:
     return replace(opened, files=(description,))
 
 
+def finish_file(session: Session, source: Source, wanted: WantedColumns) -> Source:
+    """Tidy a file's table and give its columns types. Both steps need to know which columns are the keys."""
+    assert source.cells
+    if source.cells.may_have_strays:
+        cells.drop_strays(session, source.table, wanted, source.cells.where)
+    fill_down(session, source.table, wanted)
+    typed = with_types(session, source.table, wanted, source.description, source.cells.has_point)
+    return replace(typed, files=source.files)
+
+
 def _open_cells(
     session: Session, files: list[Path], description: str, wanted: WantedColumns, kind: SourceKind
 ) -> Source:
-    """Open text files or workbooks: load each as text cells, combine them, and give the columns types."""
+    """Open text files or workbooks: load each as text cells, and combine them."""
     options, has_columns = wanted.options, baskets.has_columns(wanted)
     of_baskets = options.shape == "baskets" and not options.item and not (options.split and has_columns)
     parts, has_point = [], True
@@ -63,7 +73,6 @@ def _open_cells(
         )
         part, separator = (baskets.load if of_baskets else delimited.load)(session, text, wanted)
         text.path.unlink()
-        cells.drop_strays(session, part, wanted, text.where)
         parts.append(part)
         has_point &= separator == ","
     table = cells.combine(session, parts[0], parts[1:])
@@ -71,8 +80,8 @@ def _open_cells(
         columns = [build.aliased(identifier(POSITION), "basket"), build.aliased(identifier(ITEMS), "items")]
         table = session.view(build.select("baskets", table, columns))
         return Source(table, session.columns(table), description, repeatable=True, of_baskets=True)
-    fill_down(session, table, wanted)
-    return with_types(session, table, wanted, description, has_point)
+    loaded = Cells(text.where if len(files) == 1 else description, has_point, may_have_strays=True)
+    return Source(table, session.columns(table), description, repeatable=True, cells=loaded)
 
 
 def _open_parquet(session: Session, files: list[Path], description: str) -> Source:
@@ -93,17 +102,17 @@ def _open_json(session: Session, files: list[Path], description: str, wanted: Wa
     with _reading(description, "JSON"):
         guessed = session.columns(SQL.query("json_guessed", files=copies))
     used, keys = wanted.used(list(guessed)), among(guessed, [*wanted.keys, wanted.options.segment, "json"])
-    if mixed := [name for name in used if "JSON" in str(guessed[name])]:
+    if mixed := [name for name in wanted.required(list(guessed)) if "JSON" in str(guessed[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
     kinds = {name: _unguessed(guessed[name], is_key=name in keys) for name in used}
     fields = build.struct({name: str(kind) for name, kind in kinds.items()})
     columns = [build.aliased(_tidied(identifier(name), kind), name) for name, kind in kinds.items()]
     query = SQL.query("json_fields", files=copies, fields=fields, records=list(guessed) != ["json"], columns=columns)
-    table = session.table(query if wanted.options.basket else numbered(query))
-    fill_down(session, table, wanted)
+    table = session.table(query if wanted.has_key else numbered(query))
     if nested := [name for name in user_sql.compared_with_dates(wanted.code(used)) if not among(used, [name])]:
         session.note(f"The nested field {listing(nested)} compares as a date only if it is written as 2024-01-31.")
-    return with_types(session, table, wanted, description, has_point=True)
+    loaded = Cells(description, has_point=True, may_have_strays=False)
+    return Source(table, session.columns(table), description, repeatable=True, cells=loaded)
 
 
 def _unguessed(kind: DuckDBPyType, is_key: bool) -> DuckDBPyType:

@@ -22,7 +22,8 @@ def as_text(session: Session, file: Path, wanted: WantedColumns) -> TextCopy:
     head = _head(sheet)
     header = head[find_header(head, wanted)[0]]
     names = [str(place) for place in range(1, sheet.width + 1)] if wanted.options.header is False else header
-    keys = [place for place, name in enumerate(names) if among([name], [*wanted.keys, wanted.options.segment])]
+    of_the_basket = [*wanted.keys, wanted.options.segment, *wanted.options.time, *wanted.looked_at(names)]
+    keys = [place for place, name in enumerate(names) if among([name], of_the_basket)]
     rows = _unmerged(_rows(sheet), sheet, keys) if _has_merges(file) else _rows(sheet)
     with copy.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out, lineterminator="\n").writerows(session.until_cancelled(rows))
