@@ -16,7 +16,7 @@ ITEMS = "sqlrules_items"  # This column lists a row's items, if opening the sour
 # This prefix names the text copy of a file's column. Keys and items use the copy, and SQL sees the typed column.
 AS_TEXT = "sqlrules_text "
 
-_NOBODY = ("", "0", "0.0", "-1", "-", "na", "n/a", "nan", "null", "none", "unknown", "anonymous", "guest", "walk-in")
+NOBODY = ("", "0", "0.0", "-1", "-", "na", "n/a", "nan", "null", "none", "unknown", "anonymous", "guest", "walk-in")
 FLOATS = ("float", "double")
 _TIMESTAMPS = ("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns")
 
@@ -117,7 +117,7 @@ def buyer(column: SourceColumn) -> Sql:
         return snippet("CASE WHEN $value > 0 AND NOT isnan($value) OR $value < -1 THEN $value END", value=column.sql)
     if types.plain(column.type) != VARCHAR:
         return column.exact
-    known = snippet("CASE WHEN lower($value) NOT IN ($nobody) THEN $value END", value=column.exact, nobody=_NOBODY)
+    known = snippet("CASE WHEN lower($value) NOT IN ($nobody) THEN $value END", value=column.exact, nobody=NOBODY)
     return types.exact(known, VARCHAR)
 
 

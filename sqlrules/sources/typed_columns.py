@@ -24,7 +24,7 @@ def quantity(session: Session, rows: Table, options: SourceOptions) -> Sql | Non
     try:
         return _from_text(session, rows, "quantity", "number", options)
     except Unreadable as error:
-        _pass_over(session, "quantity", options, error)
+        pass_over(session, "quantity", options, error)
         return None
 
 
@@ -39,7 +39,7 @@ def time(session: Session, rows: Table, options: SourceOptions, judged_on: Table
     except Unreadable as error:
         if judged_on:
             return time(session, judged_on, options)
-        _pass_over(session, "time", options, error)
+        pass_over(session, "time", options, error)
         return None
     if len(parts) == 1:
         return parts[0]
@@ -62,7 +62,8 @@ def _from_text(session: Session, rows: Table, name: str, wanted: str, options: S
     return read_as(session, build.select("texts_of_column", rows, [build.aliased(text, "cell")]), text, wanted, options)
 
 
-def _pass_over(session: Session, option: str, options: SourceOptions, error: Unreadable) -> None:
+def pass_over(session: Session, option: str, options: SourceOptions, error: Unreadable) -> None:
+    """Add a note that a found column cannot be read, or raise an error if the user named it."""
     problem = f"{option}={getattr(options, option)!r} cannot be read. {error}"
     if option not in options.automatic:
         raise SqlRulesError(problem) from error

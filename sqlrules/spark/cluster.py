@@ -39,18 +39,16 @@ _checked: WeakSet[SparkContext] = WeakSet()
 class Cluster:
     """One run's use of Spark. It runs actions that can be cancelled, and on closing releases what it stored."""
 
-    def __init__(self, session: Session, rows: DataFrame) -> None:
+    def __init__(self, session: Session, users_spark: SparkSession) -> None:
         self.session = session
-        self.context = rows.sparkSession.sparkContext
+        self.context = users_spark.sparkContext
         self._jvm: Any = self.context._jvm
         self._scala: Any = self.context._jsc.sc()
         self._group = f"sqlrules-{os.urandom(6).hex()}"
         self._scope = ExitStack()
-        self.spark = SparkSession(self.context, rows.sparkSession._jsparkSession.cloneSession())
+        self.spark = SparkSession(self.context, users_spark._jsparkSession.cloneSession())
         for name, value in _SETTINGS.items():
             self.spark.conf.set(name, value)
-        datasets = getattr(self._jvm, "org.apache.spark.sql.classic.Dataset")
-        self.rows = DataFrame(datasets.ofRows(self.spark._jsparkSession, rows._jdf.logicalPlan()), self.spark)
 
     @property
     def cores(self) -> int:
@@ -60,6 +58,11 @@ class Cluster:
     def task_memory(self) -> int:
         """The bytes that one Python worker should stay within."""
         return int(self._scala.conf().getSizeAsBytes("spark.python.worker.memory", "512m"))
+
+    def adopt(self, frame: DataFrame) -> DataFrame:
+        """Return a frame of the user's session as one of this run's private session."""
+        datasets = getattr(self._jvm, "org.apache.spark.sql.classic.Dataset")
+        return DataFrame(datasets.ofRows(self.spark._jsparkSession, frame._jdf.logicalPlan()), self.spark)
 
     def run(self, action: Callable[[], T], watch: Callable[[], None] = lambda: None) -> T:
         """Run a Spark action and return its result. Ctrl-C cancels its jobs, and so does an exception from `watch`."""
@@ -84,6 +87,10 @@ class Cluster:
         """Compute a frame and bring its rows to the driver as an Arrow table."""
         return self.run(frame.toArrow)
 
+    def row(self, frame: DataFrame) -> tuple[Any, ...]:
+        """Compute a frame of one row, such as some totals, and return its values."""
+        return tuple(self.run(frame.collect)[0])
+
     def keep(
         self, frame: DataFrame, scope: ExitStack | None = None, watch: Callable[[], None] = lambda: None
     ) -> DataFrame:
@@ -106,9 +113,9 @@ class Cluster:
         (scope or self._scope).callback(shared.destroy)
         return shared
 
-    def plan_for_source(self) -> None:
+    def plan_for_source(self, rows: DataFrame) -> None:
         """Fit the number of shuffle partitions to the source's size, since the default of 200 slows a small one."""
-        plan = self.run(lambda: self.rows._jdf.queryExecution().optimizedPlan())
+        plan = self.run(lambda: rows._jdf.queryExecution().optimizedPlan())
         leaves = plan.collectLeaves()
         plans = [plan, *(leaves.apply(place) for place in range(leaves.size()))]
         size = max(int(each.stats().sizeInBytes()) for each in plans)

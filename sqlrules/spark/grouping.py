@@ -25,9 +25,8 @@ class Grouping:
 
         A segment's rows without a key make one more row, with empty lists, whose `skipped` says how many they are.
         """
-        request, details = self.request, self._details
+        request, details, keyed = self.request, self._details, self.request.has_key
         parts = [f.col(request.alias(name)) for name in request.basket]
-        keyed = reduce(operator.and_, (part.isNotNull() for part in parts))
         keys = [f.when(keyed, part).alias(f"key_{place}") for place, part in enumerate(parts)]
         segment = f.col(request.alias(request.segment)) if request.segment else f.lit(0)
         line = f.struct(*details) if len(details) > 1 else f.col(details[0])

@@ -1,7 +1,9 @@
 """Read a DataFrame as transactions: the baskets are kept on the cluster, and their sums come to DuckDB."""
 
 import os
+from contextlib import ExitStack
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +16,14 @@ from sqlrules.db.render import Sql, SqlFile, Table, identifier, snippet, text
 from sqlrules.db.session import Session
 from sqlrules.options.declaration import Role
 from sqlrules.sources import hierarchy, weights
+from sqlrules.sources.columns import finding
 from sqlrules.sources.lines import read_lines
 from sqlrules.sources.source import SourceColumn, item_text
 from sqlrules.spark.cluster import Cluster
 from sqlrules.spark.codebook import Codebook, ColumnCodes
 from sqlrules.spark.grouping import KEYLESS, Grouping
 from sqlrules.spark.request import Request
+from sqlrules.spark.returns import without_returns
 from sqlrules.spark.transactions import SparkTransactions
 from sqlrules.transactions.catalogue import Catalogue, catalogue_of
 from sqlrules.transactions.statistics import Statistics, count_items, summarise
@@ -27,17 +31,26 @@ from sqlrules.transactions.statistics import Statistics, count_items, summarise
 SQL = SqlFile("spark/transactions")
 
 DESCRIPTION = "<Spark DataFrame>"
+# The cluster has applied these options before any line comes to DuckDB.
+_DONE_IN_SPARK = ("basket", "where", "quantity", "customer", "time", "weight", "max_basket_size")
 
 # Our columns stand beside the user's, so they get random names that will not clash.
 _NUMBER, _TOTAL = (f"{name}_{os.urandom(6).hex()}" for name in ("number", "total"))
 
 
-def read_transactions(session: Session, cluster: Cluster, request: Request) -> SparkTransactions:
-    """Group the rows into baskets on the cluster, bring their sums to DuckDB, and broadcast the items' codes."""
-    grouping = Grouping(request)
-    session.report("Spark: grouping baskets")
-    cluster.plan_for_source()
-    baskets = cluster.keep(grouping.baskets(cluster.rows))
+def read_transactions(session: Session, cluster: Cluster, request: Request, found: dict[str, Any]) -> SparkTransactions:
+    """Group the purchases into baskets on the cluster, bring their sums to DuckDB, and broadcast the items' codes.
+
+    `found` has the columns that were found rather than named, for the note that tells the user.
+    """
+    grouping, rows = Grouping(request), cluster.adopt(request.rows)
+    cluster.plan_for_source(rows)
+    with ExitStack() as until_grouped:
+        purchases, returns = without_returns(cluster, rows, request, until_grouped)
+        session.report("Spark: grouping baskets")
+        baskets = cluster.keep(grouping.baskets(purchases))
+    if told := f"{finding.described(found)} {returns}".strip():
+        session.note(told)
     cluster.plan_for_kept(baskets)
     session.report("Spark: counting baskets and items")
     if weight := request.options.weight:
@@ -66,11 +79,11 @@ def _check_weights(session: Session, cluster: Cluster, faulty: DataFrame, name: 
 def _catalogue(session: Session, distinct_lines: Table, request: Request) -> Catalogue:
     """Build the catalogue by reading the distinct lines like a local source, so that items mean the same in both."""
     options = request.options
-    done_in_spark = {name: getattr(options, name) for name in ("basket", "where", "weight", "max_basket_size")}
+    done_in_spark = {name: getattr(options, name) for name in (*_DONE_IN_SPARK, "automatic")}
     lines = read_lines(
         session,
         text(build.select("distinct_lines", distinct_lines)),
-        replace(options, basket=(_NUMBER,), where=None, weight=None, max_basket_size=None, automatic=()),
+        replace(options.without(_DONE_IN_SPARK), basket=(_NUMBER,), automatic=()),
         columns={**options.with_role(Role.ITEM_COLUMN), "total": _TOTAL},
     )
     catalogue = catalogue_of(session, lines, weight=snippet("CAST(total AS HUGEINT)"))

@@ -1,6 +1,8 @@
 """Check a Spark DataFrame and the options for it, before any job starts."""
 
+import operator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import pyspark
@@ -33,34 +35,56 @@ class Request:
     details: list[str]  # These columns describe a line: the nodes, and others such as the item's label.
     segment: str | None
     weight: str | None
+    quantity: str | None
+    customer: str | None  # The buyer and the time serve only to match returns with purchases.
+    time: list[str]
+
+    @property
+    def has_key(self) -> Column:
+        """The condition that a row belongs to a basket, because no part of its key is NULL."""
+        return reduce(operator.and_, (functions.col(self.alias(name)).isNotNull() for name in self.basket))
 
     def alias(self, name: str) -> str:
         """Return the name that a column of the source has in `rows`."""
         return _alias(self.names.index(name))
 
 
-def read_request(frame: Any, options: AnalysisOptions) -> Request:
-    """Find the columns that the options name, check their types, and apply `where`."""
+def check_request(frame: Any, options: AnalysisOptions) -> None:
+    """Refuse a frame that cannot be mined, or options that do not fit it, before a job looks for the other columns."""
     _check_frame(frame)
-    if not options.item or not options.basket:
-        raise SqlRulesError("A Spark DataFrame needs both basket and item, to name its columns. " + MAKE_LINES)
+    read_request(frame, options)
+
+
+def holds_single_values(kind: types.DataType) -> bool:
+    """Return whether a column of this type holds single values rather than lists or records."""
+    return isinstance(kind, types.AtomicType | types.NullType) and not isinstance(kind, types.VariantType)
+
+
+def read_request(frame: DataFrame, options: AnalysisOptions) -> Request:
+    """Look up the columns that the options name, check their types, and apply `where`."""
     if len(options.item) > 1:
         raise SqlRulesError("On Spark, item is one column. Make one of several with Spark's concat_ws('/', ...).")
 
     def plain(option: str, *names: str | None) -> list[str]:
         return [_find(frame, option, name, _PLAIN_TYPES) for name in names if name]
 
+    def single(option: str, name: str) -> str:
+        return _find(frame, option, name, (types.AtomicType,))
+
     nodes = plain("item", *options.item) + plain("levels", *options.levels)
     details = nodes + [found for each in options.with_role(Role.ITEM_COLUMN).items() for found in plain(*each)]
     basket = [_find(frame, "basket", name, (types.DataType,)) for name in options.basket]
     segment = _find(frame, "segment", options.segment, _PLAIN_TYPES) if options.segment else None
     weight = _find(frame, "weight", options.weight, (types.NumericType,)) if options.weight else None
+    quantity = single("quantity", options.quantity) if options.quantity else None
+    customer = single("customer", options.customer) if options.customer else None
+    time = [single("time", name) for name in options.time]
+    named = (*basket, *details, segment, weight, quantity, customer, *time)
     rows = _filtered(frame, options.where).toDF(*map(_alias, range(len(frame.columns))))
-    used = [place for place, name in enumerate(frame.columns) if name in (*basket, *details, segment, weight)]
+    used = [place for place, name in enumerate(frame.columns) if name in named]
     rows = rows.select(*(_exact(rows[place], frame.schema[place].dataType).alias(_alias(place)) for place in used))
-    return Request(
-        options, rows, frame.columns, list(dict.fromkeys(basket)), nodes, list(dict.fromkeys(details)), segment, weight
-    )
+    basket, details = list(dict.fromkeys(basket)), list(dict.fromkeys(details))
+    return Request(options, rows, frame.columns, basket, nodes, details, segment, weight, quantity, customer, time)
 
 
 def _alias(place: int) -> str:

@@ -8,10 +8,12 @@ from sqlrules.db.session import Session, log
 from sqlrules.errors import SqlRulesError
 from sqlrules.itemsets.search import FindItemsets
 from sqlrules.options.mining import AnalysisOptions
+from sqlrules.sources.columns.finding import find_columns
 from sqlrules.spark import reading
 from sqlrules.spark.cluster import Cluster
 from sqlrules.spark.failures import SnapshotLost, explained_failures
-from sqlrules.spark.request import read_request
+from sqlrules.spark.request import check_request, read_request
+from sqlrules.spark.sampler import SparkSampler
 from sqlrules.spark.search import ShardSearch
 from sqlrules.transactions.interface import Transactions
 
@@ -30,10 +32,11 @@ def on_cluster(
     for _ in range(_ATTEMPTS):
         try:
             with explained_failures():
-                request = read_request(frame, options)
-                with closing(Cluster(session, request.rows)) as cluster:
+                check_request(frame, options)
+                with closing(Cluster(session, frame.sparkSession)) as cluster:
                     cluster.check_executors()
-                    transactions = reading.read_transactions(session, cluster, request)
+                    completed, found = find_columns(SparkSampler(cluster, frame), options, options.automatic)
+                    transactions = reading.read_transactions(session, cluster, read_request(frame, completed), found)
                     return mine(transactions, ShardSearch(session, transactions).find_itemsets)
         except SnapshotLost:
             # Reading only the lost part again could mix two states of the source.

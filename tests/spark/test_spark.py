@@ -152,6 +152,88 @@ def test_every_column_option_at_once(con, spark):
     assert len(found["mine"]) and sum(found["run"]["skipped_rows"].to_pylist()) > 1
 
 
+def shop_with_returns():
+    """Synthetic lines of a shop. The first few are the hard cases, and many of the others tie on buyer and day."""
+    lines = [
+        # Two returns cancel the latest two of three purchases.
+        *[(order, "ann", order, "tea", 1) for order in (1, 2, 3)],
+        *[(order, "ann", order, "tea", -1) for order in (4, 5)],
+        # One return cancels one of two equal lines in a basket.
+        *[(6, "bob", 1, "jam", 2), (6, "bob", 1, "jam", 2), (6, "bob", 1, "tea", 1), (7, "bob", 2, "jam", -2)],
+        # A return before its purchase cancels nothing, and nor does that of an unknown buyer.
+        *[(8, "cy", 1, "egg", -1), (9, "cy", 2, "egg", 1)],
+        *[(10, None, 1, "egg", 1), (11, None, 2, "egg", -1), (12, "Guest", 1, "egg", 1), (13, "Guest", 2, "egg", -1)],
+        # A row without a basket can be cancelled, and can cancel.
+        *[(14, "di", 1, "jam", 1), (None, "di", 1, "jam", 1), (None, "di", 2, "jam", -1)],
+    ]
+    rng = random.Random(0)
+    for order in range(100, 220):
+        buyer, day = rng.choice(["ed", "flo", "gus", "hal", "guest", None]), rng.randint(1, 4)
+        items = rng.choices(["tea", "jam", "egg", "ham"], k=3)
+        lines += [(order, buyer, day, item, rng.choice([1, 1, 1, 1, 2, 2, -1, -2, 0, None])) for item in items]
+    return [
+        {"order_id": order, "customer_id": buyer, "order_date": datetime.date(2026, 3, day)}
+        | {"product": item, "quantity": quantity}
+        for order, buyer, day, item, quantity in lines
+    ]
+
+
+def as_text(line):
+    """The line with its quantity and date as text, a time of day beside the date, and numbers for buyers."""
+    texts = {name: None if line[name] is None else str(line[name]) for name in ("quantity", "order_date")}
+    number = {None: -1, "guest": 0, "Guest": 0}.get(line["customer_id"], sum(map(ord, line["customer_id"] or "")))
+    return line | texts | {"customer_id": number, "order_time": f"{(line['order_id'] or 0) * 7 % 24}:30"}
+
+
+def with_instants(line):
+    hour = (line["order_id"] or 0) % 3
+    instant = datetime.datetime.combine(line["order_date"], datetime.time(hour), datetime.UTC)
+    return line | {"order_date": instant, "store": ["n", "s", None][(line["order_id"] or 0) // 3 % 3]}
+
+
+UNNAMED = {"basket": None, "item": None, "min_count": 1, "min_confidence": 0}
+
+
+@pytest.mark.parametrize(
+    ("respell", "options", "told"),
+    [
+        (dict, {}, "customer 'customer_id', time 'order_date'. Left out"),
+        (as_text, {}, "time 'order_date' with 'order_time'. Left out"),
+        (with_instants, {"segment": "store", "where": "order_id % 10 <> 0"}, "that those returns cancel"),
+        (dict, {"time": None}, "at or below zero."),
+    ],
+)
+def test_columns_are_found_and_returns_left_out(con, spark, respell, options, told):
+    before = kept(spark)
+    found = compare(con, spark, pa.Table.from_pylist(list(map(respell, shop_with_returns()))), **UNNAMED | options)
+    assert len(found["mine"]) >= 12 and kept(spark) == before
+    assert found["notes"][0].startswith("Found the columns: basket 'order_id', item 'product', quantity 'quantity'")
+    assert told in found["notes"][0]
+    stored = json.loads(found["run"]["options"][0].as_py())
+    assert stored["customer"] == "customer_id" and "quantity" in stored["automatic"]
+
+
+def test_a_column_that_cannot_be_read_is_an_error_only_if_named(con, spark):
+    lines = [line | {"order_date": f"{line['order_date']:%d/%m/%Y}"} for line in shop_with_returns()]
+    frame = spark.createDataFrame(pa.Table.from_pylist(lines))
+    passed_over, told = sqlrules.mine(con, frame, **UNNAMED).notes[:2]
+    assert "'01/03/2026'. It was not used." in passed_over and told.endswith("at or below zero.")
+    with pytest.raises(SqlRulesError, match=r"time=.*order_date.*cannot be read"):
+        sqlrules.mine(con, frame, time="order_date")
+    with pytest.raises(SqlRulesError, match="quantity='customer_id' cannot be read"):
+        sqlrules.mine(con, frame, quantity="customer_id")
+
+
+def test_a_basket_in_doubt_gives_the_same_candidates(con, spark):
+    rows = pa.Table.from_pylist([{"order_id": at // 2, "invoice_no": at // 3, "item": at % 5} for at in range(30)])
+    assert "'order_id' (15 baskets), 'invoice_no' (10 baskets)" in compare(con, spark, rows, basket=None)
+
+
+def test_a_key_is_looked_up_beyond_the_first_rows(con, spark):
+    rows = pa.Table.from_pylist([{"order_id": order, "product": item} for item in "ab" for order in range(1100)])
+    assert len(compare(con, spark, rows, **UNNAMED)["mine"]) == 2
+
+
 def uneven_sales():
     """Synthetic baskets of two stores. Items 0 to 2 sell together, and 3 keeps 4 out. Each line stands twice."""
     rng, rows = random.Random(0), []
@@ -300,7 +382,8 @@ def test_a_source_that_differs_on_each_read(con, spark):
         ({"encoding": "utf-8"}, "encoding="),
         ({"sheet": 0}, "sheet=0"),
         ({"customer": "basket"}, "customer='basket' does not work on a Spark"),
-        ({"basket": None}, "needs both basket and item"),
+        ({"basket": None, "quantity": "units"}, "quantity: the DataFrame has no column 'units'"),
+        ({"time": "list"}, "time: on Spark, the column 'list' cannot be array<string>"),
         ({"item": "product"}, "no column 'product'. It has 'basket', 'item', 'list'"),
         ({"item": "list"}, "array<string>.*explode"),
         ({"weight": "item"}, "whole numbers, but 'item' is string"),

@@ -18,7 +18,7 @@ Values: TypeAlias = Sequence[str | None]
 SAMPLE_ROWS = 1_000
 # A property holds for a column if it holds for this share of its values. Real exports have stray rows.
 NEARLY_ALL = 0.95
-_MISSING = {"", "na", "n/a", "nan", "null", "none", "-"}
+MISSING = {"", "na", "n/a", "nan", "null", "none", "-"}
 _NUMBER = re.compile(r"\W{0,3}?([-−(]?)\W{0,2}(\d[\d.,' ]*)\W{0,3}?(-?)")
 
 
@@ -60,7 +60,7 @@ class SampledRows:
 
 def given(values: Values) -> list[str]:
     """Return the values that are neither NULL nor a mark for a missing one."""
-    return [value for value in values if value is not None and value.strip().lower() not in _MISSING]
+    return [value for value in values if value is not None and value.strip().lower() not in MISSING]
 
 
 def follows_from(keys: Sequence[Hashable], values: Sequence[Hashable], share: float = NEARLY_ALL) -> bool:
