@@ -26,7 +26,7 @@ _FEWEST_BUYERS, _ENOUGH_BASKETS = 5, 50
 
 
 def find_quantity(sample: SampledRows) -> str | None:
-    """Return the column of numbers, mostly above zero, that says how many of the item a line has."""
+    """Return the column of numbers that says how many of the item a line has."""
     for group in names.candidates("quantity", sample.columns):
         fitting = [name for name in group if _holds_quantities(sample, name)]
         if fitting:
@@ -39,7 +39,7 @@ def find_customer(sample: SampledRows, baskets: Sequence[Hashable]) -> str | Non
     for group in names.candidates("customer", sample.columns):
         fitting = [name for name in group if _holds_buyers(sample[name], baskets)]
         if fitting:
-            return fitting[0] if all(are_equivalent(sample[name], sample[fitting[0]]) for name in fitting) else None
+            return fitting[0] if all(are_equivalent(sample[name], sample[fitting[0]]) for name in fitting[1:]) else None
     return None
 
 
@@ -49,7 +49,7 @@ def find_time(sample: SampledRows, baskets: Sequence[Hashable]) -> tuple[str, ..
         fitting = [name for name in group if (own := days(sample[name])) and follows_from(baskets, own)]
         if not fitting:
             continue
-        if not all(are_equivalent(days(sample[name]), days(sample[fitting[0]])) for name in fitting):
+        if not all(are_equivalent(days(sample[name]), days(sample[fitting[0]])) for name in fitting[1:]):
             return ()
         if with_clock := [name for name in fitting if any(":" in text for text in given(sample[name]))]:
             return (with_clock[0],)
@@ -60,17 +60,20 @@ def find_time(sample: SampledRows, baskets: Sequence[Hashable]) -> tuple[str, ..
 
 def days(values: Values) -> list[str | None]:
     """Return the date in each value, without any time of day. Return nothing unless nearly all values have one."""
-    read = {text: match[0] for text in set(given(values)) if (match := _DAY.match(text))}
+    texts = given(values)
+    read = {text: match[0] for text in set(texts) if (match := _DAY.match(text))}
+    if not read:
+        return []
     found = [read.get(text or "") for text in values]
-    return found if read and len(given(found)) >= NEARLY_ALL * len(given(values)) - 1 else []
+    return found if len(found) - found.count(None) >= NEARLY_ALL * len(texts) - 1 else []
 
 
 def _holds_quantities(sample: SampledRows, name: str) -> bool:
     found = numbers(sample[name])
+    if names.is_sure("quantity", name):  # Its signs are no test, since an export may list its credit notes first.
+        return bool(found)
     if 2 * sum(value > 0 for value in found) <= len(found):
         return False
-    if names.is_sure("quantity", name):
-        return True
     # "Amount" is money in most shops. It is a quantity where it holds small whole numbers beside a column of money.
     is_only_money = names.ranked("money", sample.columns) == [name]
     return all(value.is_integer() for value in found) and median(found) <= _USUAL_QUANTITY and not is_only_money

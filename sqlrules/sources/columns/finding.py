@@ -12,10 +12,10 @@ from sqlrules.sources.source import among
 
 Options = TypeVar("Options", bound=SourceOptions)
 
-# The roles whose candidates must be looked at to find each option. A buyer and a day can make a basket, and whether
-# "amount" is a quantity depends on the other columns of money.
+# The roles whose candidates must be looked at to find each option. A buyer and a day can make a basket, each store
+# may number its own baskets, and whether "amount" is a quantity depends on the other columns of money.
 _EVIDENCE = {
-    "basket": ("basket", "customer", "time"),
+    "basket": ("basket", "customer", "time", "store"),
     "item": ("item code", "item name"),
     "quantity": ("quantity",),
     "customer": ("customer",),
@@ -24,8 +24,12 @@ _EVIDENCE = {
 
 
 def columns_to_look_at(to_find: Collection[str], all_names: list[str]) -> list[str]:
-    """Return the columns that finding could choose. Return all if an error is going to list them."""
-    if any(option in to_find and not is_suggested(option, all_names) for option in ("basket", "item")):
+    """Return the columns that finding could choose. Return all if an error is likely to list them."""
+    if "item" in to_find and not is_suggested("item", all_names):
+        return all_names
+    if "basket" in to_find and not (
+        any(names.is_sure("basket", name) for name in all_names) or _has_buyer_and_time(all_names)
+    ):
         return all_names
     roles = {role for option in to_find for role in _EVIDENCE[option]}
     if "quantity" in roles and not all(names.is_sure("quantity", each) for each in names.ranked("quantity", all_names)):
@@ -82,7 +86,13 @@ def _find(sampler: Sampler, sample: SampledRows, wanted: Collection[str], basket
 
 def is_suggested(option: str, all_names: list[str]) -> bool:
     """Return whether any column could be the one that an option names, going by the names alone."""
+    if option == "basket":
+        return bool(names.ranked("basket", all_names)) or _has_buyer_and_time(all_names)
     return any(names.ranked(role, all_names) for role in _EVIDENCE[option])
+
+
+def _has_buyer_and_time(all_names: list[str]) -> bool:
+    return bool(names.ranked("customer", all_names) and names.ranked("time", all_names))
 
 
 def _is_in(value: Any, available: list[str]) -> bool:

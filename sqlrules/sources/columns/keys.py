@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import groupby
 from typing import TypeAlias
 
 from sqlrules.errors import SqlRulesError, counted, listing
@@ -17,13 +18,16 @@ from sqlrules.sources.columns.sample import (
     given,
 )
 from sqlrules.sources.shapes import OTHER_SHAPES
+from sqlrules.sources.source import NOBODY
 
 Key: TypeAlias = tuple[str, ...]
 
 # A spreadsheet keeps only the first digits of a long number, and so makes many keys one.
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+|\d{1,6}0{10,}(\.0)?", re.IGNORECASE)
 _COUNTER = re.compile(r"#?\d{1,4}(\.0)?")  # So short a number may start again each day.
+_FRACTION = re.compile(r"\W*\d+[.,](\d[1-9]|[1-9]0?)\W*")
 _KEYS_LOOKED_UP = 20
+_LEAST_SHARED = 0.2  # A key that is made up of two columns must put this share of the lines in baskets with others.
 _MOST_LISTED = 6
 _LABEL_SHARE = 0.6  # Of the items with several lines, this share has one label. Real labels have several spellings.
 
@@ -31,15 +35,15 @@ _LABEL_SHARE = 0.6  # Of the items with several lines, this share has one label.
 def find_basket(sampler: Sampler, sample: SampledRows) -> Key:
     """Return the columns whose values group the lines into baskets."""
     for group in names.candidates("basket", sample.columns):
-        keys = [key for name in group if (key := _as_basket_key(sampler, sample, name))]
-        if keys and all(are_equivalent(sample.keys(key), sample.keys(keys[0])) for key in keys):
+        keys = [key for name in group for key in _basket_keys(sampler, sample, name)]
+        if keys and all(_give_same_baskets(sampler, sample, keys[0], key) for key in keys[1:]):
             return keys[0]
         if keys:
             raise _in_doubt(sampler, "basket", keys)
     # A shop without receipts knows who bought on which day.
     rows = range(len(next(iter(sample.columns.values()), ())))
     customer, time = details.find_customer(sample, rows), details.find_time(sample, rows)
-    if customer and time and not _has_sure_key(sample) and _groups_lines(sampler, sample, (customer, *time)):
+    if customer and time and not _has_sure_key(sample) and _are_visits(sampler, sample, (customer, *time)):
         return (customer, *time)
     raise _not_found(sampler, "basket", [(customer, *time)] if customer and time else [])
 
@@ -67,40 +71,77 @@ def find_labels(sample: SampledRows, item: Key) -> str | None:
     return next((name for name in is_readable if follows_from(items, sample[name], _LABEL_SHARE)), None)
 
 
-def _as_basket_key(sampler: Sampler, sample: SampledRows, name: str) -> Key | None:
-    """Return the key that a column makes, alone or with the date, or None if its values are not those of a key."""
+def _basket_keys(sampler: Sampler, sample: SampledRows, name: str) -> list[Key]:
+    """Return the keys that a column could make, alone or with the date or the store. Several keys mean doubt."""
     values, is_sure = given(sample[name]), names.is_sure("basket", name)
     if 2 * len(values) <= len(sample[name]) or _are_rounded(values) or details.days(values):
-        return None
-    if not is_sure and not all(any(map(str.isdigit, value)) for value in values):
-        return None
-    if not _groups_lines(sampler, sample, (name,)):
-        return None
-    time = details.find_time(sample, range(len(sample[name])))
-    if not time:
-        return (name,)
-    if not sample.is_whole and all(map(_COUNTER.fullmatch, values)):
+        return []
+    if not is_sure and not all(any(map(str.isdigit, value)) and not _FRACTION.fullmatch(value) for value in values):
+        return []
+    if sample.is_whole and len(set(values)) < 2:
+        return []
+    time, stores = details.find_time(sample, range(len(sample[name]))), names.ranked("store", sample.columns)
+    is_counter = all(map(_COUNTER.fullmatch, values))
+    if not _shared_lines(sample, (name,)) or (is_counter and (time or stores)):
         sample = _rows_of_first_keys(sampler, sample, name)
-    if follows_from(sample[name], details.days(sample[time[0]]) or sample[name]):
-        return (name,)
-    return (name, time[0]) if is_sure else None
+    if not _shared_lines(sample, (name,)):
+        return []
+    key: Key = (name,)
+    days = details.days(sample[time[0]]) if time else []
+    if not is_sure and not (follows_from(sample[name], days) if days else _stand_together(sample[name])):
+        return []
+    if days and not follows_from(sample[name], days):
+        if is_counter and _starts_again_each_day(sample, name, time[0]):
+            key = (name, time[0])
+        elif is_counter or not _stand_together(sample[name]):  # Otherwise the date is a line's own, such as delivery.
+            return [key, (name, time[0])]
+    return [key, *((*key, store) for store in stores if not follows_from(sample.keys(key), sample[store]))]
 
 
-def _groups_lines(sampler: Sampler, sample: SampledRows, key: Key) -> bool:
-    """Return whether a key has several values, and several lines for some. The first rows may not show the latter."""
+def _starts_again_each_day(sample: SampledRows, name: str, time: str) -> bool:
+    """Return whether a number comes back on other days, and makes baskets together with the time."""
+    return not _stand_together(sample[name]) and _shared_lines(sample, (name, time)) >= _LEAST_SHARED
 
-    def repeats(rows: SampledRows) -> bool:
-        return any(count > 1 for value, count in Counter(rows.keys(key)).items() if value is not None)
 
-    if sample.is_whole:
-        return repeats(sample) and len(set(sample.keys(key)) - {None}) > 1
-    return repeats(sample) or repeats(_rows_of_first_keys(sampler, sample, key[0]))
+def _are_visits(sampler: Sampler, sample: SampledRows, key: Key) -> bool:
+    """Return whether a buyer and a time make baskets. They do not if guests share a name, or lines have own times."""
+    if any(buyer.lower() in NOBODY for buyer in given(sample[key[0]])):
+        return False
+    if sample.is_whole and len(set(sample.keys(key)) - {None}) < 2:
+        return False
+    if _shared_lines(sample, key) >= _LEAST_SHARED:
+        return True
+    return _shared_lines(_rows_of_first_keys(sampler, sample, key[0]), key) >= _LEAST_SHARED
+
+
+def _give_same_baskets(sampler: Sampler, sample: SampledRows, one: Key, other: Key) -> bool:
+    """Return whether two keys group the lines alike. The first rows of a shuffled source may hide a difference."""
+    if not are_equivalent(sample.keys(one), sample.keys(other)):
+        return False
+    if _shared_lines(sample, one) >= _LEAST_SHARED:
+        return True
+    further = (_rows_of_first_keys(sampler, sample, key[0]) for key in (one, other))
+    return all(are_equivalent(rows.keys(one), rows.keys(other)) for rows in further)
+
+
+def _shared_lines(sample: SampledRows, key: Key) -> float:
+    """Return the share of the lines whose key is also another line's."""
+    sizes = [size for value, size in Counter(sample.keys(key)).items() if value is not None]
+    return sum(size for size in sizes if size > 1) / max(sum(sizes), 1)
+
+
+def _stand_together(values: Values) -> bool:
+    """Return whether nearly every value that has several rows has them one after the other."""
+    filled = given(values)
+    runs = Counter(value for value, _ in groupby(filled))
+    together = [runs[value] == 1 for value, count in Counter(filled).items() if count > 1]
+    return sum(together) >= NEARLY_ALL * len(together)
 
 
 def _rows_of_first_keys(sampler: Sampler, sample: SampledRows, name: str) -> SampledRows:
     """Sample the rows, wherever they stand in the source, that have one of a column's first few values."""
     first = list(dict.fromkeys(given(sample[name])))[:_KEYS_LOOKED_UP]
-    return SampledRows.of(sampler, list(sample.columns), name, first) if first else sample
+    return SampledRows.of(sampler, list(sample.columns), name, first) if first and not sample.is_whole else sample
 
 
 def _has_sure_key(sample: SampledRows) -> bool:
@@ -148,7 +189,7 @@ def _holds_words(values: Values) -> bool:
 
 
 def _are_rounded(values: Sequence[str]) -> bool:
-    return 2 * sum(bool(_ROUNDED.fullmatch(value)) for value in values) > len(values)
+    return 2 * len(list(filter(_ROUNDED.fullmatch, values))) > len(values)
 
 
 def _only_one(sampler: Sampler, sample: SampledRows, item_columns: list[str]) -> Key:

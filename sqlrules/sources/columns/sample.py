@@ -60,7 +60,8 @@ class SampledRows:
 
 def given(values: Values) -> list[str]:
     """Return the values that are neither NULL nor a mark for a missing one."""
-    return [value for value in values if value is not None and value.strip().lower() not in MISSING]
+    missing = {value for value in set(values) if value is None or value.strip().lower() in MISSING}
+    return [value for value in values if value is not None and value not in missing]
 
 
 def follows_from(keys: Sequence[Hashable], values: Sequence[Hashable], share: float = NEARLY_ALL) -> bool:

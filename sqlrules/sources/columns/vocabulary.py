@@ -1,29 +1,43 @@
 """The words that shops use in their column names. To teach sqlrules a name or a language, add it here.
 
 Words are in lower case, without accents or spaces. `names.py` says how they combine: `order` and `id` together match
-order_id, OrderID, "Order #" and id_order.
+order_id, OrderID, "Order #" and id_order. A word may be of several kinds.
+
+Alone, a `sale` word may be money and a `user` word a cashier or a kind of card, so each is sure only with an `id` word.
 """
 
 VOCABULARY: dict[str, dict[str, str]] = {
     "English": {
-        "basket": "order invoice basket transaction receipt ticket bill sale salesorder purchase trans txn trx tid",
+        "basket": "order invoice basket transaction receipt ticket bill salesorder trans txn trx tid",
+        "sale": "sale purchase",
+        "channel": "amazon ebay etsy shopify web pos",
+        "store": "store shop branch outlet salesoutlet till register terminal",
+        "line": "line",
         "perhaps a basket": "cart check session visit document doc",
-        "item": "item product article goods lineitem menuitem listing stock material",
+        "item": "item product prod article goods lineitem menuitem listing stock material",
         "item code": "sku upc ean gtin barcode plu isbn asin",
-        "customer": "customer cust client buyer shopper member household user account card loyaltycard",
-        "contact": "email",
+        "customer": "customer cust client buyer shopper member household loyaltycard",
+        "user": "user visitor account card",
+        "unique": "unique",
+        "contact": "email emailaddress username",
         "quantity": "quantity qty qnty",
         "perhaps a quantity": "units unit pieces pcs count amount",
-        "date": "date day dt datetime timestamp ts time",
+        "date": "date day dt datetime timestamp ts time tdat eventtime",
         "sold": "sold created ordered purchased placed",
         "money": "price total amount sales revenue subtotal value spend",
+        "money of": "unit gross sale",
+        "net": "net",
+        "takings": "sales amount revenue total",
         "id": "id no nr num number code key ref uuid",
         "name": "name description desc title label",
-        "filler": "of the line at on ordered sold net",
+        "bare name": "name",
+        "description": "description",
+        "filler": "of the at on ordered sold purchased net",
     },
     "German": {
         "basket": "bestellung bestell auftrag rechnung beleg bon kassenbon transaktion warenkorb",
         "item": "artikel produkt ware",
+        "store": "filiale kasse",
         "customer": "kunde",
         "quantity": "menge anzahl",
         "perhaps a quantity": "stuck stk",
@@ -33,7 +47,9 @@ VOCABULARY: dict[str, dict[str, str]] = {
         "name": "bezeichnung beschreibung",
     },
     "French": {
-        "basket": "commande facture panier vente",
+        "basket": "commande facture panier",
+        "sale": "vente achat",
+        "store": "magasin caisse",
         "item": "produit",
         "customer": "acheteur",
         "quantity": "quantite qte",
@@ -44,7 +60,10 @@ VOCABULARY: dict[str, dict[str, str]] = {
         "filler": "de du d la",
     },
     "Spanish and Portuguese": {
-        "basket": "pedido orden factura fatura recibo venta venda compra transaccion transacao nota cupom",
+        "basket": "pedido orden factura fatura recibo transaccion transacao",
+        "perhaps a basket": "nota cupom",
+        "sale": "venta venda compra",
+        "store": "tienda sucursal loja filial",
         "item": "producto produto articulo artigo",
         "customer": "cliente comprador",
         "quantity": "cantidad cant quantidade qtd qtde",
@@ -56,7 +75,9 @@ VOCABULARY: dict[str, dict[str, str]] = {
         "filler": "del da do",
     },
     "Italian": {
-        "basket": "ordine scontrino fattura transazione vendita",
+        "basket": "ordine scontrino fattura transazione",
+        "sale": "vendita",
+        "store": "negozio",
         "item": "prodotto articolo",
         "quantity": "quantita qta",
         "date": "ora",
@@ -67,6 +88,7 @@ VOCABULARY: dict[str, dict[str, str]] = {
     },
     "Dutch": {
         "basket": "bestelling bestel factuur kassabon transactie",
+        "store": "winkel filiaal",
         "customer": "klant",
         "quantity": "aantal hoeveelheid",
         "date": "tijd",
@@ -93,7 +115,10 @@ VOCABULARY: dict[str, dict[str, str]] = {
         "name": "navn namn",
     },
     "Indonesian": {
-        "basket": "transaksi pesanan faktur struk penjualan",
+        "basket": "transaksi pesanan faktur struk",
+        "sale": "penjualan",
+        "store": "toko cabang",
+        "sold": "dibuat",
         "item": "produk barang",
         "customer": "pelanggan pembeli konsumen",
         "quantity": "kuantitas",
