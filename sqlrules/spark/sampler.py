@@ -24,7 +24,7 @@ class SparkSampler:
 
     def rows(self, names: list[str], key: str | None = None, values: Values = ()) -> list[tuple[str | None, ...]]:
         source, texts = self._texts()
-        chosen = source.where(texts[key].isin(*values)) if key else source
+        chosen = source.where(texts[key].isin(*values) if values else texts[key].isNull()) if key else source
         first = chosen.select(*(texts[name] for name in names)).limit(SAMPLE_ROWS)
         self.cluster.session.report("Spark: finding the columns")
         # Unlike `Cluster.fetch`, `collect` reads the partitions in order and stops once it has enough rows.

@@ -233,6 +233,14 @@ def test_doubt_is_seen_in_a_large_shuffled_table(shared_con, read):
         read("sales")
 
 
+def test_a_code_that_is_missing_beyond_the_sample_is_not_the_item(shared_con, found):
+    shared_con.execute(
+        "CREATE OR REPLACE TABLE sales AS SELECT n // 2 AS order_id, IF(n > 3000 AND n % 7 = 0, NULL, n % 7) AS sku, "
+        "'Name ' || n % 7 AS product FROM range(5000) AS numbers(n)"
+    )
+    assert found("sales")[1] == ("product",)
+
+
 def test_two_equally_likely_details_give_none(file, found):
     columns = "order=order, item=name, qty=quantity, quantity=place, customer_id=buyer, user_id=payment"
     assert found(export(file, columns))[2:] == (None, None, ())

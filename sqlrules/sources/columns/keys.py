@@ -53,7 +53,7 @@ def find_item(sampler: Sampler, sample: SampledRows, baskets: Sequence[Hashable]
     name_groups = _fitting(sample, "item name", baskets)
     item_names = name_groups[0] if name_groups else []
     for codes in _fitting(sample, "item code", baskets):
-        if codes := [code for code in codes if not item_names or _is_code_of(sample, code, item_names[0])]:
+        if codes := [code for code in codes if not item_names or _is_code_of(sampler, sample, code, item_names[0])]:
             return _only_one(sampler, sample, codes)
     if not item_names:
         raise _not_found(sampler, "item", [])
@@ -175,12 +175,15 @@ def _numbers_the_lines(values: Values, baskets: Sequence[Hashable]) -> bool:
     return counts_up and len(by_basket) > 5 and all(own == longest[: len(own)] for own in by_basket.values())
 
 
-def _is_code_of(sample: SampledRows, code: str, name: str) -> bool:
+def _is_code_of(sampler: Sampler, sample: SampledRows, code: str, name: str) -> bool:
     """Return whether every named item has a code, and the code identifies the item rather than the line."""
     codes, item_names = sample[code], sample[name]
     is_missing = any(item_name and not own for own, item_name in zip(codes, item_names, strict=True))
     is_of_line = len(set(codes)) == len(codes) and 2 * len(set(item_names)) < len(codes)
-    return not is_missing and not is_of_line and follows_from(codes, item_names, _LABEL_SHARE)
+    if is_missing or is_of_line or not follows_from(codes, item_names, _LABEL_SHARE):
+        return False
+    # A line without a code would be lost, so such lines are looked for beyond the sample too.
+    return sample.is_whole or not any(SampledRows.of(sampler, [name], code)[name])
 
 
 def _holds_words(values: Values) -> bool:

@@ -30,7 +30,10 @@ class Sampler(Protocol):
         """The source's columns that hold single values rather than lists or records."""
 
     def rows(self, names: list[str], key: str | None = None, values: Values = ()) -> list[tuple[str | None, ...]]:
-        """Return some columns of up to SAMPLE_ROWS rows as text: the first rows, or those with some values of a key."""
+        """Return some columns of up to SAMPLE_ROWS rows as text.
+
+        They are the first rows, or those with some values of a key. With a key but no values, the key is NULL in them.
+        """
 
     def count_distinct(self, keys: list[tuple[str, ...]]) -> list[int]:
         """Count the distinct values of each key in the whole source. A key is one or more columns."""
@@ -116,7 +119,7 @@ class LocalSampler:
         if key:
             kind = types.plain(self.source.columns[key])
             typed = [snippet("CAST($value AS $type)", value=value, type=kind) for value in values]
-            chosen = snippet("$key IN ($values)", key=identifier(key), values=typed)
+            chosen = snippet("$key IN ($values)" if values else "$key IS NULL", key=identifier(key), values=typed)
         texts = [types.as_text(identifier(name), self.source.columns[name]) for name in names]
         return self.session.run(
             SQL.query("sample", source=self.source.table, texts=texts, chosen=chosen, rows=SAMPLE_ROWS)
