@@ -6,8 +6,7 @@ LOWEST := .venv/lowest
 
 demo: .venv/core
 	$(BIN)/python examples/make_shop.py shop.duckdb
-	$(BIN)/sqlrules mine shop.duckdb orders.csv --basket order_id --item product
-	$(BIN)/sqlrules themes shop.duckdb orders.csv --basket order_id --item product --amount "quantity * price"
+	$(BIN)/sqlrules explore orders.csv
 
 test: .venv/test .venv/duckdb1
 	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"

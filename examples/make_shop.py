@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa  # type: ignore[import-untyped]
 
-ORDERS, CUSTOMERS = 8000, 1500
+ORDERS, RETURNS, CUSTOMERS = 8000, 120, 1500
 FIRST_DAY, DAYS = datetime(2025, 1, 1), 730
 STORES = ["Harbour", "High Street", "Online"]
 MARK = "Synthetic data from examples/make_shop.py of sqlrules."
@@ -38,6 +38,7 @@ RANGE: dict[str, dict[str, dict[str, tuple[float, list[str]]]]] = {
         "household": {"candle": (4.5, ["pine", "vanilla"]), "matches": (0.9, []), "soap": (1.7, [])},
     },
 }
+POSTAGE = {"product": "postage", "family": "postage", "category": "charges", "department": "charges", "price": 3.5}
 STAPLES = ["bread", "whole milk", "skimmed milk", "eggs", "bananas", "apples"]
 
 # The share of orders that a habit starts, the chance of each of its products, and where and when it holds.
@@ -85,6 +86,18 @@ def lines(names: list[str]) -> Iterator[dict]:
             yield {**order, "product": name, "quantity": rng.choice([1, 1, 1, 1, 2, 2, 3])}
 
 
+def postage_and_returns(sales: list[dict]) -> Iterator[dict]:
+    """Add what a real export has besides: postage on some online orders, and a few credit notes for returns."""
+    rng = random.Random(2)
+    for order in {line["order_id"]: line for line in sales if line["store"] == "Online"}.values():
+        if rng.random() < 0.4:
+            yield {**order, "product": POSTAGE["product"], "quantity": 1}
+    returnable = [line for line in sales if line["sold_at"] < FIRST_DAY + timedelta(days=DAYS - 7)]
+    for order_id, line in enumerate(rng.sample(returnable, RETURNS), start=ORDERS + 1):
+        returned_at = line["sold_at"] + timedelta(days=rng.randint(1, 6))
+        yield {**line, "order_id": order_id, "sold_at": returned_at, "quantity": -line["quantity"]}
+
+
 def is_our_shop(path: Path) -> bool:
     query = "SELECT count(*) FROM duckdb_tables() WHERE table_name IN ('products', 'sales') AND comment = ?"
     with duckdb.connect(path, read_only=True) as con:
@@ -95,10 +108,11 @@ def make_shop(path: Path) -> None:
     """Write `products` and `sales`. Anything else in an earlier shop, such as mined rules, stays."""
     if path.exists() and not is_our_shop(path):
         sys.exit(f"{path} exists and is not the example shop. Choose another name.")
-    catalogue = list(products())
+    sales = list(lines([row["product"] for row in products()]))
+    catalogue = [*products(), POSTAGE]
     with duckdb.connect(path) as con:
         con.register("new_products", pa.Table.from_pylist(catalogue))
-        con.register("new_lines", pa.Table.from_pylist(list(lines([row["product"] for row in catalogue]))))
+        con.register("new_lines", pa.Table.from_pylist([*sales, *postage_and_returns(sales)]))
         con.execute(f"""
             BEGIN;
             CREATE OR REPLACE TABLE products AS SELECT * REPLACE (price::DECIMAL(8, 2) AS price) FROM new_products;

@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from sqlrules.api import bought_together, load, mine, mine_itemsets, profile, substitutes, themes
+from sqlrules.api import bought_together, explore, load, mine, mine_itemsets, profile, substitutes, themes
 from sqlrules.errors import SqlRulesError, TooManyResults
 from sqlrules.macros import install
 from sqlrules.version import __version__
@@ -31,6 +31,7 @@ __all__ = [
     "TooManyResults",
     "__version__",
     "bought_together",
+    "explore",
     "install",
     "load",
     "mine",

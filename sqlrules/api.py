@@ -1,6 +1,7 @@
 """The public functions, each analysis with its description. Stages are imported on use, so that `--help` is quick."""
 
 from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, Unpack
 
 from sqlrules import checks
@@ -11,6 +12,7 @@ from sqlrules.options.declaration import Group, Option
 from sqlrules.options.mining import (
     MAX_RESULTS,
     AnalysisOptions,
+    ExploreOptions,
     ItemsetOptions,
     RuleOptions,
     SubstituteOptions,
@@ -106,6 +108,63 @@ def mine(
     [{'antecedent': ['gin'], 'consequent': ['tonic'], 'count': 2}]
     """
     return _run(_RULES, **locals())
+
+
+@documented(
+    OF_FUNCTIONS,
+    ExploreOptions.declared(),
+    report=Option(
+        checks.anything,
+        Group.OUTPUT,
+        "The HTML page to write. By default it is named for the source, as in orders-rules.html, in the current "
+        "folder, and replaces no file but an earlier report.",
+        metavar="PATH",
+    ),
+)
+def explore(
+    database: "Database",
+    source: object,
+    report: str | PathLike[str] | None = None,
+    into: str = "explored",
+    *,
+    basket: Names | None = None,
+    item: Names | None = None,
+    where: str | None = None,
+    labels: str | None = None,
+    amount: str | None = None,
+    exclude: Items | None = None,
+    segment: str | None = None,
+    levels: Names | None = None,
+    weight: str | None = None,
+    max_basket_size: int | None = None,
+    progress: bool | None = None,
+    **reading: Unpack[Reading],
+) -> "Result":
+    """Go from a raw sales export to its themes, its rules and a page.
+
+    The call needs no option. It finds the columns, `labels` and `amount` too. It leaves out returns, void lines,
+    charges such as postage, and giant baskets. It then chooses thresholds, runs `mine` for significant rules, and
+    writes their `report`. `database` and `source` are as in `mine`, but Spark is not read.
+
+    Returns
+    -------
+    Result
+        A handle on the rules. `print` shows what was read and left out, the themes, the clearest rules, and the `mine`
+        command that gives the same rules.
+
+    Examples
+    --------
+    >>> import sqlrules
+    >>> baskets = [["gin", "tonic", "postage"], ["tea", "milk"], ["soap"]] * 30
+    >>> sales = [{"order": number, "product": name} for number, names in enumerate(baskets) for name in names]
+    >>> found = sqlrules.explore(":memory:", sales, report="sales.html")
+    >>> sorted(found.to_arrow()["antecedent"].to_pylist())
+    [['gin'], ['milk'], ['tea'], ['tonic']]
+    """
+    options = ExploreOptions.of(locals() | _checked_names(reading))
+    from sqlrules.exploring.explore import explore as run
+
+    return run(_RULES, database, source, report, into, options, progress)
 
 
 _ITEMSETS = Analysis("itemsets", ItemsetOptions, kind="itemsets", function="sqlrules.mining.itemsets:mine_itemsets")

@@ -24,7 +24,7 @@ LAYERS = [
         "counting",
     ),
     *("transactions", "chance", "itemsets", "task", "spark", "rules", "advice", "store", "findings"),
-    *("mining", "apply", "recommending", "macros", "output", "result", "pipeline"),
+    *("mining", "apply", "recommending", "macros", "output", "result", "pipeline", "exploring"),
     *("api", "cli", "__init__", "__main__"),
 ]
 TREES = {

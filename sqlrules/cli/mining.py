@@ -9,7 +9,7 @@ import click
 
 from sqlrules import api
 from sqlrules.cli.command import MirroringCommand, given, option
-from sqlrules.cli.running import DatabaseArgument, on_database
+from sqlrules.cli.running import DatabaseArgument, connection_settings, on_database, with_connection_options
 from sqlrules.options.declaration import Group
 from sqlrules.options.source import SourceOptions
 
@@ -50,6 +50,25 @@ def _analysis_command(name: str, function: Callable[..., "Result"]) -> click.Com
     return command
 
 
+@click.command(cls=MirroringCommand, mirrors="sqlrules:explore")
+@click.argument("places", nargs=-1, required=True, metavar="[DATABASE] SOURCE")
+@_without_option
+@with_connection_options
+def explore(places: tuple[str, ...], **options: Any) -> None:
+    """Go from a raw sales export to its themes, its rules and a page.
+
+    SOURCE is a data file, or with a DuckDB file as DATABASE also a table, a view or a SELECT. The rules are stored only
+    if there is a DATABASE. No option is needed.
+    """
+    from sqlrules.sources.opening import access_for
+
+    if len(places) > 2:
+        raise click.UsageError("Give one source, and at most one database before it. Put a pattern of files in quotes.")
+    path, source = (":memory:", *places)[-2:]
+    with connection_settings(path, options) as database, database.open(access_for(path, source)) as connection:
+        click.echo(api.explore(connection, source, **given(options)))
+
+
 @_command_for("profile", api.profile)
 def profile(database: DatabaseArgument, source: str, **options: Any) -> None:
     from sqlrules.advice.profile.survey import database_to_read
@@ -58,4 +77,8 @@ def profile(database: DatabaseArgument, source: str, **options: Any) -> None:
         click.echo(api.profile(connection, source, **given(options)).summary())
 
 
-COMMANDS = (*(_analysis_command(analysis.command, function) for analysis, function in api.ANALYSES.items()), profile)
+COMMANDS = (
+    explore,
+    *(_analysis_command(analysis.command, function) for analysis, function in api.ANALYSES.items()),
+    profile,
+)

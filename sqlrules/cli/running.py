@@ -76,24 +76,39 @@ class DatabaseArgument:
 
 
 def on_database(command: Command) -> Command:
-    """Turn a command's DATABASE into a `DatabaseArgument`, and add --threads, --memory-limit and --show-sql.
+    """Turn a command's DATABASE argument and the connection's options into a `DatabaseArgument`.
 
-    Apply this decorator right above the function.
+    Apply it right above the function.
     """
 
-    @_running_option(
-        "--threads", type=click.IntRange(1, 4096), metavar="N", help="Threads to use. [default: all cores]"
-    )
-    @_running_option("--memory-limit", metavar="SIZE", help="DuckDB's memory limit, such as 4GB.")
-    @_running_option("--show-sql", is_flag=True, help="Show every statement as it runs.")
     @functools.wraps(command)
-    def run(database: str, threads: int | None, memory_limit: str | None, show_sql: bool, **options: Any) -> None:
-        if show_sql and "progress" in options:
-            options["progress"] = options["progress"] or False  # The progress line would draw over the SQL.
-        with _messages(logging.DEBUG if show_sql else logging.WARNING):
-            command(DatabaseArgument(database, threads, memory_limit), **options)
+    def run(database: str, **options: Any) -> None:
+        with connection_settings(database, options) as argument:
+            command(argument, **options)
 
-    return run
+    return with_connection_options(run)
+
+
+def with_connection_options(command: Command) -> Command:
+    """Give a command the options that `connection_settings` takes."""
+    options = [
+        _running_option("--show-sql", is_flag=True, help="Show every statement as it runs."),
+        _running_option("--memory-limit", metavar="SIZE", help="DuckDB's memory limit, such as 4GB."),
+        _running_option(
+            "--threads", type=click.IntRange(1, 4096), metavar="N", help="Threads to use. [default: all cores]"
+        ),
+    ]
+    return functools.reduce(lambda decorated, decorate: decorate(decorated), options, command)
+
+
+@contextmanager
+def connection_settings(path: str, options: dict[str, Any]) -> Iterator[DatabaseArgument]:
+    """Take the connection's options out of a command's, and show its notes on standard error while it runs."""
+    show_sql = options.pop("show_sql")
+    if show_sql and "progress" in options:
+        options["progress"] = options["progress"] or False  # The two would draw over each other.
+    with _messages(logging.DEBUG if show_sql else logging.WARNING):
+        yield DatabaseArgument(path, options.pop("threads"), options.pop("memory_limit"))
 
 
 @contextmanager

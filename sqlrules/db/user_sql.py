@@ -14,7 +14,7 @@ from sqlglot import exp
 
 from sqlrules.db import types
 from sqlrules.db.failures import cause
-from sqlrules.db.render import Relation, Sql, Table, snippet, verbatim
+from sqlrules.db.render import Relation, Sql, Table, identifier, snippet, text, verbatim
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 
@@ -64,6 +64,13 @@ def names_in_windows(code: str | None) -> list[str]:
     tree = _parsed(code) if code else None
     windows = tree.find_all(exp.Window) if tree else ()
     return [column.name for window in windows for column in window.find_all(exp.Column)]
+
+
+def readable_name(name: str) -> Sql:
+    """Return a column's name for SQL that a user will read: in quotes only if it needs them."""
+    lower_case = identifier(name.lower())  # DuckDB would keep the quotes of any name that has a capital.
+    is_plain = name.isascii() and str(duckdb.SQLExpression(text(lower_case))) == name.lower()
+    return verbatim(name) if is_plain else identifier(name)
 
 
 def is_repeatable(code: str) -> bool:

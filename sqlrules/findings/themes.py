@@ -70,10 +70,8 @@ def best_themes(tests: PairTests, n: int, allow_for_habits: bool) -> tuple[Compa
     return pairs, confirmed_themes(tests, pairs, all_pairs, grown, n)
 
 
-def _linked_pairs(
-    tests: PairTests, ids: Longs, all_items: Floats, all_pairs: Floats, allow_for_habits: bool
-) -> tuple[ComparedPairs, NDArray[np.bool_]]:
-    """Return the pairs that are significant among one item's pairs, and which of them are so among all pairs."""
+def significant_pairs(tests: PairTests, ids: Longs, tested: Floats) -> ComparedPairs:
+    """Return the pairs among some items that beat chance, given how many tests each segment allows for."""
     session = tests.session
     session.report("Counting pairs")
     counted = count_pairs(tests.baskets, ids, LEAST_COUNT)
@@ -81,11 +79,18 @@ def _linked_pairs(
     def linked(first: int) -> ComparedPairs:
         items, others, counts = (column[first : first + _PAIRS_AT_ONCE] for column in counted)
         pairs = ComparedPairs(items, others, counts.astype(float), tests.expected(items, others))
-        return pairs.where(tests.more_than_chance(pairs, all_items))
+        return pairs.where(tests.more_than_chance(pairs, tested))
 
     firsts = range(0, len(counted.items) + 1, _PAIRS_AT_ONCE)
     parts = session.until_cancelled(in_parallel(linked, firsts, session.resources.threads))
-    pairs = ComparedPairs(*joined(parts, len(ComparedPairs._fields)))
+    return ComparedPairs(*joined(parts, len(ComparedPairs._fields)))
+
+
+def _linked_pairs(
+    tests: PairTests, ids: Longs, all_items: Floats, all_pairs: Floats, allow_for_habits: bool
+) -> tuple[ComparedPairs, NDArray[np.bool_]]:
+    """Return the pairs that are significant among one item's pairs, and which of them are so among all pairs."""
+    pairs = significant_pairs(tests, ids, all_items)
     if not allow_for_habits:
         return pairs, tests.more_than_chance(pairs, all_pairs)
     pairs = pairs.where(pairs.counts > _FEW_BUYERS)

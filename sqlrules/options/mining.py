@@ -229,6 +229,13 @@ class RuleOptions(SearchOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ExploreOptions(AnalysisOptions):
+    """The options of `explore`."""
+
+    amount: str | None = AMOUNT.field()
+
+
+@dataclass(frozen=True, kw_only=True)
 class PairOptions(AnalysisOptions):
     """The options of the analyses that take no threshold, and test pairs of items against chance."""
 

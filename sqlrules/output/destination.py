@@ -20,8 +20,8 @@ SQL = SqlFile("output/export")
 FilePath: TypeAlias = str | os.PathLike[str]
 
 
-def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]) -> Path:
-    """Return the path to write to, after checking its extension and that it would replace no database or source."""
+def checked_name(path: FilePath, extensions: Collection[str]) -> Path:
+    """Return a path to write to, after checking that it is local, has one of some extensions, and has a folder."""
     if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise SqlRulesError(f"path must be the name of a file, not {path!r}.")
     if is_url(name := os.fsdecode(path)):
@@ -34,6 +34,12 @@ def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]
         raise SqlRulesError(f"Cannot tell the format of {str(path)!r}. End the name in one of {listing(extensions)}.")
     if not target.parent.is_dir():
         raise SqlRulesError(f"The folder {target.parent} does not exist. Create it, or check the path.")
+    return target
+
+
+def checked_path(result: OpenResult, path: FilePath, extensions: Collection[str]) -> Path:
+    """Return the path to write to, after checking its name and that it would replace no database or source."""
+    target = checked_name(path, extensions)
     if target.exists():
         if not target.is_file():
             raise SqlRulesError(f"{target} is not a plain file. Choose another name.")

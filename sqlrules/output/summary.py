@@ -80,7 +80,7 @@ def _grid(result: OpenResult, excerpt: Excerpt, columns: list[str], rows: list[S
         if column not in item_columns:
             return row[column]
         names = [labels[row["segment"]].get(item, item) for item in row[column]]
-        return _abridged(names) if column == excerpt.abridged else names
+        return abridged(names) if column == excerpt.abridged else names
 
     return Grid(columns, [[cell(row, column) for column in columns] for row in rows])
 
@@ -95,10 +95,10 @@ def _names(result: OpenResult, items: set[str]) -> dict[str | None, dict[str, st
     return defaultdict(dict, {segment: distinct_names(named) for segment, named in labels.items()})
 
 
-def _abridged(names: list[str]) -> str:
+def abridged(names: list[str]) -> str:
     """Join as many names as fit, but at least two, and say how many are left out.
 
-    >>> _abridged(["a" * 9, "b", "c" * 70, "d"])
+    >>> abridged(["a" * 9, "b", "c" * 70, "d"])
     'aaaaaaaaa, b and 2 more'
     """
     fitting = max(2, sum(width <= _LIST_WIDTH for width in accumulate(len(name) + len(", ") for name in names)))

@@ -37,6 +37,7 @@ class Lines:
     description: str
     source: Source
     returns: Returns
+    large_baskets: int  # So many baskets were left out by `max_basket_size`.
 
     @property
     def segmented(self) -> bool:
@@ -106,13 +107,14 @@ def read_lines(
     if options.ignore_case and (levels or types.plain(shaped.item_type).id == "varchar"):
         for column in ("item", *ancestors):
             lines = _with_one_spelling(session, lines, identifier(column))
+    large_baskets = 0
     if options.max_basket_size:
-        lines = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
+        lines, large_baskets = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
     if "amount" in computed:
         lines = _with_finite_amounts(session, lines)
     lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if levels else (lines, None)
     kinds = session.columns(lines)
-    return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened, returns)
+    return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened, returns, large_baskets)
 
 
 def no_baskets(options: SourceOptions) -> SqlRulesError:
@@ -175,11 +177,11 @@ def _with_one_spelling(session: Session, lines: Table, column: Sql) -> Table:
     return session.view(SQL.query("respelled", lines=lines, column=column, spellings=spellings))
 
 
-def _without_large_baskets(session: Session, lines: Table, limit: int, grouped: bool) -> Table:
-    """Leave out the baskets with more than `limit` distinct items.
+def _without_large_baskets(session: Session, lines: Table, limit: int, grouped: bool) -> tuple[Table, int]:
+    """Leave out the baskets with more than `limit` distinct items, and count them.
 
     With `by`, a basket's size is counted in each group apart, as if `where` had selected that group.
     """
     group = identifier("by") if grouped else None
     large = session.table(SQL.query("large_baskets", lines=lines, limit=limit, group=group))
-    return session.view(SQL.query("without_baskets", lines=lines, baskets=large, group=group))
+    return session.view(SQL.query("without_baskets", lines=lines, baskets=large, group=group)), large.rows

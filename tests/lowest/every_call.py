@@ -61,6 +61,7 @@ CALLS = {
     "mine from a workbook": lambda: sqlrules.mine(
         ":memory:", rules.export("items.xlsx", "items"), basket="rule_id", item="item"
     ),
+    "explore": lambda: sqlrules.explore(DATABASE, "sales.csv"),
     "mine_itemsets": lambda: sqlrules.mine_itemsets(DATABASE, "sales.csv", **COLUMNS, keep="closed", into="closed"),
     "themes": lambda: sqlrules.themes(DATABASE, "sales.csv", **COLUMNS, amount="price"),
     "substitutes": lambda: sqlrules.substitutes(DATABASE, "sales.csv", **COLUMNS, within="kind"),

@@ -35,14 +35,14 @@ class PageContents:
     tables: dict[str, ByColumn]  # This part is large, and holds only numbers.
 
 
-def gather(result: OpenResult, request: BasketRequest, verbatim: bool) -> PageContents:
-    """Collect the page's values. Themes and revenue need the baskets, so those are read again."""
+def gather(result: OpenResult, request: BasketRequest, verbatim: bool, lines: Lines | None = None) -> PageContents:
+    """Collect the page's values. Themes and revenue need the baskets, so those are read, unless they are `lines`."""
     selection = select(result)
     contents = PageContents(_description(result, selection, verbatim), _tables(result, selection))
     priced = mined = None
-    if request.amount or request.source is not None or request.overrides:
+    if lines or request.amount or request.source is not None or request.overrides:
         # Another source need not have the run's column of buyers.
-        lines = read_baskets(result, request, of_basket={"customer"} if request.source is None else ())
+        lines = lines or read_baskets(result, request, of_basket={"customer"} if request.source is None else ())
         mined = if_as_mined(result, selection, lines)
         if request.amount:
             priced = lines

@@ -10,8 +10,10 @@ from string import Template
 
 from sqlrules.apply.baskets import BasketRequest
 from sqlrules.output.destination import FilePath, checked_path, replacing
-from sqlrules.output.report.contents import gather
+from sqlrules.output.report.contents import PageContents, gather
 from sqlrules.store.stored import OpenResult
+
+EXTENSIONS = (".html", ".htm")
 
 _PAGE = Path(__file__).parent / "page"
 # The scripts run as one module, in which each uses only those before it.
@@ -24,8 +26,21 @@ _COMPRESSION = 4  # gzip's own default takes ten times as long, for a file that 
 
 def write_report(result: OpenResult, path: FilePath, request: BasketRequest, verbatim: bool) -> Path:
     """Write a result's page to an HTML file, and return the file's path."""
-    target = checked_path(result, path, (".html", ".htm"))
-    contents = gather(result, request, verbatim)
+    target = checked_path(result, path, EXTENSIONS)
+    return write_page(result, target, gather(result, request, verbatim))
+
+
+def is_report(path: Path) -> bool:
+    """Return whether a file is a page that this or an earlier release wrote."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(1_000)
+    return b"<title>What sells together" in start and b"default-src 'none'; script-src 'sha256-" in start
+
+
+def write_page(result: OpenResult, target: Path, contents: PageContents) -> Path:
+    """Put the page's values, styles and scripts into one file."""
     result.session.report("Writing the page")
     script = "\n".join(map(_read, _SCRIPTS))
     page = Template(_read("page.html")).substitute(

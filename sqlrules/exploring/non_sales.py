@@ -1,0 +1,101 @@
+"""Find the lines of an export that are no sales of products. Each kind gives a condition for `where`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlrules.db.render import Sql, SqlFile, Value, snippet, text
+from sqlrules.db.session import Session
+from sqlrules.db.user_sql import readable_name
+from sqlrules.errors import listing
+from sqlrules.options.source import SourceOptions
+from sqlrules.sources.columns import names
+from sqlrules.sources.columns.sample import SampledRows, numbers
+from sqlrules.sources.source import Source
+
+SQL = SqlFile("exploring")
+
+_CANCELLED = r"cancell?ed|storniert|annulee?|cancelad[oa]|anulad[oa]|annullat[oa]|geannuleerd|dibatalkan|batal"
+_VOID_FLAG = re.compile(rf"(is)?(void(ed)?|cancel|refunded|storno|{_CANCELLED})(at|on|date|flag)?")
+_STATUS = re.compile(r"(order|line|item|payment|financial|transaction)?(status|state|statut|estado|stato)|eventtype")
+_VOID_STATUS = rf"(wc-)?(void(ed)?|refunded|failed|{_CANCELLED})"
+_YES = r"true|t|yes|y|x|1|1\.0|ja|oui|si|sim|ya|void(ed)?|\d{1,4}[-/.]\d.*"
+_CHARGE = (
+    r"((dotcom|next day|standard|express|flat rate|free|uk|international) )?"
+    r"(postage|shipping|delivery|carriage|freight|packing|handling|service|bank|card|amazon|cruk)"
+    r"( (and|&) (packing|handling))?( (charge|fee|cost|commission|protection)s?)?"
+    r"|manual|discount|adjustment|adjust bad debt|samples|tips?|gratuity|rounding|none|custom amount"
+    r"|(carrier|plastic|paper|shopping) bags?|bag (charge|fee)|(bottle )?deposit|gift ?wrap(ping)?"
+    r"|versand(kosten)?|porto|pfand|rabatt|frais de (port|livraison)|livraison|(gastos de )?env[ií]o|frete|spedizione"
+    r"|verzendkosten|statiegeld|ongkir|ongkos kirim"
+)
+_MOST_UNPRICED = 0.1  # Where more lines than this share have no price, they are part of what the shop sells.
+_MOST_NAMED = 4
+
+
+class NonSales(NamedTuple):
+    """One kind of line to leave out."""
+
+    description: str  # It follows a number of lines, as in "12 lines that are marked as void".
+    condition: str  # This SQL is true for the lines that stay.
+
+
+def marking_columns(all_names: list[str]) -> list[str]:
+    """Return the columns whose names say that they could mark a line or an order as void."""
+    return [name for name in all_names if any(kind.fullmatch(names.squeezed(name)) for kind in (_VOID_FLAG, _STATUS))]
+
+
+def voids(session: Session, source: Source, sample: SampledRows, options: SourceOptions) -> Iterator[NonSales]:
+    """Yield a condition for each column that marks some lines or whole orders as void or cancelled."""
+    for name in marking_columns(list(sample.columns)):
+        is_flag, column = bool(_VOID_FLAG.fullmatch(names.squeezed(name))), readable_name(name)
+        pattern = _YES if is_flag else _VOID_STATUS
+        marks = [
+            mark for (mark,) in session.run(SQL.query("marks", source=source.table, column=column, pattern=pattern))
+        ]
+        if not marks:
+            continue
+        if any(len(mark) > len("1.0") and mark[0].isdigit() for mark in marks):  # These are dates of cancelling.
+            is_marked = snippet("$column IS NOT NULL", column=column)
+        else:
+            is_marked = snippet("lower($column::VARCHAR) IN ($marks)", column=column, marks=marks)
+        yield NonSales(f"that {name!r} marks as void or cancelled", text(_unmarked(is_marked, name, sample, options)))
+
+
+def voided_items(item: str) -> NonSales:
+    """Return the condition against items that a till has renamed, as in "Rice (Voided)"."""
+    return NonSales("of items marked (Voided)", _sql("$item::VARCHAR NOT ILIKE '%(void%'", item=readable_name(item)))
+
+
+def charges(session: Session, source: Source, item: str, labels: str | None) -> Iterator[NonSales]:
+    """Yield the condition against postage, fees and the like, which are known by their whole name."""
+    columns = {"item": readable_name(item), "label": readable_name(labels or item)}
+    if found := session.run(SQL.query("charges", source=source.table, pattern=_CHARGE, **columns)):
+        items, their_names = zip(*found, strict=True)
+        condition = _sql("$item NOT IN ($items)", item=readable_name(item), items=sorted(items))
+        yield NonSales(f"of charges: {listing(their_names, _MOST_NAMED)}", condition)
+
+
+def unpriced(sample: SampledRows, money: str, quantity: str | None) -> Iterator[NonSales]:
+    """Yield the condition against lines without a price, such as corrections of the stock. Returns stay for now."""
+    values = numbers(sample[money])
+    if sum(value == 0 for value in values) <= _MOST_UNPRICED * len(values):
+        is_unpriced = snippet("$money <= 0", money=readable_name(money))
+        if quantity:
+            is_unpriced = snippet("$unpriced AND $quantity > 0", unpriced=is_unpriced, quantity=readable_name(quantity))
+        yield NonSales("without a price", _sql("($unpriced) IS NOT TRUE", unpriced=is_unpriced))
+
+
+def _unmarked(is_marked: Sql, name: str, sample: SampledRows, options: SourceOptions) -> Sql:
+    """Return the condition for the lines that stay. A mark that stands on first lines only is the whole order's."""
+    baskets = sample.keys(options.basket)
+    is_first = [basket != before for before, basket in zip([None, *baskets], baskets, strict=False)]
+    on_first_lines = all(first for first, value in zip(is_first, sample[name], strict=True) if value)
+    if on_first_lines and "void" not in names.squeezed(name):
+        key = list(map(readable_name, options.basket))
+        return snippet("count(CASE WHEN $marked THEN 1 END) OVER (PARTITION BY $key) = 0", marked=is_marked, key=key)
+    return snippet("($marked) IS NOT TRUE", marked=is_marked)
+
+
+def _sql(template: str, **values: Value) -> str:
+    return text(snippet(template, **values))
