@@ -68,9 +68,11 @@ def names_in_windows(code: str | None) -> list[str]:
 
 def readable_name(name: str) -> Sql:
     """Return a column's name for SQL that a user will read: in quotes only if it needs them."""
-    lower_case = identifier(name.lower())  # DuckDB would keep the quotes of any name that has a capital.
-    is_plain = name.isascii() and str(duckdb.SQLExpression(text(lower_case))) == name.lower()
-    return verbatim(name) if is_plain else identifier(name)
+    try:
+        is_plain = name.isascii() and name.isidentifier() and str(duckdb.SQLExpression(name)) == name
+    except duckdb.Error:  # A reserved word does not parse.
+        is_plain = False
+    return verbatim(name) if is_plain and isinstance(_parsed(name), exp.Column) else identifier(name)
 
 
 def is_repeatable(code: str) -> bool:
