@@ -3,6 +3,7 @@
 import random
 
 import oracle
+from hypothesis import settings
 from hypothesis import strategies as st
 
 FURTHER_MEASURES = [
@@ -10,7 +11,9 @@ FURTHER_MEASURES = [
     *("imbalance", "zhang", "odds_ratio", "phi", "chi_squared"),
 ]
 
-seeds = st.integers(0, 2**32).map(random.Random)
+# A seeded run takes each of the first seeds once. Drawn ones would vary, as Hypothesis mixes in the source's constants.
+_LAST_SEED = settings().max_examples - 1 if settings().derandomize else 2**32
+seeds = st.integers(0, _LAST_SEED).map(random.Random)
 
 
 def random_sales(rng, most_baskets=25, most_items=7):

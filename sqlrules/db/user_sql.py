@@ -14,7 +14,7 @@ from sqlglot import exp
 
 from sqlrules.db import types
 from sqlrules.db.failures import cause
-from sqlrules.db.render import Relation, Sql, Table, identifier, snippet, text, verbatim
+from sqlrules.db.render import Relation, Sql, Table, identifier, snippet, verbatim
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 

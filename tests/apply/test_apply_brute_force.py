@@ -100,6 +100,7 @@ def test_one_cart_in_python_and_in_sql(shared_con, rng):
         brute.assert_same(case.result.recommend(cart, case.n, rank_by=case.rank_by), expected)
         call = shared_con.sql("FROM sqlrules_recommend('chosen', ?, ?, ?)", params=[cart, case.n, case.rank_by])
         brute.assert_same(call.to_arrow_table(), expected)
-    for segment in case.totals if "segment" in case.options else ():
+    mined_segments = [segment for segment, total in case.totals.items() if total and "segment" in case.options]
+    for segment in mined_segments:
         found = case.result.recommend(cart, case.n, rank_by=case.rank_by, segment=segment)
         brute.assert_same(found, brute.of_segment(expected, segment))

@@ -8,7 +8,7 @@ import apply_oracle as brute
 import oracle
 import pytest
 from helpers import store, store_rows
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import random_sales, seeds
 
 import sqlrules
@@ -29,13 +29,15 @@ class Shop:
             con.execute("UPDATE sales SET aisle = NULL WHERE item IS NULL")
             self.rows = con.sql("FROM sales").to_arrow_table().to_pylist()
         self.old = [row for row in self.rows if row["old"]]
+        segments = oracle.segments(self.old, self.options)
+        assume(any(segment.items for segment in segments.values()))  # or else mining refuses the source
         arguments = {"basket": "basket", "item": "item", "where": "old", "into": "ours", **self.options}
         if is_feed := rng.random() < 0.6:
             self.result = sqlrules.bought_together(con, "sales", **arguments)
         else:
             self.result = sqlrules.mine(con, "sales", min_count=1, max_length=3, engine="apriori", **arguments)
         self.rules = self.result.to_arrow().to_pylist()
-        self.totals = {value: each.total for value, each in oracle.segments(self.old, self.options).items()}
+        self.totals = {value: each.total for value, each in segments.items()}
         self.items = sorted({row["item"] for row in self.rows} - {None})
         self.default = "score" if is_feed else "confidence"
         self.how = {

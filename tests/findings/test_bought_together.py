@@ -4,9 +4,10 @@ import random
 from collections import Counter
 
 import duckdb
+import oracle
 import pytest
 from helpers import mine, objects, rules, store, store_rows
-from hypothesis import given
+from hypothesis import assume, given
 from strategies import random_sales, seeds
 
 import sqlrules
@@ -46,6 +47,7 @@ def test_its_rules_are_the_mined_pairs(shared_con, rng):
     choices = {"segment": "store", "weight": "times", "levels": "family", "max_basket_size": 4}
     choices["exclude"] = [row["item"] for row in rows if row["item"] is not None][:1]
     options = {name: value for name, value in choices.items() if rng.random() < 0.4}
+    assume(any(segment.items for segment in oracle.segments(rows, options).values()))  # or else it is refused
     found = by_key(feed_of(shared_con, **options))
     mined = by_key(mine(shared_con, min_count=1, min_confidence=0, max_length=2, engine="apriori", **options))
     assert all(row.pop("score") > 0 for row in found.values())
