@@ -23,6 +23,7 @@ by_node AS (
     SELECT basket_no, lineage, count(*) AS lines, sum(amount) AS amount
     FROM $lines
     SEMI JOIN touched_keys USING (basket_no, key)
+    WHERE lineage IS NOT NULL  -- An attribute is no line of a sale.
     GROUP BY basket_no, lineage, key, is_ancestor
 ),
 by_lineage AS (

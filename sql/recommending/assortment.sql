@@ -19,6 +19,11 @@ FROM (SELECT *, unnest(catalogue) AS item, unnest(catalogue_lines) AS sold FROM 
 --   $levels  the result's table of items and their ancestors
 recorded.item IN (SELECT ancestor FROM $levels);
 
+-- name: is_attribute
+-- Whether an item is an attribute of a basket, such as day=Mon.
+--   $item, $columns  an item, and a list of the attributes' columns in lower case
+(contains($item, '=') AND list_contains($columns, lower(split_part($item, '=', 1))));
+
 -- name: catalogue
 -- Every item of the mined source. `sold` counts its baskets or, where the result does not have those, its lines.
 --   $recorded, $frequent  the rows of recorded_items and of frequent_items

@@ -127,3 +127,23 @@ WITH row_nodes AS (
 )
 SELECT segment, item COLLATE "binary" AS item, unnest(nodes) COLLATE "binary" AS other
 FROM (SELECT segment, nodes, unnest(nodes) AS item FROM row_nodes);
+
+-- name: with_attributes
+-- The lines, and one more for each attribute of a basket. An attribute is marked as an ancestor, because neither adds
+-- to a basket's size. It stands for no product, and so has no lineage.
+--   $lines                 the rows of `with_ancestors`, with a column for each attribute
+--   $columns, $attributes  those columns, and a list of them
+--   $of_basket             the columns that describe a basket rather than a line
+SELECT * REPLACE (item COLLATE "binary" AS item)
+FROM (
+    SELECT * EXCLUDE ($columns) FROM $lines
+    UNION ALL BY NAME
+    SELECT DISTINCT *, true AS is_ancestor
+    FROM (SELECT $of_basket, unnest($attributes) COLLATE "binary" AS item FROM $lines)
+    WHERE item IS NOT NULL
+);
+
+-- name: first_keys
+-- The distinct values, as text, that a key has in the first rows.
+--   $rows, $key  the rows of `rows`, and their item, their basket or a part of it
+SELECT DISTINCT CAST(key AS VARCHAR) AS text FROM (SELECT $key AS key FROM $rows LIMIT 1000) WHERE key IS NOT NULL ORDER BY text ASC;

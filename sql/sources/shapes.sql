@@ -11,6 +11,60 @@ SELECT *, row_number() OVER () AS $position FROM $source;
 --   $source, $items  rows that are baskets, and the list of a row's items
 SELECT list_filter(CAST($items AS VARCHAR[]), lambda item: item IS NOT NULL) FROM $source LIMIT 200;
 
+-- name: without_padding
+-- A list of items with NULL in place of the text that only fills it.
+--   $items, $mark  a list of text, and the padding
+list_transform($items, lambda sqlrules_item: nullif(sqlrules_item, $mark));
+
+-- name: row_for_each_record
+-- Each row once for each record in one of its lists. The list's column then holds that record.
+--   $source, $column  any rows, and their list of records
+--   $records          the expression `unnested` on that list
+SELECT * REPLACE ($records AS $column) FROM $source;
+
+-- name: kept_rows
+-- The rows that meet `where`.
+--   $source, $where  any rows, and the user's condition as a clause
+SELECT * FROM $source $where;
+
+-- name: cell_number
+-- A one-hot cell as a number, which is 0 if it holds none.
+--   $cell  a number or text
+coalesce(nullif(TRY_CAST($cell AS DOUBLE), 'NaN'::DOUBLE), 0);
+
+-- name: first_above_one
+-- One row with a number above 1. Marks of 0 and 1 alone hold no totals.
+--   $rows, $cells  one-hot rows, and a list of some of their numbers
+SELECT true FROM $rows WHERE list_max($cells) > 1 LIMIT 1;
+
+-- name: total_columns
+-- Whether, in all the first rows, the first number is the sum of the others, whether the last one is, and whether the
+-- last one is above zero wherever another is.
+--   $rows, $cells  one-hot rows, and a list of their numbers
+--   $fewest        the fewest rows from which to judge a sum
+SELECT
+    count(*) >= $fewest AND max(total) > 2 AND bool_and(abs(2 * cells[1] - total) < 1e-6),
+    count(*) >= $fewest AND max(total) > 2 AND bool_and(abs(2 * cells[-1] - total) < 1e-6),
+    bool_and(cells[-1] > 0 AND total > cells[-1])
+FROM (SELECT cells, list_sum(cells) AS total FROM (SELECT $cells AS cells FROM $rows LIMIT 1000))
+WHERE total > 0;
+
+-- name: total_row
+-- The key of a row in which each number is the sum of its column's others, or that is named like the column of totals.
+--   $rows, $key, $cells  one-hot rows, their basket key, and a list of their numbers
+--   $sums                a list of each column's sum
+--   $margin              the name of the column of totals, or NULL
+--   $fewest              the fewest rows from which to judge a sum
+SELECT label
+FROM (SELECT CAST($key AS VARCHAR) AS label, $cells AS cells FROM $rows WHERE $key IS NOT NULL),
+    (SELECT $sums AS sums, count(*) AS all_rows FROM $rows WHERE $key IS NOT NULL)
+WHERE label = $margin OR (
+    all_rows >= $fewest
+    AND len(list_filter(cells, lambda cell: cell > 1)) > 1
+    AND list_bool_and(list_transform(cells, lambda cell, place: abs(2 * cell - sums[place]) < 1e-6))
+)
+LIMIT 1;
+
 -- name: looks_like_key
 -- Whether a column has a different value on each of the first rows, as a key does.
 --   $source, $column  a one-hot source, and its first column
@@ -18,13 +72,23 @@ SELECT list_filter(CAST($items AS VARCHAR[]), lambda item: item IS NOT NULL) FRO
 SELECT count(*) >= $fewest AND count(DISTINCT value) = count(*) FROM (SELECT $column AS value FROM $source LIMIT 1000);
 
 -- name: text_mark
--- Whether a one-hot `cell` of text says that the item is there. NULL if it says neither.
+-- Whether a one-hot `cell` of text says that the item is there, as its column's own name does. NULL if it says neither.
+--   $names  a list of the columns' names in lower case, in which the cell's column stands at `place`
 CASE
     WHEN cell IS NULL OR cell = '0' THEN false
     WHEN cell = '1' OR lower(trim(cell)) IN ('true', 't', 'yes', 'y', 'x') THEN true
     WHEN lower(trim(cell)) IN ('false', 'f', 'no', 'n', '', '-', '?', 'na', 'n/a', 'nan', 'null') THEN false
-    ELSE TRY_CAST(replace(cell, ',', '.') AS DOUBLE) > 0
+    ELSE coalesce(TRY_CAST(replace(cell, ',', '.') AS DOUBLE) > 0, nullif(lower(trim(cell)) = $names[place], false))
 END;
+
+-- name: named_mark
+-- Whether a one-hot `cell` of text says that the item is there, if the user has named the words that do.
+--   $words           a list of those words in lower case
+--   $counts_numbers  whether true and a number above zero say so too
+(
+    list_contains($words, lower(trim(cell)))
+    OR $counts_numbers AND (lower(cell) = 'true' OR nullif(TRY_CAST(replace(cell, ',', '.') AS DOUBLE), 'NaN'::DOUBLE) > 0)
+) IS TRUE;
 
 -- name: bad_mark
 -- The first one-hot column with text that says neither yes nor no, and that text.

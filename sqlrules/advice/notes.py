@@ -18,6 +18,10 @@ from sqlrules.transactions.statistics import Statistics
 SQL = SqlFile("advice/notes")
 
 _MOST_NAMED = 8
+_ONE_BASKET = (
+    "There is only one basket. Check that basket names the right column, that a spreadsheet has not rounded its keys, "
+    "and that where leaves more than one."
+)
 
 
 def note_on_itemsets(
@@ -78,6 +82,8 @@ def _note_small_segments(session: Session, statistics: Statistics, items: Freque
 
 
 def _way_to_itemsets(session: Session, transactions: Transactions, options: ItemsetOptions) -> str:
+    if transactions.statistics.baskets == 1:
+        return _ONE_BASKET
     narrowing = options.changed("containing", "exclude", "min_length", *["max_length"] * spare_length(options.keep))
     if narrowing:
         return f"Lower min_support or min_count, or loosen {' and '.join(narrowing)}."
@@ -90,6 +96,8 @@ def _way_to_itemsets(session: Session, transactions: Transactions, options: Item
 def _way_to_rules(
     session: Session, transactions: Transactions, items: FrequentItems, itemsets: Scratch, options: RuleOptions
 ) -> str:
+    if transactions.statistics.baskets == 1:
+        return _ONE_BASKET
     filters = [name for name in filters_in_use(options) if name != "top"] + options.changed("max_antecedent")
     also = f" Loosen {', '.join(filters)} too." if filters else ""
     if best := best_confidence(session, items, itemsets):

@@ -100,7 +100,7 @@ def _inherited(mined: dict[str, Any], request: BasketRequest) -> dict[str, Any]:
     shape = mined["shape"] or "lines"
     asked = request.overrides.get("shape") or ("lines" if request.overrides.get("item") else shape)
     if asked != shape:
-        dropped += ["shape", "item", "split", "header", "columns", "bins"]
+        dropped += ["shape", "item", "split", "header", "columns", "bins", "present"]
         if asked == "baskets" and is_file_of_cells(request.source):
             dropped += ["basket"]  # Such a file has no header, unless the call names a column.
     if "basket" in request.overrides and _key(request.overrides["basket"]) != _key(mined["basket"]):

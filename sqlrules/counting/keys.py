@@ -16,12 +16,13 @@ def item_key(item: Sql, kind: DuckDBPyType, wanted: DuckDBPyType, lines: Lines) 
     if wanted != VARCHAR:
         return key
     options = lines.options
+    prefixes = (*options.levels, *options.attributes)
     if lines.types["item"].id in FLOATS:  # The number 39 matches both the text 39 and the text 39.0.
         key = snippet(r"regexp_replace($key, '\.0$$', '')", key=key)
     if options.ignore_case:
         key = snippet("lower($key)", key=key)
-    elif options.shape == "wide" or options.levels:
-        columns = None if options.shape == "wide" else build.array(name.lower() for name in options.levels)
+    elif options.shape == "wide" or prefixes:
+        columns = None if options.shape == "wide" else build.array(name.lower() for name in prefixes)
         key = SQL.expression("with_lower_case_column", item=key, columns=columns)
     return types.exact(key, VARCHAR)
 

@@ -27,6 +27,8 @@ class Reading(TypedDict, total=False):
     shape: Literal["lines", "baskets", "onehot", "wide"] | None
     split: str | None
     columns: Names | None
+    present: Names | None
+    attributes: Names | None
     bins: Mapping[str, int | Sequence[float]] | None
     ignore_case: bool | None
     delimiter: str | None
@@ -116,6 +118,14 @@ class SourceOptions(CheckedOptions):
         default=(),
         applies_to=SourceKind.ANY,
     ).field()
+    attributes: tuple[str, ...] = Option(
+        checks.names,
+        Group.BASKETS,
+        "Columns whose values join each basket as items that read column=value, such as the weekday. They do not add "
+        "to its size, and are never recommended.",
+        default=(),
+        on_spark="Add a row for each basket and attribute with Spark's union() instead.",
+    ).field()
     weight: str | None = Option(
         checks.text,
         Group.BASKETS,
@@ -156,6 +166,14 @@ class SourceOptions(CheckedOptions):
         Group.SHAPES,
         "The columns that hold items, if a row is a whole basket. By default, all that no other option names.",
         default=(),
+        on_spark=MAKE_LINES,
+    ).field()
+    present: tuple[str, ...] = Option(
+        checks.items,
+        Group.SHAPES,
+        "The words that mean yes in a one-hot source, such as 'sim'. Any other word then means no.",
+        default=(),
+        metavar="WORD",
         on_spark=MAKE_LINES,
     ).field()
     bins: dict[str, int | tuple[float, ...]] | None = Option(
@@ -232,6 +250,8 @@ class SourceOptions(CheckedOptions):
         shape = self.shape or "lines"
         if self.bins and shape != "wide":
             raise SqlRulesError("bins cuts the numbers of a wide source into ranges. Add shape='wide' (--shape wide).")
+        if self.present and shape != "onehot":
+            raise SqlRulesError("present names the words that mean yes in a one-hot source. Add shape='onehot'.")
         if self.columns and shape == "lines":
             raise SqlRulesError("columns names the item columns of shape='onehot' or 'wide'. Add one, or use item.")
         if self.item and (shape in ("onehot", "wide") or self.columns):

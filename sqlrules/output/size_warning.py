@@ -23,7 +23,11 @@ def warning_on_lift(result: OpenResult, segments: set[str | None]) -> Iterator[s
     if not segments or options["shape"] == "wide" or "basket_sizes" not in result.stored.columns["run"]:
         return
     query = SQL.query("basket_sizes", run=result.run, segment=result.segment, segments=build.array(segments))
-    histograms = [{size["lines"]: size["baskets"] for size in sizes} for (sizes,) in result.session.run(query)]
+    attributes = len(options.get("attributes", ()))
+    histograms = [
+        {size["lines"] - attributes: size["baskets"] for size in sizes if size["lines"] >= attributes}
+        for (sizes,) in result.session.run(query)
+    ]
     uneven = [sizes for sizes in histograms if _lines_vary_widely(sizes, lines_per_item=1 + len(options["levels"]))]
     if not uneven:
         return

@@ -47,16 +47,18 @@ class Assortment:
         recorded = SQL.query("recorded_items", run=result.run, **exact) if self.is_complete else frequent
         levels = result.stored.table("levels")
         is_ancestor = SQL.expression("is_ancestor", levels=levels) if levels else False
+        is_ancestor = snippet("($one OR $other)", one=is_ancestor, other=self._is_attribute(snippet("recorded.item")))
         return result.session.view(
             SQL.query("catalogue", recorded=recorded, frequent=frequent, is_ancestor=is_ancestor)
         )
 
     @cached_property
     def allows(self) -> Sql | bool:
-        """Return the condition that the column `item` is among the items that `only` allows."""
-        if self.only is None:
-            return True
-        return self._is_among(self.result.session.table(self._only_items()))
+        """Return the condition that the column `item` may be offered: `only` allows it, and it is no attribute."""
+        conditions = [] if self.only is None else [self._is_among(self.result.session.table(self._only_items()))]
+        if is_attribute := self._is_attribute(snippet("item")):
+            conditions.append(snippet("NOT $is_attribute", is_attribute=is_attribute))
+        return build.all_of(conditions) if conditions else True
 
     @property
     def best_sellers(self) -> Query:
@@ -77,6 +79,10 @@ class Assortment:
     @property
     def _exact(self) -> Sql:
         return types.exact(snippet("item"), self.result.item_type)
+
+    def _is_attribute(self, item: Sql) -> Sql | bool:
+        names = [name.lower() for name in self.result.stored.run.options.get("attributes", ())]
+        return SQL.expression("is_attribute", item=item, columns=build.array(names)) if names else False
 
     def _is_among(self, items: Relation) -> Sql:
         return SQL.expression("is_among", item=self.comparable, items=items)

@@ -17,6 +17,7 @@ from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.sources.arrow_columns import is_a, to_arrow, with_pandas_types
 from sqlrules.sources.cursors import NamedRows
+from sqlrules.sources.pivots import MARGIN
 from sqlrules.sources.source import ITEMS, POSITION, Source, among
 from sqlrules.sources.wanted import WantedColumns
 
@@ -54,7 +55,8 @@ def open_frame(session: Session, source: Any, wanted: WantedColumns) -> Source:
     names, rows = [name for name, _ in columns], source.shape[0] if is_matrix(source) else len(columns[0][1])
     arrays = {} if wanted.has_key else {POSITION: np.arange(1, rows + 1)}
     used = set(wanted.required(names))
-    if wanted.options.shape == "onehot" and (marked := _marked_items(columns, rows, wanted)) is not None:
+    is_of_marks = wanted.options.shape == "onehot" and not wanted.options.present
+    if is_of_marks and (marked := _marked_items(columns, rows, wanted)) is not None:
         # Keep the first item column, so that a later check can tell whether it is really a key.
         arrays[ITEMS], used = marked, {*wanted.apart_from_items(names), wanted.item_columns(names)[0]}
     if twice := [name for name, count in Counter(fold(name) for name in names if name in used).items() if count > 1]:
@@ -134,9 +136,25 @@ def _marked_items(columns: NamedColumns, rows: int, wanted: WantedColumns) -> pa
         return None
     items, rows_of_item = zip(*marked, strict=True)
     row = np.concatenate(rows_of_item).astype(np.int64)
+    if _may_hold_totals(dict(columns), dict(marked), row):
+        return None
     codes = np.repeat(np.arange(len(items), dtype=np.int32), list(map(len, rows_of_item)))[row.argsort(kind="stable")]
     ends = np.concatenate([[0], np.bincount(row, minlength=rows).cumsum()])
     return pa.LargeListArray.from_arrays(ends, pa.array(items, pa.large_string()).take(codes))
+
+
+def _may_hold_totals(columns: dict[str, Any], marked: dict[str, NDArray[Any]], all_marks: NDArray[Any]) -> bool:
+    """Return whether a column or the last row is marked wherever another is, as a total is. SQL checks the sums."""
+    first, last = next(iter(marked)), next(reversed(marked))
+    if MARGIN.fullmatch(last):
+        return True
+    if not len(all_marks) or is_a(columns[last], "scipy.sparse", "spmatrix"):
+        return False
+    filled_rows, last_row = np.count_nonzero(np.bincount(all_marks)), all_marks.max()
+    suspects = [name for name in (first, last) if len(marked[name]) == filled_rows]
+    if all(rows[-1] == last_row for rows in marked.values() if len(rows)):
+        suspects += [first, last]
+    return any((np.asarray(columns[name]).astype(float) > 1).any() for name in suspects)
 
 
 def _marked_rows(column: Any) -> NDArray[Any]:

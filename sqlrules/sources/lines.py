@@ -10,7 +10,7 @@ from sqlrules.db.render import Query, Sql, SqlFile, Table, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, counted
 from sqlrules.options.source import SourceOptions
-from sqlrules.sources import first_lines, hierarchy, shapes, typed_columns, weights
+from sqlrules.sources import attributes, first_lines, hierarchy, rounded_keys, shapes, typed_columns, weights
 from sqlrules.sources.columns import finding
 from sqlrules.sources.returns import Returns, without_returns
 from sqlrules.sources.sales import open_sales
@@ -75,10 +75,12 @@ def read_lines(
         for level in (opened.column("levels", name) for name in options.levels)
     }
     ancestors = hierarchy.ancestor_columns(levels)
+    facts = attributes.attribute_columns(opened, options.attributes)
+    has_added_items = bool(levels or facts)
     named = {option: shaped.value(session, option, name, wanted) for option, name in columns.items() if name}
     of_item = {option: shaped.per_item(option, *each) for option, each in named.items()}
     computed = {option: shaped.expression(session, option, code) for option, code in expressions.items() if code}
-    carried = {option: types.exact(*each) for option, each in (of_item | computed).items()} | ancestors
+    carried = {option: types.exact(*each) for option, each in (of_item | computed).items()} | ancestors | facts
     carried |= _sale_columns(shaped, of_basket)
     if subsets:
         carried = {"by": snippet("false"), **carried, "subsets": _subsets_of_row(session, opened, subsets)}
@@ -87,7 +89,7 @@ def read_lines(
         source=opened.table,
         segment=types.exact(*shaped.value(session, "segment", options.segment, wanted)) if options.segment else None,
         basket=shaped.basket,
-        item=(item_text if levels else types.exact)(shaped.item, shaped.item_type),
+        item=(item_text if has_added_items else types.exact)(shaped.item, shaped.item_type),
         weight=weights.column(opened, options),
         carried=[build.aliased(value, name) for name, value in carried.items()],
         where=shapes.where(session, opened, options),
@@ -95,6 +97,7 @@ def read_lines(
     # Counting reads the lines more than once, so anything that could differ between reads is stored.
     repeatable = opened.repeatable and not shaped.spread and all(map(user_sql.is_repeatable, wanted.code(opened.names)))
     rows = session.view(query) if repeatable else session.table(query)
+    rounded_keys.refuse(session, rows, options)
     rows, returns = without_returns(session, rows, options) if options.quantity else (rows, Returns())
     if told := f"{finding.described(found)} {returns}".strip():
         session.note(told)
@@ -104,15 +107,16 @@ def read_lines(
     lines = session.view(SQL.query("lines", rows=rows))
     if options.weight:
         lines = weights.checked(session, lines, options.weight)
-    if options.ignore_case and (levels or types.plain(shaped.item_type).id == "varchar"):
-        for column in ("item", *ancestors):
+    if options.ignore_case and (has_added_items or types.plain(shaped.item_type).id == "varchar"):
+        for column in ("item", *ancestors, *facts):
             lines = _with_one_spelling(session, lines, identifier(column))
     large_baskets = 0
     if options.max_basket_size:
         lines, large_baskets = _without_large_baskets(session, lines, options.max_basket_size, grouped="by" in carried)
     if "amount" in computed:
         lines = _with_finite_amounts(session, lines)
-    lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if levels else (lines, None)
+    lines, same_row_pairs = hierarchy.with_ancestors(session, lines, len(levels)) if has_added_items else (lines, None)
+    lines = attributes.with_attributes(session, lines, facts) if facts else lines
     kinds = session.columns(lines)
     return Lines(lines, kinds, rows, same_row_pairs, options, opened.description, opened, returns, large_baskets)
 

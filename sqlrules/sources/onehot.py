@@ -5,7 +5,7 @@ from sqlrules.db.render import Sql, SqlFile, identifier, snippet
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError
 from sqlrules.options.source import SourceOptions
-from sqlrules.sources.source import ITEMS, Source, SourceColumn
+from sqlrules.sources.source import ITEMS, Source, SourceColumn, item_text
 
 SQL = SqlFile("sources/shapes")
 
@@ -22,6 +22,8 @@ def items(session: Session, source: Source, columns: list[SourceColumn], options
         _refuse_key(session, source, columns[0])
     if ITEMS in source.columns:
         return identifier(ITEMS)
+    if options.present:
+        return _named_as_present(columns, options.present)
     texts = [column for column in columns if types.plain(column.type).id == "varchar"]
     others = [column for column in columns if types.plain(column.type).id != "varchar"]
     marks = [build.array(map(_mark, others))] if others else []
@@ -29,6 +31,18 @@ def items(session: Session, source: Source, columns: list[SourceColumn], options
         marks.append(_text_marks(session, source, texts))
     names = build.array(column.name for column in others + texts)
     return snippet("list_where($names, list_concat($marks))", names=names, marks=marks)
+
+
+def _named_as_present(columns: list[SourceColumn], present: tuple[str, ...]) -> Sql:
+    """Return a row's items by the user's words. If one is a number, as in 1=yes and 2=no, no other counts."""
+    words = [word.strip().lower() for word in present]
+    mark = SQL.expression("named_mark", words=build.array(words), counts_numbers=not any(map(str.isdigit, words)))
+    return snippet(
+        "list_where($names, list_transform($cells, lambda cell: $mark))",
+        names=build.array(column.name for column in columns),
+        cells=build.array(item_text(column.sql, column.type) for column in columns),
+        mark=mark,
+    )
 
 
 def _mark(column: SourceColumn) -> Sql:
@@ -46,13 +60,15 @@ def _mark(column: SourceColumn) -> Sql:
 
 
 def _text_marks(session: Session, source: Source, columns: list[SourceColumn]) -> Sql:
-    cells, mark = build.array(column.exact for column in columns), SQL.expression("text_mark")
+    cells = build.array(column.exact for column in columns)
+    mark = SQL.expression("text_mark", names=build.array(column.name.lower() for column in columns))
     for place, cell in session.run(SQL.query("bad_mark", source=source.table, cells=cells, mark=mark)):
         raise SqlRulesError(
             f"A one-hot column holds true/false, yes/no or quantities, "
-            f"but {columns[place - 1].name!r} holds {cell!r}. {_ADVICE}"
+            f"but {columns[place - 1].name!r} holds {cell!r}. "
+            f"If the cells say yes in other words, name those with present (--present). {_ADVICE}"
         )
-    return snippet("list_transform($cells, lambda cell: $mark)", cells=cells, mark=mark)
+    return snippet("list_transform($cells, lambda cell, place: $mark)", cells=cells, mark=mark)
 
 
 def _refuse_key(session: Session, source: Source, first: SourceColumn) -> None:

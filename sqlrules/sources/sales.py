@@ -8,6 +8,7 @@ from sqlrules.db import types
 from sqlrules.db.session import Session
 from sqlrules.sources.columns import finding
 from sqlrules.sources.columns.sample import LocalSampler
+from sqlrules.sources.nested import with_fields
 from sqlrules.sources.opening import open_source
 from sqlrules.sources.source import Source, among
 from sqlrules.sources.wanted import WantedColumns
@@ -15,7 +16,7 @@ from sqlrules.sources.wanted import WantedColumns
 
 def open_sales(session: Session, source: object, wanted: WantedColumns) -> tuple[Source, WantedColumns, dict[str, Any]]:
     """Return the opened source, the job's columns with none left open, and those of them that were newly found."""
-    opened = open_source(session, source, with_candidates(wanted))
+    opened = with_fields(session, open_source(session, source, with_candidates(wanted)), wanted)
     wanted, found = find_open_columns(session, opened, wanted)
     return finished(session, opened, wanted), wanted, found
 
@@ -54,7 +55,8 @@ def _findable(source: Source, wanted: WantedColumns) -> list[str]:
     if options.split or options.shape == "baskets" or _holds_whole_baskets(source, options.item):
         # A row is a whole basket, so it needs no key, and no quantity of a line stands on it.
         return [name for name in options.automatic if name in ("customer", "time")]
-    return list(options.automatic)
+    # A row that held a list of records is a basket, unless a key is named.
+    return [name for name in options.automatic if name != "basket" or not source.unnested]
 
 
 def _holds_whole_baskets(source: Source, item: tuple[str, ...]) -> bool:

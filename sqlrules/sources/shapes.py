@@ -16,8 +16,8 @@ from sqlrules.db.render import Query, Relation, Sql, SqlFile, identifier, snippe
 from sqlrules.db.session import Session
 from sqlrules.errors import SqlRulesError, listing
 from sqlrules.options.source import SourceOptions
-from sqlrules.sources import onehot, split, weights, wide
-from sqlrules.sources.source import ITEMS, POSITION, Source, SourceColumn, item_text
+from sqlrules.sources import item_lists, onehot, pivots, split, weights, wide
+from sqlrules.sources.source import ITEMS, POSITION, Source, SourceColumn, fields_of, item_text
 from sqlrules.sources.wanted import WantedColumns
 
 SQL = SqlFile("sources/shapes")
@@ -85,6 +85,9 @@ def read_shape(session: Session, source: Source, wanted: WantedColumns) -> Shape
     if kind.id in types.LISTS:
         source, basket = _keyed(session, source, options)
         return _from_list(session, source, options, basket, item, kind)
+    if source.unnested:
+        source, basket = _keyed(session, source, options)
+        return Shaped(source, options, basket, item, kind, spread=False)
     if options.shape == "baskets" or not options.basket:
         raise SqlRulesError(
             f"{listing(options.item)} holds no list, so use shape='lines', and name the column that says which basket "
@@ -113,6 +116,7 @@ def numbered(rows: Relation) -> Query:
 def _item(source: Source, options: SourceOptions) -> tuple[Sql, DuckDBPyType]:
     """Return the SQL and type of a row's item, or of the list of its items."""
     first, *others = [source.column("item", name) for name in options.item] or [_only_column(source, options)]
+    _refuse_records(first)
     if others:
         if lists := [each.name for each in (first, *others) if each.type.id in types.LISTS]:
             raise SqlRulesError(f"item joins the values of several columns, so {listing(lists)} cannot be a list.")
@@ -121,6 +125,15 @@ def _item(source: Source, options: SourceOptions) -> tuple[Sql, DuckDBPyType]:
     if options.split and first.type.id not in types.LISTS:
         return _split(first, options.split), duckdb.list_type(VARCHAR)
     return first.sql, first.type
+
+
+def _refuse_records(column: SourceColumn) -> None:
+    """Refuse whole records as items, because a quantity or a price in them would make one product many items."""
+    if fields := [f"{column.name}.{name}" for name in fields_of(column.type) if name]:
+        raise SqlRulesError(
+            f"{column.name!r} holds whole records. Name the field that identifies the item, with item (--item). "
+            f"The fields are {listing(fields)}."
+        )
 
 
 def _only_column(source: Source, options: SourceOptions) -> SourceColumn:
@@ -141,9 +154,14 @@ def _split(column: SourceColumn, separator: str) -> Sql:
 def _from_list(
     session: Session, source: Source, options: SourceOptions, basket: Sql, items: Sql, kind: DuckDBPyType
 ) -> Shaped:
-    if source.repeatable and (options.split or options.shape == "baskets" or source.of_baskets):
-        first_baskets = session.run(SQL.query("first_baskets", source=source.table, items=items))
-        _check_are_baskets(session, [each for (each,) in first_baskets if each], options)
+    if source.can_be_checked and options.shape not in ("onehot", "wide"):
+        first_rows = session.run(SQL.query("first_baskets", source=source.table, items=items))
+        baskets = [each for (each,) in first_rows if each]
+        if types.member(kind) == VARCHAR and (mark := item_lists.padding(baskets)):
+            session.note(f"{mark!r} only fills the ends of the lists, and is no item.")
+            items = SQL.expression("without_padding", items=items, mark=mark)
+        elif options.split or options.shape == "baskets" or source.of_baskets:
+            _check_are_baskets(session, baskets, options)
     item = SQL.expression("unnested", items=items, basket=basket)
     return Shaped(source, options, basket, item, types.member(kind), spread=True)
 
@@ -161,6 +179,8 @@ def _check_are_baskets(session: Session, baskets: list[list[str]], options: Sour
         )
     if options.split and baskets and all(re.match(r"""\{?["'][^"']+["']:""", each[0]) for each in baskets):
         raise SqlRulesError("The cells hold records. Make lists in a SELECT: items->>'$[*].name' or json_keys(items).")
+    item_lists.refuse_quantities(baskets)
+    item_lists.refuse_named_cells(baskets)
     if options.split and sizes == {1} and (advice := split.advise_split(list(counts))[0]):
         session.note(advice)
     is_keyed = len(baskets) >= _FEWEST_KEYS and all(len(each) > 1 and counts[each[0]] == 1 for each in baskets)
@@ -186,6 +206,9 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
         raise SqlRulesError(f"The source has no column left for items: it has only {listing(source.names)}.")
     if options.shape == "onehot":
         items = onehot.items(session, source, columns, options)
+        if source.can_be_checked and ITEMS not in source.columns and user_sql.is_repeatable(options.where or "true"):
+            kept = SQL.query("kept_rows", source=source.table, where=where(session, source, options))
+            pivots.refuse_totals(session, session.view(kept), columns, basket, options)
     elif options.shape == "wide":
         chosen = condition(session, source, "where", options.where) if options.where else True
         kept = build.all_of([chosen, snippet("$basket IS NOT NULL", basket=basket)])
@@ -196,6 +219,7 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
     elif ITEMS in source.columns:
         items = identifier(ITEMS)
     elif len(lists := [column for column in columns if column.type.id in types.LISTS]) == 1:
+        _refuse_records(lists[0])
         items, kind = lists[0].sql, lists[0].type
     elif options.split:
         items = snippet("flatten($lists)", lists=build.array(_split(column, options.split) for column in columns))

@@ -67,6 +67,13 @@ class Source:
     files: tuple[str, ...] = ()  # These are the absolute paths or patterns of the files that the source reads.
     doubts: dict[str, str] = field(default_factory=dict)  # This says, by column, why a file's column stayed text.
     cells: Cells | None = None  # This is set while a file's table is still as it was loaded. See `finish_file`.
+    is_loaded: bool = False  # This is true if a file's rows are in a scratch table, however costly their types are.
+    unnested: tuple[str, ...] = ()  # These are the lists of records that were unnested, so that each gives a row.
+
+    @property
+    def can_be_checked(self) -> bool:
+        """Return whether a check may read the rows before the job does. A user's query must run only once."""
+        return self.repeatable or self.is_loaded
 
     @property
     def names(self) -> list[str]:
@@ -143,3 +150,15 @@ def among(names: Iterable[str], wanted: Iterable[str | None]) -> list[str]:
     """Return the `names` that are in `wanted`, ignoring letter case and extra spaces."""
     keys = {loose_name(name) for name in wanted if name}
     return [name for name in names if loose_name(name) in keys]
+
+
+def outer_column(name: str, names: list[str]) -> str:
+    """Return the column that holds a nested field such as `items.name`. Any other name is returned as it is."""
+    return name if among(names, [name]) else name.partition(".")[0]
+
+
+def fields_of(kind: DuckDBPyType) -> dict[str, DuckDBPyType]:
+    """Return the fields of a record, or of the records in a list. Any other type has none."""
+    record = types.member(kind)
+    children = record.children if record.id == "struct" else []
+    return {name: child for name, child in children if isinstance(child, DuckDBPyType)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlrules.db import user_sql
 from sqlrules.options.source import SourceOptions
-from sqlrules.sources.source import among, loose_name
+from sqlrules.sources.source import among, loose_name, outer_column
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,15 @@ class WantedColumns:
         """Return every column that an option surely names, and that the source must therefore have."""
         options = self.options
         spread = [*options.columns, *(options.bins or ())] if self.across_columns else []
-        given = [*self.keys, options.segment, options.weight, options.quantity, *options.time, *spread]
+        given = [
+            *self.keys,
+            options.segment,
+            options.weight,
+            options.quantity,
+            *options.time,
+            *options.attributes,
+            *spread,
+        ]
         return [name for name in given if name and name not in self.formulas([])]
 
     def formulas(self, names: list[str]) -> list[str]:
@@ -83,7 +91,7 @@ class WantedColumns:
         if options.columns:
             return among(names, [*options.columns, *(options.bins or ())])
         of_the_row = [options.segment, options.weight, options.quantity, options.customer, *options.time]
-        taken = set(among(names, [*options.basket, *of_the_row]))
+        taken = set(among(names, [*options.basket, *options.attributes, *of_the_row]))
         return [name for name in names if name not in taken]
 
     def apart_from_items(self, names: list[str]) -> list[str]:
@@ -93,10 +101,11 @@ class WantedColumns:
         """
         mentioned = user_sql.names_in(self.code(names))
         lacks_item = not self.options.item and not self.across_columns and not self.finds("item")
-        absent = set(map(loose_name, [*self.named, *(mentioned or ())])) - set(map(loose_name, names))
+        named = [outer_column(name, names) for name in self.named]
+        absent = set(map(loose_name, [*named, *(mentioned or ())])) - set(map(loose_name, names))
         if mentioned is None or lacks_item or absent:
             return names
-        return among(names, [*self.named, self.options.segment, *self.computed(names), *self.looked_at(names)])
+        return among(names, [*named, self.options.segment, *self.computed(names), *self.looked_at(names)])
 
     def used(self, names: list[str]) -> list[str]:
         """Return every column that the job reads, or the first column if it needs none."""

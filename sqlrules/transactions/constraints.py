@@ -89,9 +89,9 @@ class _EntryReader:
         yield self._by_value
         if self.options.labels:
             yield self._by_label
-        if self.options.levels:
+        if self.options.levels or self.options.attributes:
             yield self._leaves
-        if self.options.levels or self.options.shape == "wide":
+        if self.options.levels or self.options.attributes or self.options.shape == "wide":
             yield self._by_column
 
     def _by_value(self, entries: list[str]) -> Query:

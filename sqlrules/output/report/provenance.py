@@ -20,7 +20,18 @@ from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
 
 _HAVE_NO_BEARING = ("engine", "max_results", "labels", "delimiter", "encoding", "automatic")
-_NAME_COLUMNS = ("basket", "item", "segment", "levels", "weight", "across", "quantity", "customer", "time")
+_NAME_COLUMNS = (
+    "basket",
+    "item",
+    "segment",
+    "levels",
+    "attributes",
+    "weight",
+    "across",
+    "quantity",
+    "customer",
+    "time",
+)
 _MAY_BE_EXPRESSIONS = ("segment", "across")
 _LITERAL_OR_COMMENT = re.compile(r"'|\$\w*\$|\b\d|--|/\*")
 _DECLARED = ItemsetOptions.declared() | RuleOptions.declared()  # Earlier releases stored the options of both.

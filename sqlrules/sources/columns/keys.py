@@ -17,13 +17,12 @@ from sqlrules.sources.columns.sample import (
     follows_from,
     given,
 )
+from sqlrules.sources.rounded_keys import are_rounded
 from sqlrules.sources.shapes import OTHER_SHAPES
 from sqlrules.sources.source import NOBODY
 
 Key: TypeAlias = tuple[str, ...]
 
-# A spreadsheet keeps only the first digits of a long number, and so makes many keys one.
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+|\d{1,6}0{10,}(\.0)?", re.IGNORECASE)
 _COUNTER = re.compile(r"#?\d{1,4}(\.0)?")  # So short a number may start again each day.
 _FRACTION = re.compile(r"\W*\d+[.,](\d[1-9]|[1-9]0?)\W*")
 _KEYS_LOOKED_UP = 20
@@ -74,7 +73,7 @@ def find_labels(sample: SampledRows, item: Key) -> str | None:
 def _basket_keys(sampler: Sampler, sample: SampledRows, name: str) -> list[Key]:
     """Return the keys that a column could make, alone or with the date or the store. Several keys mean doubt."""
     values, is_sure = given(sample[name]), names.is_sure("basket", name)
-    if 2 * len(values) <= len(sample[name]) or _are_rounded(values) or details.days(values):
+    if 2 * len(values) <= len(sample[name]) or are_rounded(values) or details.days(values):
         return []
     if not is_sure and not all(any(map(str.isdigit, value)) and not _FRACTION.fullmatch(value) for value in values):
         return []
@@ -146,7 +145,7 @@ def _rows_of_first_keys(sampler: Sampler, sample: SampledRows, name: str) -> Sam
 
 def _has_sure_key(sample: SampledRows) -> bool:
     """Return whether a column is surely the basket by its name, though a spreadsheet has spoilt its values."""
-    return any(names.is_sure("basket", name) and _are_rounded(given(sample[name])) for name in sample.columns)
+    return any(names.is_sure("basket", name) and are_rounded(given(sample[name])) for name in sample.columns)
 
 
 def _fitting(sample: SampledRows, role: str, baskets: Sequence[Hashable]) -> list[list[str]]:
@@ -158,7 +157,7 @@ def _fitting(sample: SampledRows, role: str, baskets: Sequence[Hashable]) -> lis
 
 def _holds_items(values: Values, baskets: Sequence[Hashable]) -> bool:
     filled = [value for value in values if value]
-    if 2 * len(filled) <= len(values) or _are_rounded(filled) or _numbers_the_lines(values, baskets):
+    if 2 * len(filled) <= len(values) or are_rounded(filled) or _numbers_the_lines(values, baskets):
         return False
     # What is the same throughout every basket describes the basket. In rows sorted by item, that cannot be seen.
     has_long_baskets = len(set(baskets)) < NEARLY_ALL * len(baskets)
@@ -191,10 +190,6 @@ def _holds_words(values: Values) -> bool:
     return 2 * sum(any(map(str.isalpha, text)) for text in texts) > len(texts)
 
 
-def _are_rounded(values: Sequence[str]) -> bool:
-    return 2 * len(list(filter(_ROUNDED.fullmatch, values))) > len(values)
-
-
 def _only_one(sampler: Sampler, sample: SampledRows, item_columns: list[str]) -> Key:
     if all(are_equivalent(sample[name], sample[item_columns[0]]) for name in item_columns):
         return (item_columns[0],)
@@ -211,7 +206,7 @@ def _in_doubt(sampler: Sampler, option: str, keys: list[Key]) -> SqlRulesError:
 def _not_found(sampler: Sampler, option: str, likely: list[Key]) -> SqlRulesError:
     """Return the error that asks for a column, and offers those whose values repeat."""
     sample = SampledRows.of(sampler, sampler.names) if sampler.names else SampledRows({}, is_whole=True)
-    rounded = [name for name, values in sample.columns.items() if _are_rounded(given(values))]
+    rounded = [name for name, values in sample.columns.items() if are_rounded(given(values))]
     distinct = {name: len(set(values)) for name, values in sample.columns.items() if name not in rounded}
     repeating = [name for name, count in distinct.items() if 1 < count < len(sample[name])]
     keys = [*likely, *((name,) for name in sorted(repeating, key=lambda name: -distinct[name]))][:_MOST_LISTED]

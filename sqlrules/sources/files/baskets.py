@@ -20,7 +20,8 @@ SQL = SqlFile("sources/files")
 
 _QUOTED = r""""(?:[^"\n]|"")*"|\B'[^'\n]*'\B"""
 _BRACKETED = r'"?(\[.*\]|\{.*\}|(c|set|frozenset)?\(.*\))"?'
-_ITEMS = r"(?i:(item(set)?|basket|product|transaction)s?)"  # A header uses these words for a column of items.
+# A header uses these words for a column of items.
+_ITEMS = r"(?i:(item(set)?|basket|product|transaction|purchase|article)s?([ _]?(list|names?|bought|purchased))?)"
 _PADDING = ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "none", "<NA>", "\\N", "?", "-")
 _FEWEST_TO_JUDGE = 5
 
@@ -141,13 +142,14 @@ def _preamble(session: Session, where: str, rows: list[list[str]], header: bool 
         if others is not None:
             return place + 1, others
         widths = {len(each) for each in rows[place:] if filled(each)}
+        is_padded = len(row) > 1 and widths == {len(row)}
         is_named = len(words) > 1 and widths == {len(words)} and not any(map(str.isdigit, words))
         if header is None and is_new and is_named and sum(map(any, later)) >= _FEWEST_TO_JUDGE - 1:
             session.note(
                 f"{where}: the first line looks like a header, but was read as a basket. If it is one, add "
                 "header=True; or use basket and item for one item a row, or shape='onehot' or 'wide'."
             )
-        elif header is None and is_new and len(words) == 1 and is_prose_among(row, later):
+        elif header is None and is_new and len(words) == 1 and (is_padded or is_prose_among(row, later)):
             session.note(f"{where}: {words[0]!r} was read as a basket. If it is a title, add header=True.")
         return place, []
     return 0, []
@@ -193,6 +195,13 @@ def _slots(row: list[str], later: list[list[str]]) -> int:
 
 def _no_items(rows: list[list[str]]) -> Sql:
     """Return a SQL list of the cells that are not items: SPMF's end marks, or the padding of rows of equal width."""
-    if all(row[filled(row)[-1]] in ("-1", "-2") for row in rows):
+    if all(row[filled(row)[-1]] in ("-1", "-2") for row in rows) or _are_sequences(rows):
         return build.array(["-1", "-2"])
     return build.array(_PADDING if len(set(map(len, rows))) == 1 else [])
+
+
+def _are_sequences(rows: list[list[str]]) -> bool:
+    """Return whether -1 stands between the item numbers of most lines, as it parts the steps of SPMF's sequences."""
+    lines = [" ".join(filter(None, row)) for row in rows if len(filled(row)) > 1]
+    are_numbers = all(re.fullmatch(r"\d+( (-1 )?\d+)*( -1)?( -2)?", line) for line in lines)
+    return are_numbers and 2 * sum(" -1 " in line for line in lines) > len(lines)

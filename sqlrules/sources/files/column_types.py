@@ -67,6 +67,7 @@ def with_types(session: Session, cells: Table, wanted: WantedColumns, descriptio
     names = [name for name, kind in session.columns(cells).items() if kind == VARCHAR]
     keys, computed, segment = among(names, wanted.keys), wanted.computed(names), among(names, [options.segment])
     items = wanted.item_columns(names) if options.shape == "wide" else []
+    items += among(names, options.attributes)
     typed, texts, doubts = [], [], {}
     for name in among(names, [*computed, *(each for each in segment + items if each not in keys)]):
         cell = snippet("cells.$name", name=identifier(name))

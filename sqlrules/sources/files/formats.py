@@ -51,7 +51,7 @@ def kind_of(file: Path, delimiter: str | None = None) -> SourceKind:
     if re.search(r"\.(jsonl?|ndjson)(\.gz)?$", file.name, re.IGNORECASE) or re.match(_JSON_START, start):
         return SourceKind.JSON
     for signature, what in {} if delimiter else _FOREIGN.items():
-        if re.search(signature, start):
+        if re.search(signature, re.sub(rb"\r(?!\n)", b"\n", start)):
             raise SqlRulesError(f"{file} is {what}.")
     if file.suffix == ".basket" and re.search(rb"=[\d.]+\s*(,|$)", start) and not delimiter:
         raise SqlRulesError(f"{file} is in Orange's basket format. Delete each =quantity, and use shape='baskets'.")

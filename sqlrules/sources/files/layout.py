@@ -14,6 +14,7 @@ from sqlrules.sources.wanted import WantedColumns
 HEAD_ROWS = 200
 TOTAL = r"(?i)(grand |sub-?)?(total[set]?|totaal|sum|summe|suma|gesamt(summe|ergebnis)?)( g[eé]n[eé]ral)? ?:?"
 _PROSE = r"\w: \S|\S+ \S+ \S"
+_GARBLED = "If these names look garbled, name the file's encoding (--encoding), such as 'gbk', 'cp932' or 'cp1251'."
 _NO_HEADER = "If it has no header, add header=False (--no-header), which names the columns 1, 2 and so on."
 
 
@@ -81,6 +82,8 @@ def find_layout(session: Session, where: str, rows: list[list[str]], wanted: Wan
     names, advice = list(places), OTHER_SHAPES if options.header is False else f"{_NO_HEADER} {OTHER_SHAPES}"
     if missing := [name for name in wanted.named if not among(names, [name])]:
         advice = f"If it has more, name their delimiter. {advice}" if len(names) == 1 else advice
+        if not options.encoding and not "".join(missing).isascii() and not "".join(names).isascii():
+            advice = f"{_GARBLED} {advice}"
         raise SqlRulesError(f"{where} has no column {listing(missing)}. Its columns are {listing(names)}. {advice}")
     required, counts = wanted.required(names), Counter(map(loose_name, cells))
     used = [name for name in wanted.used(names) if counts[loose_name(name)] == 1] or required

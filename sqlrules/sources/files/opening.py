@@ -17,9 +17,10 @@ from sqlrules.sources.files import baskets, cells, delimited, parquet, paths, wo
 from sqlrules.sources.files.column_types import with_types
 from sqlrules.sources.files.decoding import decode
 from sqlrules.sources.files.formats import kind_of
+from sqlrules.sources.files.wrapped_json import unwrapped
 from sqlrules.sources.first_lines import fill_down
 from sqlrules.sources.shapes import numbered
-from sqlrules.sources.source import ITEMS, POSITION, Cells, Source, among
+from sqlrules.sources.source import ITEMS, POSITION, Cells, Source, among, fields_of, loose_name
 from sqlrules.sources.split import trimmed
 from sqlrules.sources.wanted import WantedColumns
 
@@ -56,7 +57,7 @@ def finish_file(session: Session, source: Source, wanted: WantedColumns) -> Sour
         cells.drop_strays(session, source.table, wanted, source.cells.where)
     fill_down(session, source.table, wanted)
     typed = with_types(session, source.table, wanted, source.description, source.cells.has_point)
-    return replace(typed, files=source.files)
+    return replace(typed, files=source.files, is_loaded=True, unnested=source.unnested)
 
 
 def _open_cells(
@@ -98,13 +99,17 @@ def _open_json(session: Session, files: list[Path], description: str, wanted: Wa
 
     Values that DuckDB takes for dates, and keys that it would round, are read as text.
     """
-    copies = build.array(paths.literal(decode(session, file, wanted.options).path) for file in files)
+    texts = [decode(session, file, wanted.options) for file in files]
+    copies = build.array(paths.literal(unwrapped(session, text, wanted)) for text in texts)
     with _reading(description, "JSON"):
         guessed = session.columns(SQL.query("json_guessed", files=copies))
-    used, keys = wanted.used(list(guessed)), among(guessed, [*wanted.keys, wanted.options.segment, "json"])
+    used, keys = (
+        wanted.used(list(guessed)),
+        [loose_name(key) for key in (*wanted.keys, wanted.options.segment, "json") if key],
+    )
     if mixed := [name for name in wanted.required(list(guessed)) if "JSON" in str(guessed[name])]:
         session.note(f"These fields mix types or are empty, and were read as text: {listing(mixed)}.")
-    kinds = {name: _unguessed(guessed[name], is_key=name in keys) for name in used}
+    kinds = {name: _unguessed(guessed[name], loose_name(name), keys) for name in used}
     fields = build.struct({name: str(kind) for name, kind in kinds.items()})
     columns = [build.aliased(_tidied(identifier(name), kind), name) for name, kind in kinds.items()]
     query = SQL.query("json_fields", files=copies, fields=fields, records=list(guessed) != ["json"], columns=columns)
@@ -115,13 +120,14 @@ def _open_json(session: Session, files: list[Path], description: str, wanted: Wa
     return Source(table, session.columns(table), description, repeatable=True, cells=loaded)
 
 
-def _unguessed(kind: DuckDBPyType, is_key: bool) -> DuckDBPyType:
+def _unguessed(kind: DuckDBPyType, path: str, keys: list[str]) -> DuckDBPyType:
     """Return the type in which to read a JSON field: DuckDB's guess if that is safe, and otherwise text."""
+    is_key = any(f"{path}.".startswith(f"{key}.") for key in keys)
     if kind.id == "list":
-        return duckdb.list_type(_unguessed(types.member(kind), is_key))
-    if kind.id == "struct" and is_key:
-        members = {name: child for name, child in kind.children if isinstance(child, DuckDBPyType)}
-        return duckdb.struct_type({name: _unguessed(child, is_key) for name, child in members.items()})
+        return duckdb.list_type(_unguessed(types.member(kind), path, keys))
+    if kind.id == "struct" and (is_key or any(key.startswith(f"{path}.") for key in keys)):
+        fields = fields_of(kind).items()
+        return duckdb.struct_type({name: _unguessed(each, f"{path}.{loose_name(name)}", keys) for name, each in fields})
     is_sure = kind.id in {*types.INTEGERS, "boolean", "struct", "map"} or (kind.id == "double" and not is_key)
     return kind if is_sure else VARCHAR
 
