@@ -207,8 +207,8 @@ def _from_columns(session: Session, source: Source, wanted: WantedColumns) -> Sh
     if options.shape == "onehot":
         items = onehot.items(session, source, columns, options)
         if source.can_be_checked and ITEMS not in source.columns and user_sql.is_repeatable(options.where or "true"):
-            kept = SQL.query("kept_rows", source=source.table, where=where(session, source, options))
-            pivots.refuse_totals(session, session.view(kept), columns, basket, options)
+            checked = SQL.query("kept_rows", source=source.table, where=where(session, source, options))
+            pivots.refuse_totals(session, session.view(checked), columns, basket, options)
     elif options.shape == "wide":
         chosen = condition(session, source, "where", options.where) if options.where else True
         kept = build.all_of([chosen, snippet("$basket IS NOT NULL", basket=basket)])
