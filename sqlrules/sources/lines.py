@@ -123,7 +123,7 @@ def read_lines(
 
 def no_baskets(options: SourceOptions) -> SqlRulesError:
     """Return the error for a source without baskets, whose empty result must not replace a stored one."""
-    given = [f"`{name}`" for name in ("where", "max_basket_size", "weight") if getattr(options, name)]
+    given = [f"`{name}`" for name in ("where", "max_basket_size", "weight", "present") if getattr(options, name)]
     culprit = f" that is left by {' and '.join(given)}" if given else ""
     return SqlRulesError(
         f"There is no basket: the source has no row{culprit} with both a basket and an item. "
