@@ -128,8 +128,9 @@ def _item(source: Source, options: SourceOptions) -> tuple[Sql, DuckDBPyType]:
 
 
 def _refuse_records(column: SourceColumn) -> None:
-    """Refuse whole records as items, because a quantity or a price in them would make one product many items."""
-    if fields := [f"{column.name}.{name}" for name in fields_of(column.type) if name]:
+    """Refuse a list of records as items, because a quantity or a price in them would make one product many items."""
+    fields = [f"{column.name}.{name}" for name in fields_of(column.type) if name]
+    if fields and column.type.id in types.LISTS:
         raise SqlRulesError(
             f"{column.name!r} holds whole records. Name the field that identifies the item, with item (--item). "
             f"The fields are {listing(fields)}."
