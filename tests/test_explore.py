@@ -51,7 +51,7 @@ def test_a_file_alone_leaves_only_its_page(orders):
     for told in (
         "1 line with a quantity at or below zero",
         "40 lines that 'Status' marks as void or cancelled",
-        "25 lines of charges: 'Postage'",
+        "25 lines that are no products: 'Postage'",
         "1 line without a price",
         "1 basket of over 50 products",
     ):

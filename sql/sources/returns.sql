@@ -32,7 +32,7 @@ SEMI JOIN (SELECT DISTINCT customer, item, -quantity AS quantity FROM $rows WHER
 -- name: judged_purchases
 -- Those purchases, each with whether a return cancels it. A return cancels the latest earlier purchase that is left.
 -- So a purchase is cancelled if the buyer later holds fewer such purchases than just after making it.
--- At one moment, as where only the day is known, purchases come before returns.
+-- At one moment, as where only the day is known, purchases come before returns. A purchase without a time stands.
 --   $rows  the rows of `rows_of_returned_items`
 --   $time  a row's time as a TIMESTAMP
 WITH timed AS (
@@ -51,7 +51,9 @@ judged AS (
     SELECT *, min(held) OVER (PARTITION BY customer, item, abs(quantity) ORDER BY place DESC) < held AS is_cancelled
     FROM balances
 )
-SELECT * EXCLUDE (moment, place, held) FROM judged WHERE quantity > 0;
+SELECT * EXCLUDE (moment, place, held) FROM judged WHERE quantity > 0
+UNION ALL
+SELECT * EXCLUDE (moment), FALSE AS is_cancelled FROM timed WHERE quantity > 0 AND moment IS NULL;
 
 -- name: cancelled_purchases
 -- The purchases that a return cancels.

@@ -73,7 +73,7 @@ def charges(session: Session, source: Source, item: str, labels: str | None) -> 
     if found := session.run(SQL.query("charges", source=source.table, pattern=_CHARGE, **columns)):
         items, their_names = zip(*found, strict=True)
         condition = _sql("$item NOT IN ($items)", item=readable_name(item), items=sorted(items))
-        yield NonSales(f"of charges: {listing(their_names, _MOST_NAMED)}", condition)
+        yield NonSales(f"that are no products: {listing(their_names, _MOST_NAMED)}", condition)
 
 
 def unpriced(sample: SampledRows, money: str, quantity: str | None) -> Iterator[NonSales]:

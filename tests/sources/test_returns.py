@@ -84,6 +84,13 @@ def test_a_text_file_gives_the_same_purchases(day, quantity, tmp_path, read):
     assert [(int(basket), item) for basket, item in lines] == lines_of(purchases(rows))
 
 
+def test_a_line_without_a_time_stands_beside_an_equal_one_that_is_cancelled(shared_con, read):
+    day = date(2024, 3, 1)
+    rows = [Row(1, "a", 1, "u", day), Row(1, "a", 1, "u", None), Row(2, "a", -1, "u", day), Row(3, "b", 1, "u", day)]
+    assert read(store(shared_con, rows), customer="customer", time="date", **NAMED) == [(1, "a"), (3, "b")]
+    assert read.lines.returns == (1, 1)
+
+
 def test_a_time_of_day_orders_the_lines_of_one_day(save, read):
     text = "order,item,qty,customer,date,time\n" + "".join(
         f"{order},tea,{quantity},ann,2024-03-01,{clock}\n"
