@@ -9,6 +9,16 @@ FROM (SELECT DISTINCT lower(CAST($column AS VARCHAR)) AS mark FROM $source)
 WHERE regexp_full_match(mark, $pattern)
 ORDER BY mark ASC;
 
+-- name: only_on_first_lines
+-- Whether a column is blank on every line that is not the first of its basket.
+--   $source, $column, $key  the export, one of its columns, and the columns of its basket key
+SELECT coalesce(bool_and(is_first), true)
+FROM (
+    SELECT CAST($column AS VARCHAR) AS mark, row($key) IS DISTINCT FROM lag(row($key)) OVER () AS is_first
+    FROM $source
+)
+WHERE mark <> '';
+
 -- name: charges
 -- The items whose commonest name is that of a charge, such as postage, each with that name. The commonest come first.
 --   $source        the export
@@ -54,11 +64,12 @@ SELECT CAST(CAST(min("time") AS DATE) AS VARCHAR), CAST(CAST(max("time") AS DATE
 -- name: commonest_pairs
 -- The pairs of the 200 commonest items that the most baskets hold.
 --   $lines, $name  the lines, and a line's readable name
+--   $usable        whether `exclude` allows an item
 --   $shown         the most pairs to give
 WITH common AS (
     SELECT item, mode($name) AS name
     FROM $lines
-    WHERE item IS NOT NULL
+    WHERE item IS NOT NULL AND $usable
     GROUP BY item
     ORDER BY count(*) DESC, item ASC
     LIMIT 200

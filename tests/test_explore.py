@@ -89,6 +89,31 @@ def test_an_order_that_is_cancelled_on_its_first_line_goes_whole(con):
     assert not [name for name in objects(con) if not name.startswith(("sales", "explored"))]
 
 
+@pytest.mark.parametrize(
+    ("column", "unmarked", "marked"),
+    [
+        ("is_cancelled", "0.0", "1.0"),
+        ("cancelled_at", "N/A", "03.01.2026"),
+        ("Refunded", "no", "Yes"),
+        ("Refunded", "", "yes"),
+    ],
+)
+def test_a_mark_far_down_the_file_removes_just_its_line(column, unmarked, marked):
+    lines = [(order, item) for order in range(900) for item in (["gin", "tonic"], ["Card", ""])[order % 2]]
+    rows = (f"{order},{item},{marked if (order, item) == (800, 'tonic') else unmarked}" for order, item in lines)
+    Path("orders.csv").write_text("\n".join([f"order_id,product,{column}", *rows]))
+    printed = str(sqlrules.explore(":memory:", "orders.csv", basket="order_id", item="product"))
+    assert "900 baskets of 3 products" in printed
+    assert f"Left out:\n  1 line that {column!r} marks as void or cancelled\n\n" in printed
+
+
+def test_common_products_that_chance_explains_are_not_called_rare():
+    baskets = [[item for place, item in enumerate("abc") if number >> place & 1] for number in range(1, 8)] * 50
+    printed = str(sqlrules.explore(":memory:", baskets, exclude="a"))
+    assert "The commonest pairs:" in printed
+    assert [line.split() for line in printed.splitlines() if line.endswith(" 100")] == [["b", "c", "100"]]
+
+
 def test_the_default_page_replaces_only_a_report(orders):
     Path("orders-rules.html").write_text("<p>My own rules</p>")
     for _ in range(2):

@@ -30,6 +30,7 @@ from sqlrules.sources.lines import Lines, no_baskets, read_lines
 from sqlrules.sources.opening import access_for, prepare
 from sqlrules.store import places
 from sqlrules.store.stored import OpenResult
+from sqlrules.transactions.constraints import read_constraints
 from sqlrules.transactions.local import read_transactions
 
 SQL = SqlFile("exploring")
@@ -75,7 +76,8 @@ def explore(
             if not transactions.statistics.item_counts.rows:
                 raise no_baskets(export.options)
             told = list(overview.what_was_read(session, export, lines, transactions.statistics))
-            rule_options = with_thresholds(session, transactions, rule_options)
+            constraints = read_constraints(session, transactions, rule_options)
+            rule_options = with_thresholds(session, transactions, constraints, rule_options)
             find_itemsets = partial(planner.find_itemsets, session, transactions)
             tables = pipeline.analyse(session, mining, rule_options, transactions, find_itemsets)
         stored = pipeline.store(session, claim, tables)
@@ -85,7 +87,8 @@ def explore(
             request = BasketRequest.of(None, {"amount": export.options.amount}, takes={"amount"})
             contents = gather(result, request, verbatim=False, lines=lines)
             written = writing.write_page(result, checked_path(result, page, writing.EXTENSIONS), contents)
-            told += overview.what_was_found(result, contents.report, export, lines)
+            told += overview.what_was_found(result, contents.report)
+            told += overview.what_is_missing(result, export, lines, transactions.statistics, constraints)
         named = source if isinstance(source, str | os.PathLike) else "SOURCE"
         as_read = replace(rule_options, bins=lines.options.bins)
         command = mine_command(_database_name(session), os.fsdecode(named), as_read, into)

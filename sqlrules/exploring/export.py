@@ -38,7 +38,7 @@ class Export:
 
 
 def open_export(session: Session, source: object, options: ExploreOptions) -> Export:
-    """Open a source once, for all that `explore` does with it."""
+    """Open a source, choose its columns, and work out which lines and giant baskets to leave out."""
     first = sales.with_candidates(_wanted(options))
     raw = open_source(session, source, replace(first, also=partial(_columns_to_read, first)))
     found, _ = sales.find_open_columns(session, raw, _wanted(options))
@@ -54,7 +54,7 @@ def open_export(session: Session, source: object, options: ExploreOptions) -> Ex
     options = replace(options, basket=basket, item=item, quantity=quantity)
     options = replace(options, labels=options.labels or keys.find_labels(sample, item))
     labels = options.labels and raw.column("labels", options.labels).name
-    kinds = [*non_sales.voids(session, raw, sample, options), *non_sales.charges(session, raw, item[0], labels)]
+    kinds = [*non_sales.voids(session, raw, basket), *non_sales.charges(session, raw, item[0], labels)]
     if types.plain(raw.columns[item[0]]).id == "varchar":
         kinds.append(non_sales.voided_items(item[0]))
         options = replace(options, ignore_case=options.ignore_case or _case_is_noise(session, raw, item[0], labels))

@@ -8,7 +8,6 @@ from sqlrules.db.render import Sql, SqlFile, Value, snippet, text
 from sqlrules.db.session import Session
 from sqlrules.db.user_sql import readable_name
 from sqlrules.errors import listing
-from sqlrules.options.source import SourceOptions
 from sqlrules.sources.columns import names
 from sqlrules.sources.columns.sample import SampledRows, numbers
 from sqlrules.sources.source import Source
@@ -19,15 +18,17 @@ _CANCELLED = r"cancell?ed|storniert|annulee?|cancelad[oa]|anulad[oa]|annullat[oa
 _VOID_FLAG = re.compile(rf"(is)?(void(ed)?|cancel|refunded|storno|{_CANCELLED})(at|on|date|flag)?")
 _STATUS = re.compile(r"(order|line|item|payment|financial|transaction)?(status|state|statut|estado|stato)|eventtype")
 _VOID_STATUS = rf"(wc-)?(void(ed)?|refunded|failed|{_CANCELLED})"
-_YES = r"true|t|yes|y|x|1|1\.0|ja|oui|si|sim|ya|void(ed)?|\d{1,4}[-/.]\d.*"
+_YES = r"true|t|yes|y|x|1|1\.0|ja|oui|si|sim|ya|void(ed)?"
+_DATE = r"0?[1-9]\d*[-/.]\d+[-/.]\d.*"
 _CHARGE = (
     r"((dotcom|next day|standard|express|flat rate|free|uk|international) )?"
-    r"(postage|shipping|delivery|carriage|freight|packing|handling|service|bank|card|amazon|cruk)"
-    r"( (and|&) (packing|handling))?( (charge|fee|cost|commission|protection)s?)?"
+    r"(postage|shipping|delivery|carriage|freight|packing|handling)"
+    r"( (and|&) (packing|handling))?( (charge|fee|cost|protection)s?)?"
+    r"|(service|bank|card|amazon|cruk) (charge|fee|commission)s?"
     r"|manual|discount|adjustment|adjust bad debt|samples|tips?|gratuity|rounding|none|custom amount"
     r"|(carrier|plastic|paper|shopping) bags?|bag (charge|fee)|(bottle )?deposit|gift ?wrap(ping)?"
-    r"|versand(kosten)?|porto|pfand|rabatt|frais de (port|livraison)|livraison|(gastos de )?env[ií]o|frete|spedizione"
-    r"|verzendkosten|statiegeld|ongkir|ongkos kirim"
+    r"|versand(kosten)?|portokosten|pfand|rabatt|frais de (port|livraison)|livraison|(gastos de )?env[ií]o"
+    r"|frete|spedizione|verzendkosten|statiegeld|ongkir|ongkos kirim"
 )
 _MOST_UNPRICED = 0.1  # Where more lines than this share have no price, they are part of what the shop sells.
 _MOST_NAMED = 4
@@ -45,26 +46,26 @@ def marking_columns(all_names: list[str]) -> list[str]:
     return [name for name in all_names if any(kind.fullmatch(names.squeezed(name)) for kind in (_VOID_FLAG, _STATUS))]
 
 
-def voids(session: Session, source: Source, sample: SampledRows, options: SourceOptions) -> Iterator[NonSales]:
+def voids(session: Session, source: Source, basket: tuple[str, ...]) -> Iterator[NonSales]:
     """Yield a condition for each column that marks some lines or whole orders as void or cancelled."""
-    for name in marking_columns(list(sample.columns)):
+    for name in marking_columns(list(source.columns)):
         is_flag, column = bool(_VOID_FLAG.fullmatch(names.squeezed(name))), readable_name(name)
-        pattern = _YES if is_flag else _VOID_STATUS
-        marks = [
-            mark for (mark,) in session.run(SQL.query("marks", source=source.table, column=column, pattern=pattern))
-        ]
-        if not marks:
+        pattern = f"{_YES}|{_DATE}" if is_flag else _VOID_STATUS
+        found = session.run(SQL.query("marks", source=source.table, column=column, pattern=pattern))
+        if not (marks := [mark for (mark,) in found]):
             continue
-        if any(len(mark) > len("1.0") and mark[0].isdigit() for mark in marks):  # These are dates of cancelling.
-            is_marked = snippet("$column IS NOT NULL", column=column)
+        if any(re.fullmatch(_DATE, mark) for mark in marks):
+            is_marked = snippet("regexp_full_match($column::VARCHAR, $date)", column=column, date=_DATE)
         else:
             is_marked = snippet("lower($column::VARCHAR) IN ($marks)", column=column, marks=marks)
-        yield NonSales(f"that {name!r} marks as void or cancelled", text(_unmarked(is_marked, name, sample, options)))
+        staying = _unmarked(session, source, is_marked, name, basket)
+        yield NonSales(f"that {name!r} marks as void or cancelled", text(staying))
 
 
 def voided_items(item: str) -> NonSales:
     """Return the condition against items that a till has renamed, as in "Rice (Voided)"."""
-    return NonSales("of items marked (Voided)", _sql("$item::VARCHAR NOT ILIKE '%(void%'", item=readable_name(item)))
+    condition = _sql("($item::VARCHAR ILIKE '%(void%') IS NOT TRUE", item=readable_name(item))
+    return NonSales("of items marked (Voided)", condition)
 
 
 def charges(session: Session, source: Source, item: str, labels: str | None) -> Iterator[NonSales]:
@@ -72,7 +73,7 @@ def charges(session: Session, source: Source, item: str, labels: str | None) -> 
     columns = {"item": readable_name(item), "label": readable_name(labels or item)}
     if found := session.run(SQL.query("charges", source=source.table, pattern=_CHARGE, **columns)):
         items, their_names = zip(*found, strict=True)
-        condition = _sql("$item NOT IN ($items)", item=readable_name(item), items=sorted(items))
+        condition = _sql("($item IN ($items)) IS NOT TRUE", item=readable_name(item), items=sorted(items))
         yield NonSales(f"that are no products: {listing(their_names, _MOST_NAMED)}", condition)
 
 
@@ -86,13 +87,11 @@ def unpriced(sample: SampledRows, money: str, quantity: str | None) -> Iterator[
         yield NonSales("without a price", _sql("($unpriced) IS NOT TRUE", unpriced=is_unpriced))
 
 
-def _unmarked(is_marked: Sql, name: str, sample: SampledRows, options: SourceOptions) -> Sql:
+def _unmarked(session: Session, source: Source, is_marked: Sql, name: str, basket: tuple[str, ...]) -> Sql:
     """Return the condition for the lines that stay. A mark that stands on first lines only is the whole order's."""
-    baskets = sample.keys(options.basket)
-    is_first = [basket != before for before, basket in zip([None, *baskets], baskets, strict=False)]
-    on_first_lines = all(first for first, value in zip(is_first, sample[name], strict=True) if value)
-    if on_first_lines and "void" not in names.squeezed(name):
-        key = list(map(readable_name, options.basket))
+    key = list(map(readable_name, basket))
+    on_first_lines = SQL.query("only_on_first_lines", source=source.table, column=readable_name(name), key=key)
+    if "void" not in names.squeezed(name) and session.value(on_first_lines):
         return snippet("count(CASE WHEN $marked THEN 1 END) OVER (PARTITION BY $key) = 0", marked=is_marked, key=key)
     return snippet("($marked) IS NOT TRUE", marked=is_marked)
 

@@ -15,6 +15,7 @@ from sqlrules.output.report.provenance import source_name
 from sqlrules.output.summary import abridged, summarize
 from sqlrules.sources.lines import Lines
 from sqlrules.store.stored import OpenResult
+from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.statistics import Statistics
 
 SQL = SqlFile("exploring")
@@ -23,6 +24,7 @@ _SHOWN = 8
 _WIDTH = 110
 _COLUMNS = ("basket", "item", "labels", "quantity", "amount", "customer", "time")
 _FEW_RULES_PER_ITEM = 0.1
+_RARE_LINES_PER_ITEM = 30
 
 
 def what_was_read(session: Session, export: Export, lines: Lines, statistics: Statistics) -> Iterator[str]:
@@ -46,19 +48,27 @@ def what_was_read(session: Session, export: Export, lines: Lines, statistics: St
         yield from ["Left out:", *told]
 
 
-def what_was_found(result: OpenResult, page: dict[str, Any], export: Export, lines: Lines) -> Iterator[str]:
-    """Yield the lines that show the page's themes and the clearest rules, or else the commonest pairs."""
-    rules = result.stored.run.rules or 0
+def what_was_found(result: OpenResult, page: dict[str, Any]) -> Iterator[str]:
+    """Yield the lines that show the page's themes and the clearest rules."""
     if page["themes"]:
         yield from ["", "Themes, the groups that sell together beyond chance:", _themes(page).to_text()]
-    if rules:
+    if rules := result.stored.run.rules:
         summary = summarize(result, _SHOWN)
         yield from ["", f"The clearest of {counted(rules, 'significant rules')}:", summary.grid.to_text()]
-    else:
+
+
+def what_is_missing(
+    result: OpenResult, export: Export, lines: Lines, statistics: Statistics, constraints: ItemConstraints
+) -> Iterator[str]:
+    """Yield the lines that explain a result with few rules or none, and offer the next best thing."""
+    rules, items = result.stored.run.rules or 0, statistics.item_counts.rows
+    are_rare = statistics.line_count < _RARE_LINES_PER_ITEM * items
+    if not rules:
         yield from ["", "No rule is significant: chance explains what these baskets share."]
-        if (pairs := _commonest_pairs(result.session, lines)).rows:
-            yield from ["The commonest pairs, whose baskets are too few to tell:", pairs.to_text()]
-    if export.category and rules <= _FEW_RULES_PER_ITEM * len(page["products"]):
+        if (pairs := _commonest_pairs(result.session, lines, constraints)).rows:
+            yield f"The commonest pairs{', whose baskets are too few to tell' if are_rare else ''}:"
+            yield pairs.to_text()
+    if export.category and are_rare and rules <= _FEW_RULES_PER_ITEM * items:
         yield cell_text(f"Most products are too rare to pair. Try their groups, with --item {export.category!r}.")
 
 
@@ -77,7 +87,9 @@ def _themes(page: dict[str, Any]) -> Grid:
     return Grid([*["segment"] * has_segments, "products", "baskets", *["revenue"] * has_revenue], rows)
 
 
-def _commonest_pairs(session: Session, lines: Lines) -> Grid:
+def _commonest_pairs(session: Session, lines: Lines, constraints: ItemConstraints) -> Grid:
     name = snippet("coalesce(labels::VARCHAR, item::VARCHAR)" if "labels" in lines.types else "item::VARCHAR")
-    rows = session.run(SQL.query("commonest_pairs", lines=lines.table, name=name, shown=_SHOWN))
+    rows = session.run(
+        SQL.query("commonest_pairs", lines=lines.table, name=name, usable=constraints.usable, shown=_SHOWN)
+    )
     return Grid(["product", "with", "baskets"], rows)

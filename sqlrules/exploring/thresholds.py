@@ -10,18 +10,20 @@ from sqlrules.db.session import Session
 from sqlrules.findings.pairs import LEAST_COUNT, PairTests
 from sqlrules.findings.themes import significant_pairs
 from sqlrules.options.mining import PairOptions, RuleOptions
-from sqlrules.transactions.constraints import read_constraints
+from sqlrules.transactions.constraints import ItemConstraints
 from sqlrules.transactions.interface import Transactions
 
 _MIN_LIFT = 1.1  # A rule with less is not worth acting on, however significant it is.
 _MOST_TRIPLES = 2_000_000  # Baskets that hold more triples than this are searched for pairs only.
 
 
-def with_thresholds(session: Session, transactions: Transactions, options: RuleOptions) -> RuleOptions:
+def with_thresholds(
+    session: Session, transactions: Transactions, constraints: ItemConstraints, options: RuleOptions
+) -> RuleOptions:
     """Return the options with thresholds, lengths and the test of significance."""
     assert options.max_p is not None
     pair_options = PairOptions(shape=options.shape, max_p=options.max_p)
-    tests = PairTests(session, transactions, read_constraints(session, transactions, options), pair_options)
+    tests = PairTests(session, transactions, constraints, pair_options)
     tests.refuse_giant_baskets()
     # `max_p` gives half of itself to the rules of two items, and a pair has two such rules.
     items = np.bincount(tests.segment_of[1:]).astype(float)
