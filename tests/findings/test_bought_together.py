@@ -44,7 +44,7 @@ def survey(seed, people):
 def test_its_rules_are_the_mined_pairs(shared_con, rng):
     rows = random_sales(rng)
     store_rows(shared_con, rows)
-    choices = {"segment": "store", "weight": "times", "levels": "family", "max_basket_size": 4}
+    choices = {"segment": "store", "weight": "times", "levels": ["family"], "max_basket_size": 4}
     choices["exclude"] = [row["item"] for row in rows if row["item"] is not None][:1]
     options = {name: value for name, value in choices.items() if rng.random() < 0.4}
     assume(any(segment.items for segment in oracle.segments(rows, options).values()))  # or else it is refused

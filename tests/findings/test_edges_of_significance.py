@@ -88,7 +88,7 @@ def test_substitutes_share_max_p_among_the_pairs_of_a_group(con):
 @pytest.mark.parametrize(("buyers", "found"), [(9, 0), (10, 1)])
 def test_a_theme_needs_ten_buyers(con, buyers, found):
     store(con, "ab×90, c×300, d×300")
-    con.execute(f"CREATE OR REPLACE TABLE sales AS SELECT *, basket % {buyers} AS buyer FROM sales")
+    con.execute(f"CREATE OR REPLACE TABLE sales AS SELECT *, 1 + basket % {buyers} AS buyer FROM sales")
     assert len(themes(con, customer="buyer")) == found
 
 

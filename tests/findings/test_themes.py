@@ -91,7 +91,7 @@ def test_each_segment_has_the_themes_of_its_own_baskets(con, planted, monkeypatc
 
 def test_a_few_buyers_habit_makes_no_theme(con, planted):
     store(con, planted[:3000] + [{"tea", "string", "wax"}] * 90)
-    buyer = "CASE WHEN basket < 3000 THEN basket % 700 ELSE -1 - basket % 3 END"
+    buyer = "CASE WHEN basket < 3000 THEN 1 + basket % 700 ELSE 1000 + basket % 3 END"
     con.execute(f"CREATE OR REPLACE TABLE sales AS SELECT *, {buyer} AS buyer FROM sales")
     assert ["string", "tea", "wax"] in groups_of(themes(con))
     assert groups_of(themes(con, customer="buyer")) == sorted(map(sorted, GROUPS))
