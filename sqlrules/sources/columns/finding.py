@@ -52,6 +52,8 @@ def find_columns(sampler: Sampler, options: Options, to_find: Collection[str]) -
         return options, {}
     sample = SampledRows.of(sampler, among(available, [*looked_at, *options.basket]) or available)
     found = _find(sampler, sample, still_open, tuple(among(available, options.basket)))
+    if found.get("customer") and among([found["customer"]], [options.segment]):
+        found["customer"] = None  # A segment for each buyer asks for the very habits that a known buyer rules out.
     return replace(options, **found), {option: value for option, value in found.items() if value}
 
 
