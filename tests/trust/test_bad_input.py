@@ -22,7 +22,7 @@ MISTAKES = [
     ({"source": "SELECT * FROM nowhere"}, "nowhere"),
     ({"source": "SELECT 1; DROP TABLE sales"}, "single SELECT"),
     ({"basket": "order"}, "no column 'order'. Its columns are 'basket', 'item'"),
-    ({"source": "SELECT basket, item AS thing FROM sales", "item": None}, "holds the items.*'thing' .2 items"),
+    ({"source": "SELECT basket, item AS thing FROM sales", "item": None}, "holds the items.*'thing' .3 items"),
     ({"segment": "store"}, "segment: the source has no column"),
     ({"where": "item ="}, "where is not a valid SQL expression"),
     ({"where": "price > 0"}, "price"),
