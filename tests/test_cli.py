@@ -91,6 +91,7 @@ def test_help_imports_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
 
+@pytest.mark.slow
 def test_online_retail_from_the_command_line_to_a_join_with_sales(data, path):
     with duckdb.connect(path) as con:
         con.execute("CREATE TABLE sales AS FROM read_parquet(?)", [str(data / "online_retail.parquet")])

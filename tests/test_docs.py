@@ -35,6 +35,7 @@ def shop(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.slow
 def test_examples_run(page, shop, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(shop.parent, tmp_path, dirs_exist_ok=True))
     names = {}

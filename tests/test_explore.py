@@ -67,6 +67,7 @@ def test_the_printed_command_gives_the_same_rules(orders):
 
 
 @pytest.mark.parametrize("name", EXPORTS)
+@pytest.mark.slow
 def test_the_exports_of_shops(name):
     write, _, _, labels = EXPORTS[name][:4]
     write(Path("export.csv"))

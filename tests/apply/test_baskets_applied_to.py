@@ -208,6 +208,7 @@ def test_itemsets_cannot_be_applied(con):
             call()
 
 
+@pytest.mark.slow
 def test_online_retail_is_recounted_exactly(data):
     source = f"FROM '{data / 'online_retail.parquet'}'"
     result = sqlrules.mine(":memory:", source, basket="InvoiceNo", item="Description", where="Quantity > 0")

@@ -56,6 +56,7 @@ def test_a_feed_of_nothing_but_giants_is_refused(con):
         sqlrules.bought_together(con, [range(12_000)] * 2)
 
 
+@pytest.mark.slow
 def test_the_report_keeps_its_rules_where_themes_are_refused(con, tmp_path, caplog):
     store_shop(con, giants=3, size=4000)
     rules = sqlrules.mine(con, "sales", **KEYS, min_count=3, max_length=2, consequent=[0])

@@ -51,6 +51,7 @@ def outputs(setting, item, folder):
 
 
 @pytest.mark.parametrize("item", ITEMS)
+@pytest.mark.slow
 def test_arrow_settings_change_no_output(item, tmp_path):
     expected = outputs("", item, tmp_path)
     for setting in SETTINGS if item == ITEMS[0] else SETTINGS[-1:]:

@@ -16,6 +16,7 @@ def rule_counts(source, **options):
     return dict(zip(table["rule_id"].to_pylist(), table["count"].to_pylist(), strict=True))
 
 
+@pytest.mark.slow
 def test_groceries_in_every_form(data):
     options = {"min_support": 0.001, "max_consequent": 1}
     expected = rule_counts(data / "groceries_baskets.csv", shape="baskets", **options)

@@ -217,6 +217,7 @@ def test_one_command(save):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 4))))
+@pytest.mark.slow
 def test_damaged_files_end_in_a_result_or_an_error(read, save, shared_con, seed):
     chance = random.Random(seed)
     pieces = [b'"', b",", b";", b"\n", b"\r", b"\0", b"\xe9", b"\xff\xfe", b" ", b"\t", b"Total", b"1.234", b"\x1f\x8b"]

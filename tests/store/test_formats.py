@@ -62,6 +62,7 @@ def test_a_newer_format_is_refused(stored):
 
 
 @pytest.mark.skipif(not OLD_DUCKDB.is_dir(), reason="DuckDB 1.5 is not installed beside the tests")
+@pytest.mark.slow
 def test_a_file_of_duckdb_1_5_still_opens_there(path):
     def in_old_duckdb(query):
         program = (

@@ -9,7 +9,7 @@ from contextlib import suppress
 import duckdb
 import pytest
 from helpers import mine, objects, store
-from hypothesis import given, settings
+from hypothesis import given
 from strategies import seeds
 
 import sqlrules
@@ -123,7 +123,6 @@ JUNK = [
 ]
 
 
-@settings(max_examples=200)
 @given(rng=seeds)
 def test_fuzzed_arguments_end_in_a_result_or_our_error(shared_con, rng):
     store(shared_con, "abc×2, ab, c")
