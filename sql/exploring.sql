@@ -24,7 +24,7 @@ WHERE mark <> '';
 --   $source        the export
 --   $item, $label  its columns of items and of their names, which may be the same
 --   $pattern       the whole names of charges, in lower case
-SELECT item, arg_max(label, lines) AS name
+SELECT item, arg_max(label, (lines, label)) AS name
 FROM (
     SELECT CAST($item AS VARCHAR) AS item, CAST($label AS VARCHAR) AS label, count(*) AS lines
     FROM $source

@@ -38,7 +38,9 @@ def quantity(cluster: Cluster, rows: DataFrame, name: str) -> Column:
     if isinstance(rows.schema[name].dataType, types.NumericType):
         return f.col(name).cast("double")
     text = as_text(rows, name)
-    return _checked(cluster, rows, text, text.try_cast("double"), "number")
+    with_minus = f.regexp_replace(f.trim(text), r"^\((.+)\)$", "-$1")
+    with_point = f.regexp_replace(with_minus, r"^(-?\d+),(\d\d?)$", "$1.$2")
+    return _checked(cluster, rows, text, with_point.try_cast("double"), "number")
 
 
 def time(cluster: Cluster, rows: DataFrame, names: list[str]) -> Column:

@@ -213,6 +213,12 @@ def test_columns_are_found_and_returns_left_out(con, spark, respell, options, to
     assert stored["customer"] == "customer_id" and "quantity" in stored["automatic"]
 
 
+def test_returns_in_brackets_or_with_a_decimal_comma_are_left_out(con, spark):
+    lines = [(order, item, "1") for order in range(6) for item in "ab"] + [(6, "a", "(2)"), (7, "b", "-1,5")]
+    frame = spark.createDataFrame(lines, "basket INT, item STRING, quantity STRING")
+    assert sqlrules.mine(con, frame, basket="basket", item="item", quantity="quantity").baskets == 6
+
+
 def test_a_column_that_cannot_be_read_is_an_error_only_if_named(con, spark):
     lines = [line | {"order_date": f"{line['order_date']:%d/%m/%Y}"} for line in shop_with_returns()]
     frame = spark.createDataFrame(pa.Table.from_pylist(lines))
